@@ -1,0 +1,59 @@
+#include "base/matrix.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool px_matrix_resize(px_matrix *matrix, size_t rows, size_t columns, px_error *error)
+{
+    size_t count;
+    if (__builtin_mul_overflow(rows, columns, &count) ||
+        !PX_RESERVE(matrix->values, matrix->capacity, count))
+        return px_fail_memory(error);
+    matrix->rows = rows;
+    matrix->columns = columns;
+    return true;
+}
+
+bool px_matrix_append(px_matrix *matrix, const px_matrix *more, px_error *error)
+{
+    const size_t first = matrix->rows;
+    if (!px_matrix_resize(matrix, first + more->rows, more->columns, error))
+        return false;
+    if (more->rows > 0)
+        memcpy(px_row(matrix, first), more->values, more->rows * more->columns * sizeof(double));
+    return true;
+}
+
+/* Rows are short, and a call to memmove would cost more than the copy. */
+static void copy_row(double *to, const double *from, size_t columns)
+{
+    for (size_t j = 0; j < columns; j++)
+        to[j] = from[j];
+}
+
+bool px_matrix_gather(px_matrix *result, const px_matrix *matrix, const uint32_t *rows,
+                      size_t count, px_error *error)
+{
+    if (!px_matrix_resize(result, count, matrix->columns, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        copy_row(px_row(result, i), px_row(matrix, rows[i]), matrix->columns);
+    return true;
+}
+
+void px_matrix_keep(px_matrix *matrix, const bool *keep)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < matrix->rows; i++)
+        if (keep[i])
+            copy_row(px_row(matrix, kept++), px_row(matrix, i), matrix->columns);
+    matrix->rows = kept;
+}
+
+void px_matrix_free(px_matrix *matrix)
+{
+    free(matrix->values);
+    *matrix = (px_matrix){0};
+}

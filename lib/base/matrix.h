@@ -1,0 +1,38 @@
+/* Rows of doubles, one after another: populations, scenario sets and their outcomes. */
+#ifndef PX_BASE_MATRIX_H
+#define PX_BASE_MATRIX_H
+
+#include "base/error.h"
+
+typedef struct {
+    double *values;
+    size_t rows, columns;
+    size_t capacity; /* in values */
+} px_matrix;
+
+static inline double *px_row(const px_matrix *matrix, size_t row)
+{
+    return matrix->values + row * matrix->columns;
+}
+
+/* A view of some rows. It owns nothing, and must be neither resized nor freed. */
+static inline px_matrix px_matrix_view(const px_matrix *matrix, size_t first, size_t count)
+{
+    return (px_matrix){.values = px_row(matrix, first), .rows = count, .columns = matrix->columns};
+}
+
+/* Keeps the values that fit; new ones are undefined. */
+PX_MUST_USE bool px_matrix_resize(px_matrix *matrix, size_t rows, size_t columns, px_error *error);
+
+PX_MUST_USE bool px_matrix_append(px_matrix *matrix, const px_matrix *more, px_error *error);
+
+/* Makes `result` the listed rows of `matrix`, in that order. */
+PX_MUST_USE bool px_matrix_gather(px_matrix *result, const px_matrix *matrix, const uint32_t *rows,
+                                  size_t count, px_error *error);
+
+/* Drops the rows whose flag is false. */
+void px_matrix_keep(px_matrix *matrix, const bool *keep);
+
+void px_matrix_free(px_matrix *matrix);
+
+#endif

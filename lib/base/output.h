@@ -1,0 +1,33 @@
+/* Output that appears whole or not at all. */
+#ifndef PX_BASE_OUTPUT_H
+#define PX_BASE_OUTPUT_H
+
+#include "base/text.h"
+
+/*
+ * A regular file is written under a temporary name beside it, and renamed at the end. Standard
+ * output, devices and pipes are written directly. A zeroed px_output is closed.
+ */
+typedef struct {
+    const char *name; /* for messages; NULL while closed */
+    int descriptor;
+    char *path, *temporary; /* both NULL when written directly */
+    bool replaces;          /* there is an older file to lose */
+    volatile bool started;  /* something has been written; signal handlers look at this */
+} px_output;
+
+/* `path` must outlive the output. NULL and "-" are standard output. */
+PX_MUST_USE bool px_output_open(px_output *output, const char *path, px_error *error);
+
+PX_MUST_USE bool px_output_write(px_output *output, px_span bytes, px_error *error);
+
+/* Reports what the system had put off reporting. Close all outputs before publishing any. */
+PX_MUST_USE bool px_output_close(px_output *output, px_error *error);
+
+/* Gives a closed file its name, with `suffix` added. */
+PX_MUST_USE bool px_output_publish(px_output *output, const char *suffix, px_error *error);
+
+/* Removes a file that was not published. */
+void px_output_free(px_output *output);
+
+#endif

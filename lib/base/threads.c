@@ -1,0 +1,31 @@
+#include "base/threads.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A container's allowance, which the affinity mask does not show. */
+static size_t quota_cores(void)
+{
+    char line[64] = "";
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return SIZE_MAX;
+    const bool read = fgets(line, sizeof line, file);
+    fclose(file);
+
+    char *rest;
+    const size_t quota = strtoul(line, &rest, 10), period = strtoul(rest, NULL, 10);
+    return read && quota > 0 && period > 0 ? px_divide_up(quota, period) : SIZE_MAX;
+}
+
+size_t px_usable_cores(void)
+{
+    return px_min(px_min((size_t)omp_get_max_threads(), quota_cores()), PX_MOST_THREADS);
+}
+
+size_t px_part_count(size_t work, size_t grain)
+{
+    const size_t threads = px_min((size_t)omp_get_max_threads(), PX_MOST_THREADS);
+    return px_max(1, px_min(work / grain, threads));
+}
