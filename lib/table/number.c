@@ -1,0 +1,141 @@
+#include "table/number.h"
+
+#include "table/charconv.h"
+
+#include <math.h>
+
+/* This many digits, and a power of ten as large, are both exact in a double. */
+enum { EXACT_DIGITS = 15 };
+
+/* Clinger's fast path: the one division is rounded correctly. */
+static bool parse_short_decimal(px_span text, double *value)
+{
+    static const double powers[EXACT_DIGITS] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    int64_t digits = 0;
+    size_t point = PX_NONE;
+    for (size_t i = 0; i < text.length; i++) {
+        if (px_is_digit(text.bytes[i]))
+            digits = 10 * digits + (text.bytes[i] - '0');
+        else if (text.bytes[i] == '.' && point == PX_NONE && text.length > 1)
+            point = i;
+        else
+            return false;
+    }
+    *value = point == PX_NONE ? (double)digits : (double)digits / powers[text.length - 1 - point];
+    return true;
+}
+
+static bool is_missing(px_span text)
+{
+    static const char *const marks[] = {"", "NA", "N/A", "#N/A", "null", "?"};
+    for (size_t i = 0; i < PX_LENGTH(marks); i++)
+        if (px_span_equal_caseless(text, px_span_of(marks[i])))
+            return true;
+    return false;
+}
+
+static px_reading parse_unsigned(px_span text, double *value)
+{
+    if (text.length == 0 || text.bytes[0] == '-')
+        return PX_WORD;
+    if (text.length <= EXACT_DIGITS && parse_short_decimal(text, value))
+        return PX_NUMBER;
+
+    switch (px_from_chars(text.bytes, text.bytes + text.length, false, value)) {
+    case PX_CHARS_OK: return !isnan(*value) ? PX_NUMBER : text.length == 3 ? PX_MISSING : PX_WORD;
+    case PX_CHARS_OUT_OF_RANGE:
+        *value = 0; /* right if the exponent is negative */
+        return memchr(text.bytes, '-', text.length) ? PX_NUMBER : PX_OVERFLOW;
+    default: return PX_WORD;
+    }
+}
+
+static px_reading parse_signed(px_span text, double *value)
+{
+    const bool negative = text.length > 0 && text.bytes[0] == '-';
+    const bool has_sign = negative || (text.length > 0 && text.bytes[0] == '+');
+    const px_reading reading = parse_unsigned(px_span_after(text, has_sign), value);
+    if (reading == PX_NUMBER && negative)
+        *value = -*value;
+    return reading;
+}
+
+/* Spaces inside quotes, and the no-break space and minus sign of typeset text. */
+static px_reading parse_untidy(px_span text, double *value)
+{
+    static const char no_break[] = "\u00a0", minus[] = "\u2212";
+    const size_t space = strlen(no_break);
+    text = px_span_trim(text);
+    if (px_span_starts(text, no_break))
+        text = px_span_after(text, space);
+    if (text.length >= space && px_span_is(px_span_after(text, text.length - space), no_break))
+        text.length -= space;
+
+    if (is_missing(text))
+        return PX_MISSING;
+    if (!px_span_starts(text, minus))
+        return parse_signed(text, value);
+    const px_reading reading = parse_unsigned(px_span_after(text, strlen(minus)), value);
+    if (reading == PX_NUMBER)
+        *value = -*value;
+    return reading;
+}
+
+px_reading px_parse_number(px_span text, double *value)
+{
+    px_reading reading = parse_signed(text, value);
+    if (reading == PX_WORD)
+        reading = parse_untidy(text, value);
+    if (reading != PX_NUMBER)
+        *value = NAN;
+    return reading;
+}
+
+const char *px_number_complaint(px_span text)
+{
+    double value;
+    if (px_parse_number(text, &value) == PX_OVERFLOW)
+        return "is too large; the limit is about 1.8e308";
+
+    size_t digits = 0, others = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        digits += px_is_digit(text.bytes[i]);
+        others += !strchr("0123456789+-.,' ", text.bytes[i]);
+    }
+    if (digits == 0 || others > 0)
+        return "is not a number";
+    if (px_count_byte(text, ',') == 1 && px_count_byte(text, '.') == 0)
+        return "is not a number; remove a thousands separator, or give --decimal=, for a decimal "
+               "comma";
+    return "is not a number; write numbers plainly, without thousands separators";
+}
+
+static char *format_whole(char *buffer, uint64_t magnitude)
+{
+    char *end = buffer + 1;
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > buffer; magnitude /= 10)
+        *--digit = (char)('0' + magnitude % 10);
+    return end;
+}
+
+char *px_format_number(char *buffer, double value)
+{
+    if (isnan(value))
+        return mempcpy(buffer, "nan", 3);
+    /* The shortest form of 100000 is 1e+05, but counts should look like counts. */
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value) {
+        *buffer = '-';
+        return format_whole(buffer + (value < 0), (uint64_t)fabs(value));
+    }
+    return px_to_chars(buffer, buffer + PX_NUMBER_SIZE, value);
+}
+
+px_numeral px_numeral_of(double value)
+{
+    px_numeral numeral;
+    *px_format_number(numeral.text, value) = '\0';
+    return numeral;
+}

@@ -1,0 +1,291 @@
+#include "table/reader.h"
+
+#include "table/decimal.h"
+#include "table/scan.h"
+#include "table/source.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Large enough to share among threads, small enough to stay in their caches. */
+enum { BLOCK_SIZE = 1 << 20 };
+
+struct px_reader {
+    px_reader_options options;
+    const char *const *paths;
+    size_t path_count, paths_opened;
+    px_header header;
+    size_t file_width; /* the columns that come from the files */
+    size_t source_column;
+    size_t row_count;
+
+    px_source source;
+    px_scanner scanner;
+    px_columns places;
+    char decimal_mark; /* 0 until the file shows it */
+    px_text pending;   /* starts with a row, once `delivered` bytes are dropped */
+    size_t delivered;
+};
+
+static bool read_more(px_reader *r, px_error *error)
+{
+    return px_source_read(&r->source, &r->pending, r->scanner.line,
+                          px_max(BLOCK_SIZE, r->pending.length), error);
+}
+
+static bool refuse_long_row(const px_reader *r, px_error *error)
+{
+    return px_fail(error, "%s:%zu: a row longer than %d MiB, or a quote that is never closed",
+                   r->source.name, r->scanner.line, PX_LONGEST_ROW >> 20);
+}
+
+/* The pending text up to its last whole line. */
+static px_span whole_lines(const px_reader *r)
+{
+    px_span text = px_text_span(&r->pending);
+    if (r->source.ended)
+        return text;
+    text.length -= text.length > 0 && text.bytes[text.length - 1] == '\r';
+    while (text.length > 0 && !px_is_line_end(text.bytes[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+/* Reads enough lines to judge the dialect by, after those that the user skips. */
+static bool read_head(px_reader *r, px_error *error)
+{
+    for (;;) {
+        if (!read_more(r, error))
+            return false;
+        const px_span lines = whole_lines(r);
+        px_span rest = lines;
+        for (; r->scanner.line <= r->options.overrides.skip && rest.length > 0; r->scanner.line++)
+            px_span_take_line(&rest);
+        const size_t count = px_count_lines(rest);
+        px_text_consume(&r->pending, lines.length - rest.length);
+        if (r->source.ended || count >= PX_SAMPLE_ROWS)
+            return true;
+        if (r->pending.length >= PX_LONGEST_ROW)
+            return count > 0 || refuse_long_row(r, error);
+    }
+}
+
+static bool place_in_order(px_reader *r, size_t width, px_error *error)
+{
+    r->places.count = 0;
+    for (size_t column = 0; column < width; column++)
+        if (!px_columns_add(&r->places, column, error))
+            return false;
+    r->scanner.places = r->places.items;
+    r->scanner.width = width;
+    return true;
+}
+
+static bool number_columns(size_t width, px_header *header, px_error *error)
+{
+    for (size_t column = 0; column < width; column++) {
+        char name[32];
+        snprintf(name, sizeof name, "c%zu", column + 1);
+        if (!px_header_add(header, px_span_of(name), error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_names(px_reader *r, const px_dialect *dialect, px_header *header, px_error *error)
+{
+    px_rows names = {.file = r->source.name,
+                     .text = r->pending.bytes,
+                     .width = dialect->width - dialect->header_lacks_label};
+    if (!place_in_order(r, names.width, error) ||
+        !px_scan(&r->scanner, &names, dialect->first_row.length, error))
+        return false;
+    r->delivered = dialect->first_row.length;
+
+    bool ok = !dialect->header_lacks_label || px_header_add(header, px_span_of(""), error);
+    for (size_t column = 0; ok && column < names.width; column++) {
+        const px_span name = names.count > 0 ? px_rows_cell(&names, 0, column) : px_span_of("");
+        ok = px_header_add(header, px_span_trim(name), error);
+    }
+    return ok || px_fail_within(error, "%s:%zu: ", r->source.name, dialect->line);
+}
+
+/* Opens the next file and reads its header. */
+static bool open_file(px_reader *r, px_header *header, px_error *error)
+{
+    px_source_free(&r->source);
+    r->pending.length = r->delivered = 0;
+    r->scanner.line = 1;
+    px_dialect dialect;
+    if (!px_source_open(&r->source, r->paths[r->paths_opened++], error) || !read_head(r, error) ||
+        !px_detect_dialect(whole_lines(r), r->source.name, r->scanner.line, &r->options.overrides,
+                           r->options.monitor, &dialect, error))
+        return false;
+    if (dialect.width > PX_MOST_COLUMNS)
+        return px_fail(error, "%s:%zu: more than %d columns", r->source.name, dialect.line,
+                       PX_MOST_COLUMNS);
+
+    px_text_consume(&r->pending, (size_t)(dialect.first_row.bytes - r->pending.bytes));
+    r->scanner.line = dialect.line;
+    r->scanner.delimiter = dialect.delimiter;
+    r->decimal_mark = r->options.overrides.decimal_mark;
+    if (!r->decimal_mark && dialect.delimiter == ',')
+        r->decimal_mark = '.';
+    header->file = r->source.name;
+    return (dialect.has_header ? read_names(r, &dialect, header, error)
+                               : number_columns(dialect.width, header, error)) &&
+           place_in_order(r, dialect.width, error);
+}
+
+static bool refuse_mismatch(const px_header *has, size_t column, const px_header *lacks,
+                            px_error *error)
+{
+    return px_fail(error,
+                   "%s: no column \"%s\", which %s has; files that are read together need "
+                   "the same columns",
+                   lacks->file, px_excerpt_of(px_span_of(px_header_name(has, column))).text,
+                   has->file);
+}
+
+/* Opens a file after the first, and matches its columns with the table's by name. */
+static bool open_further_file(px_reader *r, px_error *error)
+{
+    PX_AUTO(px_header) header = {0};
+    PX_AUTO(px_arena) scratch = {0};
+    bool *matched = PX_NEW(&scratch, bool, r->header.count);
+    if (!px_arena_check(&scratch, error) || !open_file(r, &header, error))
+        return false;
+    for (size_t column = 0; column < header.count; column++) {
+        const size_t place = px_header_lookup(&r->header, px_names_get(&header.names, column));
+        if (place == PX_NONE || matched[place])
+            return refuse_mismatch(&header, column, &r->header, error);
+        matched[place] = true;
+        r->places.items[column] = place;
+    }
+    for (size_t column = 0; column < r->file_width; column++)
+        if (!matched[column] && column != r->source_column)
+            return refuse_mismatch(&r->header, column, &header, error);
+    return true;
+}
+
+static bool open_first_file(px_reader *r, px_error *error)
+{
+    if (!open_file(r, &r->header, error))
+        return false;
+    r->file_width = r->header.count;
+    const char *name = r->options.source_column;
+    r->source_column = name ? px_header_exact(&r->header, name) : PX_NONE;
+    if (!name || r->source_column != PX_NONE)
+        return true;
+    r->source_column = r->header.count;
+    return px_header_add(&r->header, px_span_of(name), error);
+}
+
+px_reader *px_reader_open(const char *const *paths, size_t count, const px_reader_options *options,
+                          px_error *error)
+{
+    static const char *const standard_input[] = {"-"};
+    px_reader *reader = px_allocate(sizeof *reader, error);
+    if (!reader)
+        return NULL;
+    reader->options = *options;
+    reader->paths = count > 0 ? paths : standard_input;
+    reader->path_count = px_max(count, 1);
+    if (open_first_file(reader, error))
+        return reader;
+    px_reader_free(reader);
+    return NULL;
+}
+
+/* Reads until the pending text starts with a block of whole rows, and gives its length. */
+static bool find_block(px_reader *r, size_t *length, px_error *error)
+{
+    px_text_consume(&r->pending, r->delivered);
+    r->delivered = 0;
+    for (bool enough = r->pending.length >= BLOCK_SIZE / 2;; enough = false) {
+        if (!enough && !r->source.ended && !read_more(r, error))
+            return false;
+        *length = r->source.ended ? r->pending.length : px_whole_rows(px_text_span(&r->pending));
+        if (*length > 0 || r->source.ended)
+            return true;
+        if (r->pending.length >= PX_LONGEST_ROW)
+            return refuse_long_row(r, error);
+    }
+}
+
+/* The file's name is stored once, beyond the pending text. */
+static bool fill_source_column(px_reader *r, px_rows *rows, px_error *error)
+{
+    const px_span name = px_span_of(r->paths[r->paths_opened - 1]);
+    char *room = px_text_room(&r->pending, name.length);
+    if (!room)
+        return px_fail_memory(error);
+    memcpy(room, name.bytes, name.length);
+    for (size_t row = 0; row < rows->count; row++)
+        rows->cells[row * rows->width + r->source_column] =
+            (px_cell){(uint32_t)r->pending.length, (uint32_t)name.length};
+    rows->text = r->pending.bytes;
+    rows->plain = false;
+    return true;
+}
+
+static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *error)
+{
+    rows->file = r->source.name;
+    rows->text = r->pending.bytes;
+    r->delivered = length;
+    if (!px_scan(&r->scanner, rows, length, error) ||
+        (r->source_column != PX_NONE && !fill_source_column(r, rows, error)))
+        return false;
+    r->row_count += rows->count;
+    if (!r->decimal_mark)
+        r->decimal_mark = px_find_decimal_mark(rows);
+    return r->decimal_mark != ',' || px_replace_decimal_commas(rows, error);
+}
+
+bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error)
+{
+    *rows = (px_rows){.header = &reader->header, .width = reader->header.count};
+    while (rows->count == 0) {
+        size_t length;
+        if (!find_block(reader, &length, error))
+            return false;
+        if (length == 0 && reader->paths_opened == reader->path_count)
+            break;
+        if (!(length > 0 ? scan_block(reader, rows, length, error)
+                         : open_further_file(reader, error)))
+            return false;
+    }
+    return true;
+}
+
+const px_header *px_reader_header(const px_reader *reader)
+{
+    return &reader->header;
+}
+
+size_t px_reader_row_count(const px_reader *reader)
+{
+    return reader->row_count;
+}
+
+double px_reader_share(const px_reader *reader)
+{
+    if (reader->source.size == 0)
+        return NAN;
+    const double of_file = (double)reader->source.position / (double)reader->source.size;
+    return ((double)reader->paths_opened - 1 + of_file) / (double)reader->path_count;
+}
+
+void px_reader_free(px_reader *reader)
+{
+    if (!reader)
+        return;
+    px_header_free(&reader->header);
+    px_source_free(&reader->source);
+    px_scanner_free(&reader->scanner);
+    px_columns_free(&reader->places);
+    px_text_free(&reader->pending);
+    free(reader);
+}

@@ -1,0 +1,37 @@
+/* Reads one or more files, as people save them, as one table, a block of rows at a time. */
+#ifndef PX_TABLE_READER_H
+#define PX_TABLE_READER_H
+
+#include "table/dialect.h"
+#include "table/rows.h"
+
+enum { PX_LONGEST_ROW = 64 << 20 }; /* bytes */
+
+typedef struct {
+    px_overrides overrides;
+    const char *source_column; /* a column to add with each row's file name, or NULL */
+    const px_monitor *monitor;
+} px_reader_options;
+
+typedef struct px_reader px_reader;
+
+/* Reads the first file's header. No path at all is standard input. The paths must outlive it. */
+px_reader *px_reader_open(const char *const *paths, size_t count, const px_reader_options *options,
+                          px_error *error);
+
+const px_header *px_reader_header(const px_reader *reader);
+
+/*
+ * The next rows, which the caller may change and which last until the next call. There are none
+ * at the end. Where the blocks end depends on the input alone.
+ */
+PX_MUST_USE bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error);
+
+/* The rows read so far; and their share of the whole, which is NaN for a pipe. */
+size_t px_reader_row_count(const px_reader *reader);
+double px_reader_share(const px_reader *reader);
+
+void px_reader_free(px_reader *reader);
+PX_DEFINE_AUTO_POINTER(px_reader)
+
+#endif

@@ -1,0 +1,127 @@
+#include "table/rows.h"
+
+#include "base/threads.h"
+#include "table/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { CELLS_PER_THREAD = 8192 };
+
+px_rows px_rows_slice(const px_rows *rows, size_t first, size_t count)
+{
+    px_rows slice = *rows;
+    slice.cells += first * rows->width;
+    slice.lines += first;
+    slice.count = count;
+    return slice;
+}
+
+void px_rows_keep(px_rows *rows, const bool *keep)
+{
+    size_t kept = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        if (!keep[row])
+            continue;
+        for (size_t column = 0; column < rows->width; column++)
+            rows->cells[kept * rows->width + column] = rows->cells[row * rows->width + column];
+        rows->lines[kept++] = rows->lines[row];
+    }
+    rows->count = kept;
+}
+
+bool px_rows_blame(const px_rows *rows, size_t row, size_t column, px_error *error)
+{
+    return px_fail_within(error, "%s:%zu: column \"%s\": ", rows->file, rows->lines[row],
+                          px_excerpt_of(px_span_of(px_header_name(rows->header, column))).text);
+}
+
+bool px_rows_numbers(const px_rows *rows, const px_columns *columns, px_matrix *numbers,
+                     px_error *error)
+{
+    const size_t width = columns->count;
+    if (!px_matrix_resize(numbers, rows->count, width, error))
+        return false;
+
+    size_t first_bad = PX_NONE;
+    const bool large = px_part_count(rows->count * width, CELLS_PER_THREAD) > 1;
+#pragma omp parallel for schedule(static) reduction(min : first_bad) if (large)
+    for (size_t row = 0; row < rows->count; row++) {
+        double *values = px_row(numbers, row);
+        for (size_t j = 0; j < width; j++) {
+            const size_t column = columns->items[j];
+            if (column == PX_NONE)
+                values[j] = NAN;
+            else if (px_parse_number(px_rows_cell(rows, row, column), &values[j]) > PX_MISSING)
+                first_bad = px_min(first_bad, row * width + j);
+        }
+    }
+    if (first_bad == PX_NONE || width == 0)
+        return true;
+
+    const size_t row = first_bad / width, column = columns->items[first_bad % width];
+    const px_span cell = px_rows_cell(rows, row, column);
+    px_error_set(error, PX_FAILED, "\"%s\" %s", px_excerpt_of(cell).text,
+                 px_number_complaint(cell));
+    return px_rows_blame(rows, row, column, error);
+}
+
+bool px_rows_group(const px_rows *rows, const px_columns *columns, px_names *groups,
+                   uint32_t *numbers, px_error *error)
+{
+    PX_AUTO(px_text) key = {0};
+    for (size_t row = 0; row < rows->count; row++) {
+        key.length = 0;
+        for (size_t j = 0; j < columns->count; j++) {
+            if (j > 0)
+                px_text_add(&key, (px_span){"", 1}); /* no cell holds a zero byte */
+            px_text_add(&key, px_rows_cell(rows, row, columns->items[j]));
+        }
+        size_t number;
+        if (!px_text_check(&key, error) ||
+            !px_names_add(groups, px_text_span(&key), &number, error))
+            return false;
+        numbers[row] = (uint32_t)number;
+    }
+    return true;
+}
+
+bool px_table_append(px_table *table, const px_rows *rows, px_error *error)
+{
+    if (rows->count == 0)
+        return true;
+    if (rows->count > INT32_MAX - table->row_count)
+        return px_fail(error, "%s: more than %d rows", rows->file, INT32_MAX);
+
+    const size_t cell_count = rows->count * rows->width;
+    size_t bytes = 0;
+    for (size_t i = 0; i < cell_count; i++)
+        bytes += rows->cells[i].length;
+    px_rows copy = *rows;
+    copy.text = PX_NEW(&table->arena, char, bytes);
+    copy.cells = PX_NEW(&table->arena, px_cell, cell_count);
+    copy.lines = PX_NEW(&table->arena, size_t, rows->count);
+    if (table->arena.failed || !PX_RESERVE(table->blocks, table->capacity, table->block_count + 1))
+        return px_fail_memory(error);
+    if (bytes > UINT32_MAX)
+        return px_fail(error, "%s: the file's name is too long to repeat in every row", rows->file);
+
+    uint32_t used = 0;
+    for (size_t i = 0; i < cell_count; i++) {
+        const px_cell cell = rows->cells[i];
+        memcpy(copy.text + used, rows->text + cell.start, cell.length);
+        copy.cells[i] = (px_cell){used, cell.length};
+        used += cell.length;
+    }
+    memcpy(copy.lines, rows->lines, rows->count * sizeof *rows->lines);
+    table->blocks[table->block_count++] = copy;
+    table->row_count += rows->count;
+    return true;
+}
+
+void px_table_free(px_table *table)
+{
+    free(table->blocks);
+    px_arena_free(&table->arena);
+    *table = (px_table){0};
+}

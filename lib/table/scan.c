@@ -1,0 +1,311 @@
+#include "table/scan.h"
+
+#include "base/threads.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { BYTES_PER_THREAD = 64 * 1024, WINDOW = 64 };
+
+/* A run of whole rows that one thread scans. */
+typedef struct {
+    const px_scanner *scanner;
+    char *text;
+    size_t begin, end;
+    char delimiter;
+    bool quoted;
+
+    px_cell *cells;
+    size_t *lines;
+    size_t stride, count;
+
+    size_t line, row_line, cell_line;
+    size_t column, filled; /* cells so far in this row; and up to its last that is not empty */
+    size_t written;        /* where libcsv's next cell goes */
+    bool row_is_comment;
+    px_error error;
+} part;
+
+static bool has_odd_quotes(px_span text)
+{
+    return memchr(text.bytes, '"', text.length) && px_count_byte(text, '"') % 2 == 1;
+}
+
+size_t px_whole_rows(px_span text)
+{
+    bool quoted = has_odd_quotes(text);
+    for (size_t end = text.length; end > 0; end--) {
+        const char last = text.bytes[end - 1];
+        quoted ^= last == '"';
+        /* A CR at the very end may be half of a CRLF. */
+        if (!quoted && (last == '\n' || (last == '\r' && end < text.length)))
+            return end;
+    }
+    return 0;
+}
+
+bool px_check_upstream(px_span line, px_error *error)
+{
+    if (!px_span_starts(line, PX_FAILURE_MARK))
+        return true;
+    const px_span cause = px_span_trim(px_span_after(line, strlen(PX_FAILURE_MARK)));
+    return px_fail(error, "the tool that wrote this table failed (%s)", px_excerpt_of(cause).text);
+}
+
+/* Turns each run of blanks between two cells into one tab, and returns the new length. */
+static size_t merge_blanks(char *text, size_t length)
+{
+    size_t kept = 0;
+    bool quoted = false, gap = false;
+    for (size_t i = 0; i < length; i++) {
+        const char c = text[i];
+        if (!quoted && px_is_blank(c)) {
+            gap = true;
+            continue;
+        }
+        if (gap && kept > 0 && !px_is_line_end(c) && !px_is_line_end(text[kept - 1]))
+            text[kept++] = '\t';
+        gap = false;
+        quoted ^= c == '"';
+        text[kept++] = c;
+    }
+    return kept;
+}
+
+PX_INLINE void add_cell(part *p, size_t start, size_t length)
+{
+    if (p->column < p->scanner->width)
+        p->cells[p->count * p->stride + p->scanner->places[p->column]] =
+            (px_cell){(uint32_t)start, (uint32_t)length};
+    p->column++;
+    if (length > 0)
+        p->filled = p->column;
+}
+
+static bool refuse_ragged(part *p)
+{
+    const size_t width = p->scanner->width, found = p->column < width ? p->column : p->filled;
+    const char *advice = "fill the row, with nothing between separators where a value is missing";
+    if (p->row_is_comment)
+        advice = "comments may stand only above the header";
+    else if (found > width)
+        advice = "name every column, and put quotes round a cell that holds the separator";
+    return px_fail(&p->error, "%zu cell%s in a table of %zu column%s; %s", found, px_plural(found),
+                   width, px_plural(width), advice);
+}
+
+/* In a table of one column, only quotes tell an empty cell from a blank line. */
+PX_INLINE bool end_row(part *p, bool has_quotes)
+{
+    const size_t width = p->scanner->width;
+    if (p->filled > 0 || (has_quotes && width == 1)) {
+        if (p->column < width || p->filled > width)
+            return refuse_ragged(p);
+        p->lines[p->count++] = p->row_line;
+    }
+    p->column = p->filled = 0;
+    return true;
+}
+
+PX_INLINE bool begin_row(part *p, size_t start)
+{
+    p->row_line = p->cell_line = p->line;
+    p->row_is_comment = start < p->end && p->text[start] == '#';
+    if (!p->row_is_comment)
+        return true;
+    px_span rest = {p->text + start, p->end - start};
+    return px_check_upstream(px_span_take_line(&rest), &p->error);
+}
+
+/* A bit for each of up to WINDOW bytes that ends a cell. */
+PX_INLINE uint64_t find_cell_ends(const char *text, size_t length, char delimiter)
+{
+    uint64_t ends = 0;
+    size_t i = 0;
+#ifdef __SSE2__
+    for (; i + sizeof(__m128i) <= length; i += sizeof(__m128i)) {
+        const __m128i bytes = _mm_loadu_si128((const __m128i *)(text + i));
+        const __m128i hits = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(delimiter)) |
+                             _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')) |
+                             _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r'));
+        ends |= (uint64_t)_mm_movemask_epi8(hits) << i;
+    }
+#endif
+    for (; i < length; i++)
+        ends |= (uint64_t)(text[i] == delimiter || px_is_line_end(text[i])) << i;
+    return ends;
+}
+
+PX_INLINE void add_trimmed_cell(part *p, size_t start, size_t end)
+{
+    while (start < end && px_is_blank(p->text[start]))
+        start++;
+    while (start < end && px_is_blank(p->text[end - 1]))
+        end--;
+    add_cell(p, start, end - start);
+}
+
+static bool scan_directly(part *p)
+{
+    const char *text = p->text;
+    size_t start = p->begin;
+    if (!begin_row(p, start))
+        return false;
+    for (size_t window = p->begin; window < p->end; window += WINDOW) {
+        uint64_t ends =
+            find_cell_ends(text + window, px_min(WINDOW, p->end - window), p->delimiter);
+        for (; ends != 0; ends &= ends - 1) {
+            const size_t end = window + (size_t)__builtin_ctzll(ends);
+            if (end < start)
+                continue; /* the LF of a CRLF */
+            add_trimmed_cell(p, start, end);
+            start = end + 1;
+            if (text[end] == p->delimiter)
+                continue;
+            start += text[end] == '\r' && start < p->end && text[start] == '\n';
+            p->line++;
+            if (!end_row(p, false) || !begin_row(p, start))
+                return false;
+        }
+    }
+    add_trimmed_cell(p, start, p->end);
+    return end_row(p, false);
+}
+
+/* A cell is never longer than its source, so it can go where libcsv has read already. */
+static void take_cell(void *bytes, size_t length, void *context)
+{
+    part *p = context;
+    if (length > 0)
+        memcpy(p->text + p->written, bytes, length);
+    add_cell(p, p->written, length);
+    p->written += length;
+    p->cell_line = p->line;
+}
+
+static bool refuse_quote(part *p, struct csv_parser *parser, bool at_end)
+{
+    p->row_line = p->cell_line;
+    if (csv_error(parser) != CSV_EPARSE)
+        return px_fail_memory(&p->error);
+    if (at_end || p->cell_line < p->line)
+        return px_fail(&p->error, "the quote that opens cell %zu is never closed", p->column + 1);
+    return px_fail(&p->error,
+                   "a stray quote in cell %zu; put quotes round the cell, and double those inside",
+                   p->column + 1);
+}
+
+/* libcsv counts no lines, so it gets them one at a time. */
+static bool feed_lines(part *p, struct csv_parser *parser)
+{
+    bool inside_quotes = false, row_has_quotes = false;
+    for (px_span rest = {p->text + p->begin, p->end - p->begin}; rest.length > 0; p->line++) {
+        if (!inside_quotes && !begin_row(p, (size_t)(rest.bytes - p->text)))
+            return false;
+        const px_span line = px_span_take_line(&rest);
+        const size_t length = (size_t)(rest.bytes - line.bytes), quotes = px_count_byte(line, '"');
+        row_has_quotes = inside_quotes || quotes > 0;
+        inside_quotes ^= quotes % 2;
+        if (csv_parse(parser, line.bytes, length, take_cell, NULL, p) != length)
+            return refuse_quote(p, parser, false);
+        if (rest.length == 0 && csv_fini(parser, take_cell, NULL, p) != 0)
+            return refuse_quote(p, parser, true);
+        if (!inside_quotes && !end_row(p, row_has_quotes))
+            return false;
+    }
+    return true;
+}
+
+static bool scan_with_libcsv(part *p)
+{
+    enum { GROWTH = 256 * 1024 }; /* libcsv's buffer grows by steps, which start at 128 bytes */
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)p->delimiter);
+    csv_set_blk_size(&parser, GROWTH);
+    p->written = p->begin;
+    const bool ok = feed_lines(p, &parser);
+    csv_free(&parser);
+    return ok;
+}
+
+/* Cuts the text into parts, and returns how many rows they may need room for in all. */
+static size_t lay_out_parts(px_scanner *scanner, const px_rows *rows, size_t length, part *parts,
+                            size_t count)
+{
+    size_t room = 0;
+    for (size_t i = 0, begin = 0; i < count; begin = parts[i++].end) {
+        px_span text = {rows->text + begin, px_part_start(length, count, i + 1) - begin};
+        if (i + 1 < count)
+            text.length = px_whole_rows(text);
+        parts[i] =
+            (part){.scanner = scanner,
+                   .text = rows->text,
+                   .begin = begin,
+                   .end = begin + text.length,
+                   .delimiter = (char)(scanner->delimiter == ' ' ? '\t' : scanner->delimiter),
+                   .quoted = memchr(text.bytes, '"', text.length),
+                   .stride = rows->width,
+                   .count = room,
+                   .line = scanner->line};
+        /* A row needs a line and a byte for each cell. The last may lack an end, or be ragged. */
+        const size_t lines = px_count_lines(text);
+        room += px_min(lines, text.length / scanner->width) + 2;
+        scanner->line += lines;
+    }
+    return room;
+}
+
+bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
+{
+    if (scanner->delimiter == ' ')
+        length = merge_blanks(rows->text, length);
+    const size_t count = px_part_count(length, BYTES_PER_THREAD);
+    PX_AUTO(px_arena) scratch = {0};
+    part *parts = PX_NEW(&scratch, part, count);
+    size_t *firsts = PX_NEW(&scratch, size_t, count);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    const size_t room = lay_out_parts(scanner, rows, length, parts, count);
+    if (!PX_RESERVE(scanner->cells, scanner->cell_capacity, room * rows->width) ||
+        !PX_RESERVE(scanner->lines, scanner->line_capacity, room))
+        return px_fail_memory(error);
+
+#pragma omp parallel for if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        part *p = &parts[i];
+        firsts[i] = p->count;
+        p->cells = scanner->cells;
+        p->lines = scanner->lines;
+        if (!(p->quoted || scanner->libcsv_only ? scan_with_libcsv(p) : scan_directly(p)))
+            px_error_prefix(&p->error, "%s:%zu: ", rows->file, p->row_line);
+    }
+
+    rows->cells = scanner->cells;
+    rows->lines = scanner->lines;
+    rows->count = 0;
+    rows->plain = scanner->delimiter == ',';
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i].error.status != PX_OK) {
+            *error = parts[i].error;
+            return false;
+        }
+        const size_t found = parts[i].count - firsts[i];
+        memmove(rows->cells + rows->count * rows->width, rows->cells + firsts[i] * rows->width,
+                found * rows->width * sizeof *rows->cells);
+        memmove(rows->lines + rows->count, rows->lines + firsts[i], found * sizeof *rows->lines);
+        rows->count += found;
+        rows->plain &= !parts[i].quoted;
+    }
+    return true;
+}
+
+void px_scanner_free(px_scanner *scanner)
+{
+    free(scanner->cells);
+    free(scanner->lines);
+    *scanner = (px_scanner){0};
+}

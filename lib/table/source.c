@@ -1,0 +1,218 @@
+#include "table/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_CHARACTER = 4 };
+
+#define SIGNATURE(literal)           \
+    {                                \
+        literal, sizeof(literal) - 1 \
+    }
+
+typedef struct {
+    px_span start;
+    const char *meaning;
+} signature;
+
+static const signature foreign_formats[] = {
+    {SIGNATURE("\x1f\x8b"), "compressed with gzip; pipe it through zcat"},
+    {SIGNATURE("BZh91AY"), "compressed with bzip2; pipe it through bzcat"},
+    {SIGNATURE("\3757zXZ"), "compressed with xz; pipe it through xzcat"},
+    {SIGNATURE("\x28\xb5\x2f\xfd"), "compressed with zstd; pipe it through zstdcat"},
+    {SIGNATURE("PK\3\4"), "a workbook or a zip archive; save or unpack it as CSV"},
+    {SIGNATURE("\xd0\xcf\x11\xe0"), "an Excel workbook; save it as CSV"},
+    {SIGNATURE("PAR1\x15"), "a Parquet file; export it as CSV"},
+    {SIGNATURE("\x93NUMPY"), "a NumPy array; write it with numpy.savetxt"},
+    {SIGNATURE("%PDF-"), "a PDF document, not plain text"},
+};
+
+static const signature byte_order_marks[] = {
+    {SIGNATURE("\xef\xbb\xbf"), "UTF-8"},    {SIGNATURE("\xff\xfe\0\0"), "UTF-32LE"},
+    {SIGNATURE("\0\0\xfe\xff"), "UTF-32BE"}, {SIGNATURE("\xff\xfe"), "UTF-16LE"},
+    {SIGNATURE("\xfe\xff"), "UTF-16BE"},
+};
+
+bool px_source_open(px_source *source, const char *path, px_error *error)
+{
+    const bool standard = strcmp(path, "-") == 0;
+    const char *name = standard ? "standard input" : path;
+    const int descriptor =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return px_fail(error, "%s: cannot open: %s", name, strerror(errno));
+
+    struct stat status;
+    *source = (px_source){.name = name, .descriptor = descriptor};
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        source->size = (size_t)status.st_size;
+    return true;
+}
+
+/* Takes all `count` bytes, so that what comes out does not depend on how a pipe hands it over. */
+static bool read_bytes(px_source *source, px_text *text, size_t count, px_error *error)
+{
+    char *room = px_text_room(text, count);
+    if (!room)
+        return px_fail_memory(error);
+    size_t filled = 0;
+    while (filled < count && !source->ended) {
+        const ssize_t length = read(source->descriptor, room + filled, count - filled);
+        if (length > 0)
+            filled += (size_t)length;
+        else if (length == 0)
+            source->ended = true;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return px_fail(error, "%s: cannot read: %s", source->name, strerror(errno));
+    }
+    text->length += filled;
+    source->position += filled;
+    return true;
+}
+
+static bool set_encoding(px_source *source, const char *encoding, px_error *error)
+{
+    source->encoding = encoding;
+    if (strcmp(encoding, "UTF-8") == 0)
+        return true;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return px_fail(error, "this system cannot read %s; save the file as UTF-8", encoding);
+    source->converter = converter;
+    return true;
+}
+
+static const signature *find_signature(px_span text, const signature *list, size_t count)
+{
+    for (const signature *entry = list; entry < list + count; entry++)
+        if (text.length >= entry->start.length &&
+            memcmp(text.bytes, entry->start.bytes, entry->start.length) == 0)
+            return entry;
+    return NULL;
+}
+
+/* Looks at the start of the file, which is all that `text` holds. */
+static bool recognise(px_source *source, px_text *text, px_error *error)
+{
+    const px_span head = px_text_span(text);
+    const signature *found = find_signature(head, foreign_formats, PX_LENGTH(foreign_formats));
+    if (found)
+        return px_fail(error, "this is %s", found->meaning);
+
+    found = find_signature(head, byte_order_marks, PX_LENGTH(byte_order_marks));
+    if (found) {
+        px_text_consume(text, found->start.length);
+        return set_encoding(source, found->meaning, error);
+    }
+    /* Without a mark, UTF-16 shows by a zero in every other byte. */
+    const char *b = head.bytes;
+    if (head.length >= 4 && !b[0] == !b[2] && !b[1] == !b[3] && !b[0] != !b[1])
+        return set_encoding(source, b[0] ? "UTF-16LE" : "UTF-16BE", error);
+    return true;
+}
+
+static size_t ascii_prefix(px_span text)
+{
+    size_t length = 0;
+    for (uint64_t words[4]; length + sizeof words <= text.length; length += sizeof words) {
+        memcpy(words, text.bytes + length, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080)
+            break;
+    }
+    while (length < text.length && (unsigned char)text.bytes[length] < 0x80)
+        length++;
+    return length;
+}
+
+/* How much of the text is UTF-8. The first character beyond ASCII settles the encoding. */
+static size_t utf8_prefix(px_source *source, px_span text)
+{
+    for (size_t valid = 0;;) {
+        uint32_t character;
+        valid += ascii_prefix(px_span_after(text, valid));
+        const size_t length = px_utf8_decode(px_span_after(text, valid), &character);
+        if (length == 0)
+            return valid;
+        valid += length;
+        source->encoding = "UTF-8";
+    }
+}
+
+static bool convert(px_source *source, px_text *text, px_error *error)
+{
+    enum { MOST_GROWTH = 3 }; /* the euro sign, from one byte */
+    char *from = source->undecoded.bytes;
+    size_t left = source->undecoded.length, room = MOST_GROWTH * left;
+    char *to = px_text_room(text, room);
+    if (!to)
+        return px_fail_memory(error);
+
+    const bool whole = iconv(source->converter, &from, &left, &to, &room) != (size_t)-1;
+    const bool cut_short = !whole && errno == EINVAL && !source->ended;
+    text->length = (size_t)(to - text->bytes);
+    px_text_consume(&source->undecoded, source->undecoded.length - left);
+    return whole || cut_short ||
+           px_fail(error,
+                   "this is binary data, or text that is neither UTF-8 nor %s; save it as "
+                   "UTF-8",
+                   source->encoding);
+}
+
+/* Makes UTF-8 of the bytes from `start` on. On failure, the text ends where the fault is. */
+static bool decode(px_source *source, px_text *text, size_t start, px_error *error)
+{
+    if (!source->converter)
+        start += utf8_prefix(source, px_span_after(px_text_span(text), start));
+    px_text_add(&source->undecoded, px_span_after(px_text_span(text), start));
+    text->length = start;
+    if (!px_text_check(&source->undecoded, error))
+        return false;
+
+    if (!source->converter) {
+        const size_t left = source->undecoded.length;
+        if (left == 0 || (left < LONGEST_CHARACTER && !source->ended))
+            return true;
+        if (source->encoding)
+            return px_fail(error, "this is not UTF-8, though the text above it is; save the "
+                                  "file again as UTF-8");
+        if (!set_encoding(source, "Windows-1252", error))
+            return false;
+    }
+    return convert(source, text, error);
+}
+
+bool px_source_read(px_source *source, px_text *text, size_t line, size_t count, px_error *error)
+{
+    const size_t start = text->length;
+    const bool first = source->position == 0;
+    px_text_add(text, px_text_span(&source->undecoded));
+    source->undecoded.length = 0;
+    if (!read_bytes(source, text, count, error))
+        return false;
+    if (first && !recognise(source, text, error))
+        return px_fail_within(error, "%s: ", source->name);
+
+    bool ok = decode(source, text, start, error);
+    const char *zero = memchr(text->bytes + start, '\0', text->length - start);
+    if (zero) {
+        text->length = (size_t)(zero - text->bytes);
+        ok = px_fail(error, "a zero byte; this is binary data, not text");
+    }
+    return ok || px_fail_within(error, "%s:%zu: ", source->name,
+                                line + px_count_lines(px_text_span(text)));
+}
+
+void px_source_free(px_source *source)
+{
+    if (source->name)
+        close(source->descriptor);
+    if (source->converter)
+        iconv_close(source->converter);
+    px_text_free(&source->undecoded);
+    *source = (px_source){0};
+}
