@@ -1,0 +1,54 @@
+/* Where the work runs: the instruction set on the CPU, or an OpenCL device. */
+#ifndef PX_COMPUTE_COMPUTE_H
+#define PX_COMPUTE_COMPUTE_H
+
+#include "base/monitor.h"
+#include "base/text.h"
+
+typedef enum { PX_DEVICE_AUTO, PX_DEVICE_CPU, PX_DEVICE_OPENCL } px_device_choice;
+typedef enum { PX_SIMD_BASELINE, PX_SIMD_AVX2, PX_SIMD_AVX512 } px_simd;
+
+/* How kernels divide their work: wide vectors suit a CPU, and tiles in local memory a GPU. */
+typedef enum { PX_LAYOUT_AUTO, PX_LAYOUT_WIDE, PX_LAYOUT_TILED } px_layout;
+
+typedef struct px_opencl px_opencl;
+
+typedef struct {
+    px_device_choice choice;
+    size_t device; /* an explicit OpenCL device's number, or PX_NONE for the best */
+    px_simd simd;
+    px_layout layout;
+    const px_monitor *monitor;
+
+    px_opencl *opencl; /* NULL until it is needed */
+    bool searched;     /* auto has looked for a GPU */
+    bool used_opencl;
+    double seconds; /* spent computing: see px_compute_begin() */
+} px_compute;
+
+/* The names of the instruction sets, ending with NULL; and the best that this CPU has. */
+extern const char *const px_simd_names[];
+px_simd px_best_simd(void);
+
+/* Reads "auto", "cpu", "opencl" or "opencl:N". */
+PX_MUST_USE bool px_compute_parse(px_compute *compute, const char *choice, px_error *error);
+
+/* Opens a device that was asked for by name, so that its absence shows before any work. */
+PX_MUST_USE bool px_compute_start(px_compute *compute, px_error *error);
+
+/*
+ * The device for a job that would take one core about this long, or NULL for the CPU. The
+ * estimate must not depend on the number of threads, so that the result does not.
+ */
+px_opencl *px_compute_choose(px_compute *compute, double core_seconds);
+
+/* Brackets the time that counts as computing. Within it, end and begin bracket a pause. */
+void px_compute_begin(px_compute *compute);
+void px_compute_end(px_compute *compute);
+
+/* Appends a CSV table of the devices. */
+void px_compute_list(const px_compute *compute, px_text *table);
+
+void px_compute_free(px_compute *compute);
+
+#endif

@@ -1,0 +1,151 @@
+#include "compute/opencl/runtime.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, WIDE_GROUP = 4, TILED_GROUP = 64 };
+
+typedef struct {
+    cl_device_id id;
+    char name[256];
+    bool is_cpu, has_double;
+} description;
+
+typedef struct {
+    description devices[MOST_DEVICES];
+    size_t count;
+    cl_uint platforms;
+} inventory;
+
+static description describe(cl_device_id id)
+{
+    description device = {.id = id};
+    cl_device_type type = 0;
+    cl_device_fp_config doubles = 0;
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof device.name - 1, device.name, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    device.is_cpu = !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR));
+    device.has_double = doubles != 0;
+    for (char *mark = device.name; (mark = strpbrk(mark, ",\"\r\n"));)
+        *mark = ' ';
+    return device;
+}
+
+static void take_inventory(inventory *found)
+{
+    cl_platform_id platforms[MOST_PLATFORMS];
+    found->count = 0;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &found->platforms) != CL_SUCCESS)
+        found->platforms = 0;
+    for (size_t p = 0; p < px_min(found->platforms, MOST_PLATFORMS); p++) {
+        cl_device_id ids[MOST_DEVICES];
+        cl_uint count;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) !=
+            CL_SUCCESS)
+            continue;
+        for (size_t d = 0; d < count && found->count < MOST_DEVICES; d++)
+            found->devices[found->count++] = describe(ids[d]);
+    }
+}
+
+void px_opencl_list(px_text *table)
+{
+    inventory found;
+    take_inventory(&found);
+    for (size_t i = 0; i < found.count; i++) {
+        const description *device = &found.devices[i];
+        px_text_format(table, "opencl:%zu,%s,%s,%s\n", i, device->is_cpu ? "cpu" : "gpu",
+                       device->has_double ? "yes" : "no", device->name);
+    }
+}
+
+static int merit(const description *device)
+{
+    return 2 * device->has_double + !device->is_cpu;
+}
+
+static bool pick(const px_compute *compute, const inventory *found, size_t *number, px_error *error)
+{
+    if (found->platforms == 0)
+        return px_fail(error, "no OpenCL platform; install your GPU's OpenCL driver, or "
+                              "pocl-opencl-icd for the CPU, or give --device cpu");
+    if (found->count == 0)
+        return px_fail(error, "OpenCL offers no device; check the GPU's driver, or for PoCL set "
+                              "POCL_CACHE_DIR to a folder that you may write to");
+    *number = compute->device;
+    if (*number == PX_NONE) {
+        *number = 0;
+        for (size_t i = 1; i < found->count; i++)
+            if (merit(&found->devices[i]) > merit(&found->devices[*number]))
+                *number = i;
+    }
+    if (*number >= found->count)
+        return px_fail(error, "no device opencl:%zu; see --device list", *number);
+    const description *device = &found->devices[*number];
+    if (!device->has_double)
+        return px_fail(error, "opencl:%zu (%s) has no double precision; see --device list", *number,
+                       device->name);
+    return compute->choice != PX_DEVICE_AUTO || !device->is_cpu || px_fail(error, "no GPU");
+}
+
+static bool connect_device(px_opencl *opencl, const description *device, px_error *error)
+{
+    cl_ulong local_memory = 0, largest_buffer = 0;
+    cl_uint units = 1;
+    size_t largest_group = 1;
+    cl_device_id id = device->id;
+    clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer, &largest_buffer, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof largest_group, &largest_group, NULL);
+
+    opencl->device = id;
+    opencl->layout = opencl->compute->layout;
+    if (opencl->layout == PX_LAYOUT_AUTO)
+        opencl->layout = device->is_cpu ? PX_LAYOUT_WIDE : PX_LAYOUT_TILED;
+    opencl->group_size =
+        px_min(largest_group, opencl->layout == PX_LAYOUT_WIDE ? WIDE_GROUP : TILED_GROUP);
+    opencl->local_memory = local_memory;
+    opencl->largest_buffer = largest_buffer;
+    opencl->units = units;
+
+    cl_int code;
+    opencl->context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        opencl->queue = clCreateCommandQueue(opencl->context, id, 0, &code);
+    return px_opencl_check(code, "open the device", error);
+}
+
+px_opencl *px_opencl_open(px_compute *compute, px_error *error)
+{
+    inventory found;
+    size_t number;
+    take_inventory(&found);
+    if (!pick(compute, &found, &number, error))
+        return NULL;
+    px_opencl *opencl = px_allocate(sizeof *opencl, error);
+    if (!opencl)
+        return NULL;
+    opencl->compute = compute;
+    if (!connect_device(opencl, &found.devices[number], error)) {
+        px_opencl_free(opencl);
+        return NULL;
+    }
+    px_tell(compute->monitor, PX_DETAIL, "opened opencl:%zu, %s", number,
+            found.devices[number].name);
+    return opencl;
+}
+
+void px_opencl_free(px_opencl *opencl)
+{
+    if (!opencl)
+        return;
+    px_opencl_forget_programs(opencl);
+    if (opencl->queue)
+        clReleaseCommandQueue(opencl->queue);
+    if (opencl->context)
+        clReleaseContext(opencl->context);
+    free(opencl);
+}

@@ -1,0 +1,56 @@
+/* Buffers and kernels on an open OpenCL device, for the files named opencl.c. */
+#ifndef PX_COMPUTE_OPENCL_RUNTIME_H
+#define PX_COMPUTE_OPENCL_RUNTIME_H
+
+#include "compute/opencl/device.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+/* The files of kernels/, embedded by the build. */
+extern const char px_kernel_formula[], px_kernel_pessimism[], px_kernel_dominators[];
+
+struct px_opencl {
+    px_compute *compute;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    px_layout layout; /* never auto */
+    size_t group_size, local_memory, largest_buffer, units;
+    struct px_built_program *programs;
+};
+
+PX_MUST_USE bool px_opencl_check(cl_int code, const char *doing, px_error *error);
+
+/* Device memory that grows as needed. */
+typedef struct {
+    cl_mem memory;
+    size_t capacity;
+} px_buffer;
+
+/* Makes room for `size` bytes, and fills them from `contents` unless that is NULL. */
+PX_MUST_USE bool px_buffer_fill(px_opencl *opencl, px_buffer *buffer, const void *contents,
+                                size_t size, px_error *error);
+/* Waits for the kernels before it. */
+PX_MUST_USE bool px_buffer_read(px_opencl *opencl, const px_buffer *buffer, void *contents,
+                                size_t size, px_error *error);
+void px_buffer_free(px_buffer *buffer);
+
+/*
+ * A kernel's first argument is a uint, the number of items to work on, and it does nothing for
+ * zero. Its source sees GROUP, the size of its work-groups, and TILED for the tiled layout.
+ */
+typedef struct {
+    const char *source, *name;
+    const cl_uint *numbers; /* its arguments: these, and then the buffers */
+    const px_buffer *const *buffers;
+    size_t number_count, buffer_count;
+    size_t items[2]; /* work-items; the first is rounded up to whole groups */
+} px_launch;
+
+/* Builds the source the first time that it is seen, off the clock. */
+PX_MUST_USE bool px_opencl_launch(px_opencl *opencl, const px_launch *launch, px_error *error);
+
+void px_opencl_forget_programs(px_opencl *opencl);
+
+#endif

@@ -1,0 +1,509 @@
+#include "formula/problem.h"
+
+#include "formula/expression.h"
+#include "table/source.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const px_measure_names[] = {"worst", "mean", "quantile", "cvar", "regret", NULL};
+
+typedef struct {
+    px_ref node;
+    const char *place;
+    bool is_param;
+} symbol;
+
+typedef struct {
+    px_problem *problem;
+    const px_strings *definitions;
+    px_parser parser;
+    px_names names; /* of the symbols */
+    symbol *symbols;
+    size_t capacity;
+    px_names goal_names;
+} loader;
+
+/* What a statement declares; for an array, one element of it. */
+typedef struct {
+    const px_token *token;
+    const char *name; /* NULL for a constraint without a label */
+    const char *place;
+    size_t position, count; /* within the array */
+} subject;
+
+static void loader_free(loader *l)
+{
+    px_names_free(&l->names);
+    px_names_free(&l->goal_names);
+    free(l->symbols);
+}
+
+static bool find_symbol(void *context, px_span name, const px_span *text, bool *found, px_ref *node,
+                        px_error *error)
+{
+    const loader *l = context;
+    const size_t number = px_names_find(&l->names, name);
+    *found = number != PX_NONE;
+    if (*found)
+        *node = l->symbols[number].node;
+    return !text || px_fail(error, "a problem's values are numbers, not text");
+}
+
+static void suggest_symbol(void *context, px_suggestion *suggestion)
+{
+    const loader *l = context;
+    for (size_t i = 0; i < l->names.count; i++)
+        px_suggest(suggestion, px_names_get(&l->names, i).bytes);
+}
+
+static bool blame(loader *l, const px_token *token)
+{
+    return px_script_blame(l->parser.script, token, l->parser.error);
+}
+
+static bool define(loader *l, const subject *s, px_ref node, bool is_param)
+{
+    px_parser *p = &l->parser;
+    size_t number = px_names_find(&l->names, px_span_of(s->name));
+    if (number != PX_NONE)
+        return px_fail_at(p, s->token, "\"%s\" is declared already, at %s", s->name,
+                          l->symbols[number].place);
+    if (!PX_RESERVE(l->symbols, l->capacity, l->names.count + 1))
+        return px_fail_memory(p->error);
+    l->symbols[l->names.count] = (symbol){node, s->place, is_param};
+    return px_names_add(&l->names, px_span_of(s->name), &number, p->error);
+}
+
+/* The name that a definition such as "limit=300" or "w[2]=1" sets. */
+static px_element defined_name(const char *definition)
+{
+    px_element name = {{0}};
+    size_t length = 0;
+    for (const char *c = definition; *c && *c != '=' && length + 1 < sizeof name.text; c++)
+        if (!strchr("[] ", *c))
+            name.text[length++] = *c;
+    return name;
+}
+
+static bool evaluate_definition(loader *l, const char *definition, double *value)
+{
+    const char *equals = strchr(definition, '=');
+    PX_AUTO(px_script) script = {
+        .file = "-D", .text = px_span_of(equals ? equals + 1 : ""), .first_line = 1};
+    px_parser p = l->parser;
+    if (!px_tokenize(&script, p.error))
+        return false;
+    p.script = &script;
+    p.token = script.tokens;
+    return px_parse_constant(&p, "a param", value) &&
+           (p.token->kind == PX_TOKEN_END || px_fail_expecting(&p, "the end of the value"));
+}
+
+static bool apply_definitions(loader *l, const char *name, double *value)
+{
+    for (size_t i = 0; i < l->definitions->count; i++) {
+        const char *definition = l->definitions->items[i];
+        if (strcmp(defined_name(definition).text, name) == 0 &&
+            !evaluate_definition(l, definition, value)) {
+            l->parser.error->status = PX_USAGE;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_definitions(const loader *l, px_error *error)
+{
+    for (size_t i = 0; i < l->definitions->count; i++) {
+        const px_element name = defined_name(l->definitions->items[i]);
+        px_suggestion suggestion = {.typed = px_span_of(name.text)};
+        const size_t number = px_names_find(&l->names, suggestion.typed);
+        if (number != PX_NONE && l->symbols[number].is_param)
+            continue;
+        for (size_t j = 0; j < l->names.count; j++)
+            if (l->symbols[j].is_param)
+                px_suggest(&suggestion, px_names_get(&l->names, j).bytes);
+        return px_fail_usage(error, "-D: %s has no param \"%s\"; %s", l->problem->file,
+                             px_excerpt_of(suggestion.typed).text,
+                             px_suggestion_or(&suggestion, "only a param can be set"));
+    }
+    return true;
+}
+
+/* "{a, b, c}", into the problem's arena. */
+static bool parse_list(loader *l, double **list, size_t *count)
+{
+    px_parser *p = &l->parser;
+    size_t most = 1;
+    for (const px_token *t = p->token; t->kind != PX_TOKEN_END && !px_token_is(t, "}"); t++)
+        most += px_token_is(t, ",");
+    *list = PX_NEW(&l->problem->arena, double, most);
+    if (!px_arena_check(&l->problem->arena, p->error) || !px_expect(p, "{"))
+        return false;
+    *count = 0;
+    do {
+        if (!px_parse_constant(p, "a listed value", &(*list)[(*count)++]))
+            return false;
+    } while (px_accept(p, ","));
+    return px_expect(p, "}");
+}
+
+/* Each element of an array reads just its own item, so that a long list is read only once. */
+static bool parse_list_item(px_parser *p, const subject *s, double *value)
+{
+    const px_token *start = p->token;
+    if ((s->position == 0 && !px_expect(p, "{")) || !px_parse_constant(p, "a param", value))
+        return false;
+    const bool last = s->position + 1 == s->count;
+    if (px_token_is(p->token, last ? "," : "}"))
+        return px_fail_at(p, start, "the list must have %zu value%s, one for each element",
+                          s->count, px_plural(s->count));
+    return px_expect(p, last ? "}" : ",");
+}
+
+static bool define_param(loader *l, const subject *s, double value)
+{
+    return apply_definitions(l, s->name, &value) &&
+           define(l, s, px_graph_constant(&l->problem->graph, value), true);
+}
+
+static bool read_param(loader *l, const subject *s)
+{
+    double value;
+    return px_expect(&l->parser, "=") && px_parse_constant(&l->parser, "a param", &value) &&
+           define_param(l, s, value);
+}
+
+static bool read_listed_param(loader *l, const subject *s)
+{
+    double value;
+    return (s->position > 0 || px_expect(&l->parser, "=")) &&
+           parse_list_item(&l->parser, s, &value) && define_param(l, s, value);
+}
+
+static bool read_let(loader *l, const subject *s)
+{
+    px_ref node;
+    return px_expect(&l->parser, "=") && px_parse_expression(&l->parser, &node) &&
+           define(l, s, node, false);
+}
+
+static bool parse_domain(loader *l, px_factor *factor)
+{
+    px_parser *p = &l->parser;
+    const px_token *start = p->token;
+    if (px_token_is(start, "{")) {
+        double *list;
+        size_t count;
+        return parse_list(l, &list, &count) &&
+               (px_factor_set_list(factor, list, count, p->error) || blame(l, start));
+    }
+    double low, high;
+    if (!px_accept(p, "["))
+        return px_fail_expecting(p, "a range [LOW, HIGH] or a list {A, B, C}");
+    if (!px_parse_constant(p, "a bound", &low) || !px_expect(p, ",") ||
+        !px_parse_constant(p, "a bound", &high) || !px_expect(p, "]"))
+        return false;
+    return px_factor_set_range(factor, low, high, px_accept(p, "integer"), p->error) ||
+           blame(l, start);
+}
+
+/* These become columns, and so must not be taken for one that a tool adds. */
+static bool check_column_name(loader *l, const subject *s)
+{
+    static const char *const taken[] = {"violation", "rank",       "crowding",  "dominators",
+                                        "fitness",   "generation", "candidate", "scenario"};
+    for (size_t i = 0; i < PX_LENGTH(taken); i++)
+        if (strcmp(s->name, taken[i]) == 0)
+            return px_fail_at(&l->parser, s->token,
+                              "the tools write a column \"%s\" of their own; choose another name",
+                              s->name);
+    return true;
+}
+
+static bool read_factor(loader *l, const subject *s, px_operation kind, px_factors *factors)
+{
+    px_parser *p = &l->parser;
+    px_factor factor = {.name = s->name, .place = s->place, .domain = PX_UNBOUNDED, .nominal = NAN};
+    const bool has_domain =
+        kind == PX_VARIABLE || (kind == PX_UNCERTAIN && px_token_is(p->token, "in"));
+    if (!check_column_name(l, s) ||
+        (has_domain && !(px_expect(p, "in") && parse_domain(l, &factor))))
+        return false;
+    if (kind == PX_UNCERTAIN && px_accept(p, "nominal")) {
+        const px_token *start = p->token;
+        if (!px_parse_constant(p, "a nominal value", &factor.nominal))
+            return false;
+        if (!px_factor_check(&factor, factor.nominal, p->error))
+            return blame(l, start);
+    }
+    return define(l, s, px_graph_input(p->graph, kind, factors->count), false) &&
+           px_factors_add(factors, &factor, p->error);
+}
+
+static bool read_variable(loader *l, const subject *s)
+{
+    return read_factor(l, s, PX_VARIABLE, &l->problem->variables);
+}
+
+static bool read_uncertain(loader *l, const subject *s)
+{
+    return read_factor(l, s, PX_UNCERTAIN, &l->problem->uncertain);
+}
+
+static bool read_output(loader *l, const subject *s)
+{
+    return read_factor(l, s, PX_OUTPUT, &l->problem->outputs);
+}
+
+static bool parse_measure(px_parser *p, px_measure *measure)
+{
+    if (!px_accept(p, "using"))
+        return true;
+    while (px_measure_names[measure->kind] && !px_accept(p, px_measure_names[measure->kind]))
+        measure->kind++;
+    if (!px_measure_names[measure->kind])
+        return px_fail_expecting(p, "worst, mean, quantile:P, cvar:P or regret");
+    if (measure->kind != PX_QUANTILE && measure->kind != PX_CVAR)
+        return true;
+    const px_token *start = p->token;
+    if (!px_expect(p, ":") || !px_parse_constant(p, "a share", &measure->level))
+        return false;
+    return (measure->level >= 0 && measure->level <= 1) ||
+           px_fail_at(p, start + 1, "a share lies between 0 and 1");
+}
+
+static bool add_goal(loader *l, const subject *s, px_goal goal, px_goals *goals)
+{
+    px_parser *p = &l->parser;
+    const size_t known = l->goal_names.count;
+    size_t number;
+    if (!parse_measure(p, &goal.measure) ||
+        !px_names_add(&l->goal_names, px_span_of(goal.name), &number, p->error))
+        return false;
+    if (number < known)
+        return px_fail_at(p, s->token, "a criterion or constraint is named \"%s\" already",
+                          goal.name);
+    if (!PX_RESERVE(goals->items, goals->capacity, goals->count + 1))
+        return px_fail_memory(p->error);
+    goals->items[goals->count++] = goal;
+    return true;
+}
+
+static bool ends_statement(const px_token *token)
+{
+    return token->kind == PX_TOKEN_SEPARATOR || token->kind == PX_TOKEN_END;
+}
+
+static bool read_criterion(loader *l, const subject *s, px_direction direction)
+{
+    px_parser *p = &l->parser;
+    const bool bare = ends_statement(p->token) || px_token_is(p->token, "using");
+    if (!bare && !px_token_is(p->token, "="))
+        return px_fail_at(p, s->token, "a criterion needs a name, as in: minimize NAME = FORMULA");
+    if (!bare && !read_let(l, s))
+        return false;
+
+    const size_t number = px_names_find(&l->names, px_span_of(s->name));
+    if (number == PX_NONE) {
+        px_suggestion suggestion = {.typed = px_span_of(s->name)};
+        suggest_symbol(l, &suggestion);
+        return px_fail_at(p, s->token, "unknown name \"%s\"; %s", s->name,
+                          px_suggestion_or(&suggestion, "give its formula after an ="));
+    }
+    const px_goal goal = {.name = s->name,
+                          .place = s->place,
+                          .node = l->symbols[number].node,
+                          .direction = direction};
+    return add_goal(l, s, goal, &l->problem->criteria);
+}
+
+static bool read_minimize(loader *l, const subject *s)
+{
+    return read_criterion(l, s, PX_MINIMIZE);
+}
+
+static bool read_maximize(loader *l, const subject *s)
+{
+    return read_criterion(l, s, PX_MAXIMIZE);
+}
+
+static bool read_require(loader *l, const subject *s)
+{
+    px_parser *p = &l->parser;
+    px_problem *problem = l->problem;
+    px_goal goal = {.name = s->name, .place = s->place};
+    if (s->name && !px_expect(p, ":"))
+        return false;
+    const px_token *start = p->token;
+    if (!px_parse_expression(p, &goal.node))
+        return false;
+    if (!px_is_condition(p->graph, goal.node))
+        return px_fail_at(p, start, "this is no condition; compare it with something, as in: <= 0");
+    goal.margin = px_margin_of(p->graph, goal.node);
+    if (!goal.name)
+        goal.name =
+            px_arena_format(&problem->arena, "constraint%zu", problem->constraints.count + 1);
+    return px_arena_check(&problem->arena, p->error) && add_goal(l, s, goal, &problem->constraints);
+}
+
+typedef bool statement(loader *l, const subject *s);
+
+/* Reads the rest of the statement once for each element of the array. */
+static bool read_elements(loader *l, statement *read, subject *s)
+{
+    px_parser *p = &l->parser;
+    const px_token *range = p->token;
+    px_index index;
+    if (!px_parse_range(p, true, &index) || !px_expect(p, "]"))
+        return false;
+    if (index.first < 0 || index.first > index.last)
+        return px_fail_at(p, range, "an array's range runs upwards, from 0 or more");
+    s->count = (size_t)(index.last - index.first) + 1;
+    if (s->count + l->names.count + l->goal_names.count > PX_MOST_NAMES)
+        return px_fail_at(p, range, "this makes more than %d names", PX_MOST_NAMES);
+
+    const px_token *start = p->token;
+    if (read == read_param && px_token_is(start, "=") && px_token_is(start + 1, "{"))
+        read = read_listed_param;
+    bool ok = true;
+    p->index = &index;
+    for (; ok && index.value <= index.last; index.value++, s->position++) {
+        if (read != read_listed_param)
+            p->token = start;
+        s->name = px_arena_format(&l->problem->arena, "%s",
+                                  px_element_of(s->token->text, index.value).text);
+        ok = px_arena_check(&l->problem->arena, p->error) && read(l, s);
+    }
+    p->index = index.outer;
+    return ok;
+}
+
+/* Whether a constraint starts with "NAME:" or "NAME[...]:". */
+static bool has_label(const px_token *token)
+{
+    if (token->kind != PX_TOKEN_NAME)
+        return false;
+    token++;
+    for (size_t depth = 0; (depth > 0 || px_token_is(token, "[")) && !ends_statement(token);
+         token++)
+        depth = depth + px_token_is(token, "[") - px_token_is(token, "]");
+    return px_token_is(token, ":");
+}
+
+static bool read_subject(loader *l, statement *read)
+{
+    px_parser *p = &l->parser;
+    px_arena *arena = &l->problem->arena;
+    subject s = {.token = p->token, .count = 1};
+    s.place = px_arena_format(arena, "%s:%zu", p->script->file, p->token->line);
+    if (read == read_require && !has_label(p->token))
+        return px_arena_check(arena, p->error) && read(l, &s);
+
+    const px_span name = p->token->text;
+    if (p->token->kind != PX_TOKEN_NAME || px_is_reserved(name) ||
+        memchr(name.bytes, '@', name.length))
+        return px_fail_expecting(p, "a name");
+    if (name.length > PX_LONGEST_NAME)
+        return px_fail_at(p, s.token, "a name may be %d bytes long at most", PX_LONGEST_NAME);
+    p->token++;
+    if (px_accept(p, "["))
+        return read_elements(l, read, &s);
+    s.name = px_arena_format(arena, "%.*s", (int)name.length, name.bytes);
+    return px_arena_check(arena, p->error) && read(l, &s);
+}
+
+static bool read_statement(loader *l)
+{
+    static const struct {
+        const char *keyword;
+        statement *read;
+    } statements[] = {
+        {"param", read_param},       {"var", read_variable},      {"uncertain", read_uncertain},
+        {"output", read_output},     {"let", read_let},           {"require", read_require},
+        {"minimize", read_minimize}, {"minimise", read_minimize}, {"maximize", read_maximize},
+        {"maximise", read_maximize}};
+    px_parser *p = &l->parser;
+    for (size_t i = 0; i < PX_LENGTH(statements); i++)
+        if (px_accept(p, statements[i].keyword))
+            return read_subject(l, statements[i].read) &&
+                   (px_graph_check(p->graph, p->error) || blame(l, p->token)) &&
+                   (ends_statement(p->token) ||
+                    px_fail_expecting(p, "an operator or the end of the statement"));
+
+    if (p->token->kind == PX_TOKEN_SYMBOL)
+        return px_fail_at(p, p->token,
+                          "no statement starts like this; to continue a formula, end "
+                          "the line above with the operator");
+    px_suggestion suggestion = {.typed = p->token->text};
+    for (size_t i = 0; i < PX_LENGTH(statements); i++)
+        px_suggest(&suggestion, statements[i].keyword);
+    return px_fail_at(p, p->token, "\"%s\" starts no statement; %s",
+                      px_excerpt_of(p->token->text).text,
+                      px_suggestion_or(&suggestion, "write param, var, uncertain, output, let, "
+                                                    "minimize, maximize or require"));
+}
+
+static bool read_script(loader *l, const char *file, size_t line, px_span text)
+{
+    PX_AUTO(px_script) script = {.file = file, .text = text, .first_line = line};
+    px_parser *p = &l->parser;
+    bool ok = px_tokenize(&script, p->error);
+    p->script = &script;
+    for (p->token = script.tokens; ok && p->token->kind != PX_TOKEN_END;) {
+        if (p->token->kind == PX_TOKEN_SEPARATOR)
+            p->token++;
+        else
+            ok = read_statement(l);
+    }
+    p->script = NULL;
+    return ok;
+}
+
+static bool read_file(loader *l, const char *path, px_error *error)
+{
+    PX_AUTO(px_source) source = {0};
+    PX_AUTO(px_text) text = {0};
+    if (!px_source_open(&source, path, error) ||
+        !px_source_read(&source, &text, 1, PX_LARGEST_PROBLEM + 1, error))
+        return false;
+    l->problem->file = source.name;
+    if (!source.ended)
+        return px_fail(error, "%s: a problem may be %d MiB long at most", source.name,
+                       PX_LARGEST_PROBLEM >> 20);
+    return read_script(l, source.name, 1, px_text_span(&text));
+}
+
+bool px_problem_load(px_problem *problem, const px_problem_source *source, px_error *error)
+{
+    if (!source->path && source->statements.count == 0)
+        return px_fail_usage(error, "no problem; give -p FILE or -e TEXT");
+    PX_AUTO(loader) l = {.problem = problem, .definitions = &source->definitions};
+    l.parser = (px_parser){.graph = &problem->graph,
+                           .scope = {find_symbol, suggest_symbol, &l, "declare it above its use"},
+                           .error = error};
+    problem->file = "-e";
+    if (source->path && !read_file(&l, source->path, error))
+        return false;
+    size_t line = 1;
+    for (size_t i = 0; i < source->statements.count; i++) {
+        const px_span text = px_span_of(source->statements.items[i]);
+        if (!read_script(&l, "-e", line, text))
+            return false;
+        line += px_count_lines(text) + 1;
+    }
+    return check_definitions(&l, error);
+}
+
+void px_problem_free(px_problem *problem)
+{
+    px_graph_free(&problem->graph);
+    px_factors_free(&problem->variables);
+    px_factors_free(&problem->uncertain);
+    px_factors_free(&problem->outputs);
+    free(problem->criteria.items);
+    free(problem->constraints.items);
+    px_arena_free(&problem->arena);
+    *problem = (px_problem){0};
+}

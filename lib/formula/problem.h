@@ -1,0 +1,56 @@
+/* A problem, as pessimax-problem(5) describes it. */
+#ifndef PX_FORMULA_PROBLEM_H
+#define PX_FORMULA_PROBLEM_H
+
+#include "base/option.h"
+#include "formula/constraint.h"
+#include "formula/factor.h"
+#include "table/header.h"
+
+enum { PX_LARGEST_PROBLEM = 16 << 20 /* bytes */, PX_MOST_NAMES = 200000 };
+
+typedef enum { PX_WORST, PX_MEAN, PX_QUANTILE, PX_CVAR, PX_REGRET } px_measure_kind;
+extern const char *const px_measure_names[];
+
+/* How the outcomes in all scenarios become one number. */
+typedef struct {
+    px_measure_kind kind;
+    double level; /* of a quantile or a CVaR */
+} px_measure;
+
+/* A criterion or a constraint. */
+typedef struct {
+    const char *name, *place;
+    px_ref node;
+    px_measure measure;
+    px_direction direction; /* of a criterion */
+    px_margin margin;       /* of a constraint */
+} px_goal;
+
+typedef struct {
+    px_goal *items;
+    size_t count, capacity;
+} px_goals;
+
+typedef struct {
+    const char *file; /* for messages */
+    px_graph graph;
+    px_factors variables, uncertain, outputs;
+    px_goals criteria, constraints;
+    px_arena arena; /* names, places and lists */
+} px_problem;
+
+/* Where a problem's text comes from. */
+typedef struct {
+    const char *path;       /* or NULL */
+    px_strings statements;  /* read after the file */
+    px_strings definitions; /* NAME=VALUE, for params */
+} px_problem_source;
+
+/* Fills a zeroed problem, which must be freed even if this fails. */
+PX_MUST_USE bool px_problem_load(px_problem *problem, const px_problem_source *source,
+                                 px_error *error);
+
+void px_problem_free(px_problem *problem);
+
+#endif
