@@ -1,0 +1,64 @@
+AC_PREREQ([2.69])
+AC_INIT([Pessimax], [0.1.0], [], [pessimax])
+AC_CONFIG_SRCDIR([cmd/mcou-evolve.c])
+AC_CONFIG_AUX_DIR([lib/build-aux])
+AC_CONFIG_HEADERS([lib/config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.16 foreign nostdinc subdir-objects std-options -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_PROG_LN_S
+PKG_PROG_PKG_CONFIG
+
+AC_OPENMP
+AS_IF([test -z "$OPENMP_CFLAGS"],
+      [AC_MSG_ERROR([OpenMP is required; for clang, install libomp-dev])])
+AC_SEARCH_LIBS([sqrt], [m])
+AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
+AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
+
+dnl Loading the shared C++ library would double a tool's time to start.
+AC_MSG_CHECKING([how to link the C++ library])
+saved_LIBS=$LIBS
+LIBS="-l:libstdc++.a $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [CXX_LIBS=-l:libstdc++.a], [CXX_LIBS=-lstdc++])
+LIBS=$saved_LIBS
+AC_MSG_RESULT([$CXX_LIBS])
+AC_SUBST([CXX_LIBS])
+
+AC_CACHE_CHECK([whether AVX2 and AVX-512 can be compiled], [px_cv_x86_simd],
+  [saved_CFLAGS=$CFLAGS
+   CFLAGS="$CFLAGS -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mavx512bw"
+   AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]],
+                                      [[return __builtin_cpu_supports("avx512dq");]])],
+                     [px_cv_x86_simd=yes], [px_cv_x86_simd=no])
+   CFLAGS=$saved_CFLAGS])
+AS_IF([test "$px_cv_x86_simd" = yes],
+      [AC_DEFINE([PX_HAVE_X86_SIMD], [1], [Code for AVX2 and AVX-512 is built.])
+       AC_SEARCH_LIBS([_ZGVdN4v_tanh], [mvec],
+                      [AC_DEFINE([PX_HAVE_LIBMVEC], [1], [glibc has vector maths.])])])
+AM_CONDITIONAL([X86_SIMD], [test "$px_cv_x86_simd" = yes])
+
+AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [compute on the CPU only])],
+            [], [with_opencl=check])
+have_opencl=no
+AS_IF([test "$with_opencl" != no],
+      [PKG_CHECK_MODULES([OPENCL], [OpenCL], [have_opencl=yes], [:])])
+AS_CASE([$with_opencl:$have_opencl],
+        [yes:no], [AC_MSG_ERROR([OpenCL was asked for; install ocl-icd-opencl-dev])],
+        [*:yes], [AC_DEFINE([PX_HAVE_OPENCL], [1], [The OpenCL back end is built.])])
+AM_CONDITIONAL([OPENCL], [test "$have_opencl" = yes])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+AC_MSG_NOTICE([OpenCL: $have_opencl; AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])

@@ -1,0 +1,87 @@
+/* What all tools share: their common options, their input and output, and how they end. */
+#ifndef PX_CLI_APP_H
+#define PX_CLI_APP_H
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "compute/compute.h"
+#include "formula/filter.h"
+#include "formula/problem.h"
+#include "mcou/criteria.h"
+#include "table/reader.h"
+#include "table/writer.h"
+
+/* The sets of common options that a tool may take. */
+enum {
+    PX_TAKES_PROBLEM = 1 << 0,   /* -p, -e, -D */
+    PX_TAKES_SCENARIOS = 1 << 1, /* -z, --nominal, --witness */
+    PX_TAKES_CRITERIA = 1 << 2,  /* --min, --max */
+    PX_TAKES_WHERE = 1 << 3,
+    PX_TAKES_DIALECT = 1 << 4, /* --delimiter and the like */
+    PX_TAKES_SOURCE = 1 << 5,
+    PX_TAKES_EXCEL = 1 << 6,
+    PX_TAKES_DEVICE = 1 << 7,
+    PX_TAKES_SEED = 1 << 8
+};
+
+enum { PX_MOST_OUTPUTS = 4 };
+
+typedef struct {
+    px_strings operands;
+    px_error error;
+    px_console console;
+    px_compute compute;
+
+    /* The common options. */
+    uint64_t seed, threads;
+    px_problem_source problem;
+    const char *scenario_path, *where, *output_path, *stats_path;
+    const char *device, *delimiter, *decimal_mark, *complete;
+    bool nominal, witness, help, version;
+    px_criteria_choice criteria;
+    px_reader_options reading;
+
+    px_reader *reader;
+    px_filter *filter;
+    px_writer writer;                   /* leads to the first output */
+    px_output outputs[PX_MOST_OUTPUTS]; /* the first is -o, or standard output */
+    size_t output_count;
+    size_t rows; /* for --stats: those read, or as the tool sets it */
+} px_app;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as --help shows them after the options */
+    const char *summary, *example;
+    unsigned takes;
+    const px_option *options;
+    /* The outputs are open. If this succeeds they are published, and otherwise not. */
+    bool (*run)(px_app *app, const void *settings, px_error *error);
+    const void *settings;
+} px_tool;
+
+/* All of main(): returns the exit status, or dies by the signal that stopped a search. */
+int px_tool_main(const px_tool *tool, int argc, char **argv);
+
+/* Opens the operands as one table, and returns its header. */
+const px_header *px_app_open_input(px_app *app, px_error *error);
+
+/* The next rows that meet --where; none at the end. */
+PX_MUST_USE bool px_app_read(px_app *app, px_rows *rows, px_error *error);
+
+/* px_writer_write() for the tool's own writer. */
+PX_MUST_USE bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers,
+                              px_error *error);
+
+/* A further output, which shares the fate of the first. */
+px_output *px_app_open_output(px_app *app, const char *path, px_error *error);
+
+/* Loads -p and -e. The problem must have a variable. */
+PX_MUST_USE bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error);
+
+/* Loads -z, or takes the nominal values. */
+PX_MUST_USE bool px_app_load_scenarios(px_app *app, const px_problem *problem,
+                                       const px_reader_options *reading, px_matrix *scenarios,
+                                       px_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+/* A tool's input and output tables. */
+#include "cli/app.h"
+
+#include <unistd.h>
+
+const px_header *px_app_open_input(px_app *app, px_error *error)
+{
+    if (app->operands.count == 0 && isatty(STDIN_FILENO))
+        px_tell(&app->console.monitor, PX_NOTE,
+                "reading a table from the terminal; end it with "
+                "Ctrl-D, or see --help");
+    app->reader = px_reader_open(app->operands.items, app->operands.count, &app->reading, error);
+    if (!app->reader)
+        return NULL;
+    const px_header *header = px_reader_header(app->reader);
+    if (app->where)
+        app->filter = px_filter_new(app->where, header, error);
+    return app->where && !app->filter ? NULL : header;
+}
+
+bool px_app_read(px_app *app, px_rows *rows, px_error *error)
+{
+    do {
+        if (app->rows > 0)
+            px_progress(&app->console.monitor, px_reader_share(app->reader), "%zu rows", app->rows);
+        if (!px_reader_next(app->reader, rows, error))
+            return false;
+        app->rows = px_reader_row_count(app->reader);
+        if (rows->count == 0)
+            return true;
+        if (app->filter && !px_filter_apply(app->filter, rows, error))
+            return false;
+    } while (rows->count == 0);
+    return true;
+}
+
+bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers, px_error *error)
+{
+    if (app->console.showing_progress && isatty(app->writer.output->descriptor))
+        px_console_clear(&app->console);
+    return px_writer_write(&app->writer, rows, numbers, error);
+}
