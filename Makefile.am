@@ -13,7 +13,7 @@ bin_PROGRAMS = \
 	cmd/mcou-breed cmd/mcou-evolve cmd/mcou-minimax cmd/mcou-pareto cmd/mcou-plot cmd/mcou-sample
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
-LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(OPENCL_LIBS) $(CXX_LIBS)
+LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(OPENCL_LIBS) $(RUNTIME_LIBS)
 
 EXTRA_DIST = HACKING README.md quickstart
 CLEANFILES =
@@ -33,7 +33,7 @@ lib_libcore_a_SOURCES += \
 lib_libcore_a_SOURCES += \
 	lib/table/charconv.cc lib/table/charconv.h lib/table/decimal.c lib/table/decimal.h \
 	lib/table/dialect.c lib/table/dialect.h lib/table/header.c lib/table/header.h \
-	lib/table/number.c lib/table/number.h lib/table/reader.c lib/table/reader.h \
+	lib/table/number_format.c lib/table/number_parse.c lib/table/number.h lib/table/reader.c lib/table/reader.h \
 	lib/table/rows.c lib/table/rows.h lib/table/scan.c lib/table/scan.h lib/table/source.c \
 	lib/table/source.h lib/table/writer.c lib/table/writer.h
 lib_libcore_a_SOURCES += \
@@ -41,7 +41,7 @@ lib_libcore_a_SOURCES += \
 	lib/formula/evaluator.c lib/formula/evaluator.h lib/formula/expression.c \
 	lib/formula/expression.h lib/formula/factor.c lib/formula/factor.h lib/formula/filter.c \
 	lib/formula/filter.h lib/formula/graph.c lib/formula/graph.h lib/formula/lexer.c \
-	lib/formula/lexer.h lib/formula/operation.c lib/formula/operation.h lib/formula/plan.c \
+	lib/formula/lexer.h lib/formula/magnitude.c lib/formula/magnitude.h lib/formula/operation.c lib/formula/operation.h lib/formula/plan.c \
 	lib/formula/plan.h lib/formula/problem.c lib/formula/problem.h lib/formula/program.c \
 	lib/formula/program.h lib/formula/simd.c
 lib_libcore_a_SOURCES += \
@@ -88,3 +88,19 @@ endif
 
 lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS) > $@.new && mv $@.new $@
+
+# Benchmarks
+
+EXTRA_PROGRAMS = tests/bench/sequential
+if OPENCL
+EXTRA_PROGRAMS += tests/bench/plain-kernel
+endif
+CLEANFILES += $(EXTRA_PROGRAMS)
+EXTRA_DIST += tests/bench/bench.py tests/bench/measure.py tests/bench/peers.py
+
+# make bench [PYTHON=python3] [BENCH='numpy front']
+PYTHON = python3
+bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
+	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
+	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
+.PHONY: bench

@@ -24,14 +24,20 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
 
+dnl PX_STATIC_RUNTIME(NAME, FALLBACK): links libNAME.a if there is one.
+AC_DEFUN([PX_STATIC_RUNTIME],
+  [AC_MSG_CHECKING([for lib$1.a])
+   saved_LIBS=$LIBS
+   LIBS="-l:lib$1.a $LIBS"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM()],
+                  [AC_MSG_RESULT([yes]); RUNTIME_LIBS="$RUNTIME_LIBS -l:lib$1.a"],
+                  [AC_MSG_RESULT([no]); RUNTIME_LIBS="$RUNTIME_LIBS $2"])
+   LIBS=$saved_LIBS])
+AC_SUBST([RUNTIME_LIBS])
 dnl Loading the shared C++ library would double a tool's time to start.
-AC_MSG_CHECKING([how to link the C++ library])
-saved_LIBS=$LIBS
-LIBS="-l:libstdc++.a $LIBS"
-AC_LINK_IFELSE([AC_LANG_PROGRAM()], [CXX_LIBS=-l:libstdc++.a], [CXX_LIBS=-lstdc++])
-LIBS=$saved_LIBS
-AC_MSG_RESULT([$CXX_LIBS])
-AC_SUBST([CXX_LIBS])
+PX_STATIC_RUNTIME([stdc++], [-lstdc++])
+dnl See wait_politely() in lib/cli/app.c. clang has an OpenMP library of its own.
+AC_CHECK_DECL([__clang__], [], [PX_STATIC_RUNTIME([gomp], [])])
 
 AC_CACHE_CHECK([whether AVX2 and AVX-512 can be compiled], [px_cv_x86_simd],
   [saved_CFLAGS=$CFLAGS

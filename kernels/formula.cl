@@ -3,11 +3,14 @@
 /* Every value is rounded as it is written, as on the CPU. */
 #pragma OPENCL FP_CONTRACT OFF
 
-#if LANES == 16
-typedef double16 real;
-typedef long16 mask;
-#define load_lanes(array) vload16(0, array)
-#define store_lanes(value, array) vstore16(value, 0, array)
+#define PASTE(name, number) name##number
+#define WIDENED(name, number) PASTE(name, number)
+
+#if LANES > 1
+typedef WIDENED(double, LANES) real;
+typedef WIDENED(long, LANES) mask;
+#define load_lanes(array) WIDENED(vload, LANES)(0, array)
+#define store_lanes(value, array) WIDENED(vstore, LANES)(value, 0, array)
 #else
 typedef double real;
 typedef int mask;

@@ -3,7 +3,8 @@
  *
  * lib/formula/generate.c defines the sizes, and the formulas as three macros: PER_CANDIDATE and
  * PER_SCENARIO declare values, and EACH_TARGET(DO) is DO(number, value, greatest) for each target.
- * A row of results is the extremes and then, with WITNESSES, the scenario of each.
+ * A row of results is the extremes and then, with WITNESSES, the scenario of each. With
+ * FINITE, the host has proved that no outcome is NaN.
  */
 #define WIDTH (TARGETS * (1 + WITNESSES))
 
@@ -43,7 +44,8 @@ void store_result(global double *results, size_t stride, uint first, uint count,
     witness##n = displaced##n ? (real)(double)scenario : witness##n;
 #else
 #define KEEP(n, value, greatest) \
-    undefined##n |= is_nan(value); \
+    if (!FINITE) \
+        undefined##n |= is_nan(value); \
     extreme##n = (greatest ? value > extreme##n : value < extreme##n) ? value : extreme##n;
 #endif
 

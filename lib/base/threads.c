@@ -21,11 +21,15 @@ static size_t quota_cores(void)
 
 size_t px_usable_cores(void)
 {
-    return px_min(px_min((size_t)omp_get_max_threads(), quota_cores()), PX_MOST_THREADS);
+    return px_min(px_thread_count(), quota_cores());
+}
+
+size_t px_thread_count(void)
+{
+    return px_min((size_t)omp_get_max_threads(), PX_MOST_THREADS);
 }
 
 size_t px_part_count(size_t work, size_t grain)
 {
-    const size_t threads = px_min((size_t)omp_get_max_threads(), PX_MOST_THREADS);
-    return px_max(1, px_min(work / grain, threads));
+    return px_max(1, px_min(work / grain, px_thread_count()));
 }

@@ -9,6 +9,9 @@ enum { PX_MOST_THREADS = 1024 };
 /* The cores that the process may use: its affinity, capped by its control group's quota. */
 size_t px_usable_cores(void);
 
+/* How many the tool has been given. */
+size_t px_thread_count(void);
+
 /* Into how many parts, one a thread, to cut work so that each has at least `grain` of it. */
 size_t px_part_count(size_t work, size_t grain);
 

@@ -17,6 +17,19 @@ static void keep_freed_memory(void)
 #endif
 }
 
+/*
+ * By default an idle OpenMP thread spins for milliseconds, which halves the speed of a pipeline or
+ * of make -j. Only the environment can shorten that, and libgomp reads it as it starts: so libgomp
+ * is linked statically, and this runs first.
+ */
+__attribute__((constructor(101))) static void wait_politely(void)
+{
+    if (!getenv("OMP_WAIT_POLICY")) {
+        setenv("GOMP_SPINCOUNT", "1000", false);
+        setenv("KMP_BLOCKTIME", "0", false);
+    }
+}
+
 /* Fills in the answer if the command line only asks a question, and says whether it does. */
 static bool answer(px_app *app, const px_tool *tool, const px_option_group *groups, px_text *text)
 {

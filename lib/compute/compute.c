@@ -1,12 +1,15 @@
 #include "compute/compute.h"
 
 #include "base/clock.h"
+#include "base/threads.h"
 #include "compute/opencl/device.h"
 
 #include <stdlib.h>
 
 /* Below this, opening a GPU and building a kernel would cost more than it could save. */
 static const double WORTH_A_GPU = 8; /* core seconds */
+/* PoCL takes seconds over a long formula, and then saves about two fifths of the time. */
+static const double WORTH_COMPILING = 8; /* seconds */
 
 const char *const px_simd_names[] = {"baseline", "avx2", "avx512", NULL};
 
@@ -50,21 +53,28 @@ bool px_compute_start(px_compute *compute, px_error *error)
     return compute->opencl;
 }
 
-px_opencl *px_compute_choose(px_compute *compute, double core_seconds)
+static bool suits_opencl(px_compute *compute, px_job job)
 {
-    if (compute->choice == PX_DEVICE_AUTO) {
-        if (core_seconds < WORTH_A_GPU)
-            return NULL;
-        if (!compute->searched) {
-            px_error reason;
-            compute->searched = true;
-            px_compute_end(compute);
-            compute->opencl = px_opencl_open(compute, &reason);
-            px_compute_begin(compute);
-            if (!compute->opencl)
-                px_tell(compute->monitor, PX_DETAIL, "staying on the CPU: %s", reason.message);
-        }
+    if (job.core_seconds < WORTH_A_GPU)
+        return false;
+    if (!compute->searched) {
+        px_error reason;
+        compute->searched = true;
+        px_compute_end(compute);
+        compute->opencl = px_opencl_open(compute, &reason);
+        px_compute_begin(compute);
+        if (!compute->opencl)
+            px_tell(compute->monitor, PX_DETAIL, "staying on the CPU: %s", reason.message);
     }
+    const double seconds = job.core_seconds / (double)px_thread_count();
+    return compute->opencl && (!px_opencl_is_cpu(compute->opencl) ||
+                               (job.gains_from_compiling && seconds >= WORTH_COMPILING));
+}
+
+px_opencl *px_compute_choose(px_compute *compute, px_job job)
+{
+    if (compute->choice == PX_DEVICE_AUTO && !suits_opencl(compute, job))
+        return NULL;
     compute->used_opencl |= compute->opencl != NULL;
     return compute->opencl;
 }

@@ -21,7 +21,7 @@ typedef struct {
     const px_monitor *monitor;
 
     px_opencl *opencl; /* NULL until it is needed */
-    bool searched;     /* auto has looked for a GPU */
+    bool searched;     /* auto has looked for a device */
     bool used_opencl;
     double seconds; /* spent computing: see px_compute_begin() */
 } px_compute;
@@ -36,11 +36,14 @@ PX_MUST_USE bool px_compute_parse(px_compute *compute, const char *choice, px_er
 /* Opens a device that was asked for by name, so that its absence shows before any work. */
 PX_MUST_USE bool px_compute_start(px_compute *compute, px_error *error);
 
-/*
- * The device for a job that would take one core about this long, or NULL for the CPU. The
- * estimate must not depend on the number of threads, so that the result does not.
- */
-px_opencl *px_compute_choose(px_compute *compute, double core_seconds);
+typedef struct {
+    double core_seconds; /* roughly; it must not depend on the threads, so that results do not */
+    /* OpenCL is faster even on the CPU, once compiled, and gives the very same bits. */
+    bool gains_from_compiling;
+} px_job;
+
+/* The device for the job, or NULL for the native code. */
+px_opencl *px_compute_choose(px_compute *compute, px_job job);
 
 /* Brackets the time that counts as computing. Within it, end and begin bracket a pause. */
 void px_compute_begin(px_compute *compute);

@@ -11,6 +11,7 @@ typedef struct {
     const px_plan *plan;
     px_program program;
     px_interpreter *interpret;
+    bool finite; /* for the candidates at hand */
     double *memories[PX_MOST_THREADS];
     px_arena arena;
 } machine;
@@ -73,6 +74,7 @@ static void run_block(const machine *m, double *memory, const px_matrix *candida
 
     px_frame frame = block;
     frame.input_width = table->columns;
+    frame.finite = m->finite;
     frame.scenarios = table->rows;
     for (; frame.first_scenario < table->rows; frame.first_scenario += PX_ROWS) {
         frame.rows = px_min(PX_ROWS, table->rows - frame.first_scenario);
@@ -84,12 +86,13 @@ static void run_block(const machine *m, double *memory, const px_matrix *candida
     m->interpret(&m->program.collect, &block);
 }
 
-static bool run(void *state, const px_matrix *candidates, double *results, px_error *error)
+static bool run(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error)
 {
     machine *m = state;
+    m->finite = finite;
     const double microseconds = 1e6 * m->plan->candidate_seconds * (double)candidates->rows;
     const bool shared = px_part_count((size_t)microseconds, MICROSECONDS_PER_THREAD) > 1;
-    const size_t threads = shared ? px_part_count(SIZE_MAX, 1) : 1;
+    const size_t threads = shared ? px_thread_count() : 1;
     if (!provide_memories(m, threads, error))
         return false;
 

@@ -1,4 +1,4 @@
-#include "formula/plan.h"
+#include "formula/magnitude.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,10 +18,12 @@ px_evaluator *px_evaluator_new(const px_task *task, px_compute *compute, px_erro
     evaluator->compute = compute;
     if (px_plan_make(&evaluator->plan, task, error))
         evaluator->cpu = px_formula_cpu.create(&evaluator->plan, compute, error);
-    if (evaluator->cpu)
-        return evaluator;
-    px_evaluator_free(evaluator);
-    return NULL;
+    if (!evaluator->cpu) {
+        px_evaluator_free(evaluator);
+        return NULL;
+    }
+    px_bound_table(&evaluator->plan);
+    return evaluator;
 }
 
 bool px_evaluate(px_evaluator *evaluator, const px_matrix *candidates, px_matrix *results,
@@ -33,21 +35,23 @@ bool px_evaluate(px_evaluator *evaluator, const px_matrix *candidates, px_matrix
         return false;
     if (candidates->rows == 0)
         return true;
+    const bool finite = px_prove_finite(plan, candidates);
 
 #ifdef PX_HAVE_OPENCL
-    /* A stream's length is unknown, so it moves to a GPU once it has proved long. */
+    /* A stream's length is unknown, so it moves to a device once it has proved long. */
     static const double WORTH_A_LAUNCH = 1e-3;
     evaluator->candidates_seen += (double)candidates->rows;
-    const double job = fmax(evaluator->candidates_seen, plan->task.expected_candidates);
+    const double in_all = fmax(evaluator->candidates_seen, plan->task.expected_candidates);
     const bool tiny = (double)candidates->rows * plan->candidate_seconds < WORTH_A_LAUNCH;
-    if (px_compute_choose(evaluator->compute, tiny ? 0 : job * plan->candidate_seconds)) {
+    const px_job job = {tiny ? 0 : in_all * plan->candidate_seconds, plan->gains_from_compiling};
+    if (px_compute_choose(evaluator->compute, job)) {
         if (!evaluator->opencl)
             evaluator->opencl = px_formula_opencl.create(plan, evaluator->compute, error);
         return evaluator->opencl &&
-               px_formula_opencl.run(evaluator->opencl, candidates, results->values, error);
+               px_formula_opencl.run(evaluator->opencl, candidates, finite, results->values, error);
     }
 #endif
-    return px_formula_cpu.run(evaluator->cpu, candidates, results->values, error);
+    return px_formula_cpu.run(evaluator->cpu, candidates, finite, results->values, error);
 }
 
 double px_evaluator_seconds(const px_evaluator *evaluator)

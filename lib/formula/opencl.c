@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-    WIDE_LANES = 16,
     LONGEST_TILE = 256,     /* scenarios */
     SHORTEST_SLICE = 64,    /* scenarios: fewer would not repay what is computed per candidate */
     GROUPS_PER_UNIT = 16,   /* that keep a device busy */
@@ -19,7 +18,7 @@ typedef struct {
     const px_plan *plan;
     px_opencl *opencl;
     size_t lanes;
-    px_text source;
+    px_text sources[2]; /* for any outcomes; and for finite ones */
     px_buffer table, candidates, partial, results;
 } machine;
 
@@ -35,7 +34,7 @@ static size_t slice_length(const machine *m, size_t work_items)
     return px_max(SHORTEST_SLICE, px_divide_up(scenarios, slices));
 }
 
-static bool run_batch(machine *m, const px_matrix *candidates, double *results, px_error *error)
+static bool run_batch(machine *m, const char *source, const px_matrix *candidates, double *results, px_error *error)
 {
     enum { MOST_SLICES = 65535 }; /* in one launch, on a GPU */
     px_opencl *opencl = m->opencl;
@@ -50,7 +49,7 @@ static bool run_batch(machine *m, const px_matrix *candidates, double *results, 
 
     for (size_t first = 0; first < slices; first += MOST_SLICES) {
         const px_launch search = {
-            .source = m->source.bytes,
+            .source = source,
             .name = "find_extremes",
             .numbers = (cl_uint[]){count, m->plan->table.rows, length, first, slices},
             .number_count = 5,
@@ -63,7 +62,7 @@ static bool run_batch(machine *m, const px_matrix *candidates, double *results, 
     if (slices == 1 || m->plan->task.reduction == PX_OUTCOMES)
         return px_buffer_read(opencl, &m->partial, results, count * slices * row_size, error);
 
-    const px_launch merge = {.source = m->source.bytes,
+    const px_launch merge = {.source = source,
                              .name = "merge_slices",
                              .numbers = (cl_uint[]){count, slices},
                              .number_count = 2,
@@ -75,7 +74,7 @@ static bool run_batch(machine *m, const px_matrix *candidates, double *results, 
            px_buffer_read(opencl, &m->results, results, count * row_size, error);
 }
 
-static bool run(void *state, const px_matrix *candidates, double *results, px_error *error)
+static bool run(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error)
 {
     machine *m = state;
     const size_t results_each = px_plan_results_per_candidate(m->plan);
@@ -85,7 +84,7 @@ static bool run(void *state, const px_matrix *candidates, double *results, px_er
     for (size_t first = 0; first < candidates->rows; first += batch) {
         const px_matrix some =
             px_matrix_view(candidates, first, px_min(batch, candidates->rows - first));
-        if (!run_batch(m, &some, results + first * results_each, error))
+        if (!run_batch(m, m->sources[finite].bytes, &some, results + first * results_each, error))
             return false;
     }
     return true;
@@ -96,12 +95,21 @@ static void destroy(void *state)
     machine *m = state;
     if (!m)
         return;
-    px_text_free(&m->source);
+    px_text_free(&m->sources[false]);
+    px_text_free(&m->sources[true]);
     px_buffer_free(&m->table);
     px_buffer_free(&m->candidates);
     px_buffer_free(&m->partial);
     px_buffer_free(&m->results);
     free(m);
+}
+
+/* Two of a CPU's vectors hide its latencies, and leave it registers for a long formula. */
+static size_t lanes_for(const px_opencl *opencl)
+{
+    if (opencl->layout == PX_LAYOUT_TILED)
+        return 1;
+    return opencl->vector_width >= 8 ? 16 : opencl->vector_width >= 4 ? 8 : 4;
 }
 
 /* A quarter of the local memory, so that several groups fit on a unit. */
@@ -112,6 +120,17 @@ static size_t tile_length(const px_opencl *opencl, const px_plan *plan)
     return px_min(LONGEST_TILE, opencl->local_memory / 4 / sizeof(double) / plan->tabled_count);
 }
 
+static bool write_source(machine *m, bool finite, px_error *error)
+{
+    px_text *source = &m->sources[finite];
+    px_text_format(source, "#define FINITE %d\n", finite);
+    px_generate_opencl(m->plan, m->lanes, tile_length(m->opencl, m->plan), source);
+    px_text_put(source, px_kernel_formula);
+    px_text_put(source, px_kernel_pessimism);
+    px_text_add(source, (px_span){"", 1});
+    return px_text_check(source, error);
+}
+
 static void *create(px_plan *plan, px_compute *compute, px_error *error)
 {
     machine *m = px_allocate(sizeof *m, error);
@@ -119,12 +138,8 @@ static void *create(px_plan *plan, px_compute *compute, px_error *error)
         return NULL;
     m->plan = plan;
     m->opencl = compute->opencl;
-    m->lanes = m->opencl->layout == PX_LAYOUT_WIDE ? WIDE_LANES : 1;
-    px_generate_opencl(plan, m->lanes, tile_length(m->opencl, plan), &m->source);
-    px_text_put(&m->source, px_kernel_formula);
-    px_text_put(&m->source, px_kernel_pessimism);
-    px_text_add(&m->source, (px_span){"", 1});
-    if (px_text_check(&m->source, error) &&
+    m->lanes = lanes_for(m->opencl);
+    if (write_source(m, false, error) && write_source(m, true, error) &&
         px_buffer_fill(m->opencl, &m->table, plan->table.values,
                        plan->table.rows * plan->table.columns * sizeof(double), error))
         return m;

@@ -29,7 +29,7 @@ typedef enum {
     PX_MIN,
     PX_MAX,
     PX_ABS,
-    PX_SQRT,
+    PX_SQRT, /* the last that every device rounds alike */
     PX_POW,
     PX_EXP,
     PX_LOG,

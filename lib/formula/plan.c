@@ -3,6 +3,9 @@
 /* What one unit of px_operation_info's cost takes on one core, for each value. */
 static const double SECONDS_PER_COST = 1e-10;
 
+/* With fewer operations than this in its loop, the interpreter hardly needs to store anything. */
+enum { LONG_LOOP = 24 };
+
 static void use(px_plan *plan, px_ref ref, bool in_loop)
 {
     const uint16_t depends = plan->task.graph->nodes[ref].depends;
@@ -17,10 +20,13 @@ bool px_plan_make(px_plan *plan, const px_task *task, px_error *error)
     plan->uses = PX_NEW(&plan->arena, uint32_t, graph->count);
     plan->hoisted = PX_NEW(&plan->arena, bool, graph->count);
     plan->tabled = PX_NEW(&plan->arena, px_ref, graph->count);
+    plan->bounds = PX_NEW(&plan->arena, double, graph->count);
     if (!px_arena_check(&plan->arena, error))
         return false;
 
     double once = (double)task->variable_count, per_scenario = (double)task->target_count;
+    size_t loop_length = 0;
+    bool rounds_alike = true; /* on every device; the table is always computed natively */
     for (size_t i = 0; i < task->target_count; i++)
         use(plan, task->targets[i].node, true);
     for (size_t ref = graph->count; ref-- > 0;) {
@@ -32,7 +38,10 @@ bool px_plan_make(px_plan *plan, const px_task *task, px_error *error)
             use(plan, node->operands[i], node->depends == PX_ON_BOTH);
         once += node->depends == PX_ON_CANDIDATE ? info->cost : 0;
         per_scenario += node->depends == PX_ON_BOTH ? info->cost : 0;
+        loop_length += node->depends == PX_ON_BOTH;
+        rounds_alike &= node->operation <= PX_SQRT || node->depends == PX_ON_SCENARIO;
     }
+    plan->gains_from_compiling = rounds_alike && loop_length >= LONG_LOOP && task->scenarios->rows >= LONG_LOOP;
     for (px_ref ref = 0; ref < graph->count; ref++)
         if (plan->hoisted[ref] && graph->nodes[ref].depends == PX_ON_SCENARIO)
             plan->tabled[plan->tabled_count++] = ref;

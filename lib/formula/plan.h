@@ -15,7 +15,9 @@ typedef struct {
     size_t tabled_count;
     px_matrix table; /* a row for each scenario */
 
+    double *bounds; /* of each node, for magnitude.c */
     double candidate_seconds;
+    bool gains_from_compiling; /* as in px_job */
     px_arena arena;
 } px_plan;
 
@@ -30,7 +32,8 @@ size_t px_plan_results_per_candidate(const px_plan *plan);
 /* A back end. Its state borrows the plan. */
 typedef struct {
     void *(*create)(px_plan *plan, px_compute *compute, px_error *error);
-    bool (*run)(void *state, const px_matrix *candidates, double *results, px_error *error);
+    /* `finite` promises that no outcome is NaN. */
+    bool (*run)(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error);
     void (*free)(void *state);
 } px_formula_backend;
 

@@ -72,6 +72,7 @@ void px_program_free(px_program *program);
 /* What a piece of code runs on. */
 typedef struct {
     double *memory;
+    bool finite; /* no outcome is NaN */
     size_t rows, tile;
     const double *inputs;
     double *outputs;

@@ -2,7 +2,10 @@
 #include "compute/vector.h"
 #include "formula/program.h"
 
-enum { VECTORS = PX_LANES / PX_VECTOR_WIDTH }; /* in a row */
+enum {
+    VECTORS = PX_LANES / PX_VECTOR_WIDTH, /* in a row */
+    STRIP = 2                             /* of them, whose reduction fits the CPU's registers */
+};
 
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
 
@@ -79,33 +82,67 @@ PX_INLINE px_vector keep(px_sink sink, px_vector value, px_vector extreme)
  * The CPU's maximum passes over a NaN, so those are looked for apart: in two rows with one
  * comparison. Once the extreme is NaN, the maximum keeps it.
  */
-PX_INLINE void reduce_rows(px_step first, px_step second, px_sink sink, cursor in[3],
-                           px_vector *out, size_t rows)
+PX_INLINE void reduce_strip(px_step first, px_step second, px_sink sink, bool finite, cursor in[3],
+                            px_vector *out, size_t rows)
 {
-    px_vector extremes[VECTORS];
-    px_mask undefined[VECTORS];
-    EACH_VECTOR (v) {
-        extremes[v] = out[v];
-        undefined[v] = (px_mask){0};
-    }
-    for (size_t row = 0; row < rows; row += 2) {
-        cursor next[3] = {in[0], in[1], in[2]};
-        if (row + 1 < rows)
-            advance_all(next);
-        EACH_VECTOR (v) {
+    px_vector extremes[STRIP] = {out[0], out[1]};
+    px_mask undefined[STRIP] = {{0}};
+    if (rows % 2 == 1) {
+        for (size_t v = 0; v < STRIP; v++) {
             const px_vector a = take_steps(first, second, in, v);
-            const px_vector b = take_steps(first, second, next, v);
+            undefined[v] = px_unordered(a, a);
+            extremes[v] = keep(sink, a, extremes[v]);
+        }
+        advance_all(in);
+    }
+#pragma GCC unroll 2
+    for (size_t pair = 0; pair < rows / 2; pair++) {
+        const cursor upper[3] = {in[0], in[1], in[2]};
+        advance_all(in);
+#pragma GCC unroll 2
+        for (size_t v = 0; v < STRIP; v++) {
+            const px_vector a = take_steps(first, second, upper, v);
+            const px_vector b = take_steps(first, second, in, v);
             undefined[v] |= px_unordered(a, b);
             extremes[v] = keep(sink, keep(sink, b, a), extremes[v]);
         }
         advance_all(in);
-        advance_all(in);
     }
-    EACH_VECTOR (v)
-        out[v] = px_nan_where(undefined[v], extremes[v]);
+    for (size_t v = 0; v < STRIP; v++)
+        out[v] = finite ? extremes[v] : px_nan_where(undefined[v], extremes[v]);
 }
 
-/* The switches below exist to hand these loops constants, so that each pair gets its own code. */
+/*
+ * The commonest cheap case gets a loop of its own: the outcomes are finite, and only the operand
+ * `moving` changes from row to row, so that the others stay in the CPU's registers.
+ */
+enum { ANY_MOVING = -1 };
+
+PX_INLINE void reduce_strips(px_step first, px_step second, px_sink sink, int moving,
+                             const cursor in[3], px_vector *out, size_t rows)
+{
+    const bool any = moving == ANY_MOVING;
+    for (size_t v = 0; v < VECTORS; v += STRIP) {
+        cursor strip[3] = {{in[0].row + v, any ? in[0].stride : moving == 0 ? VECTORS : 0},
+                           {in[1].row + v, any ? in[1].stride : moving == 1 ? VECTORS : 0},
+                           {in[2].row + v, any ? in[2].stride : 0}};
+        reduce_strip(first, second, sink, !any, strip, out + v, rows);
+    }
+}
+
+/* The branches below exist to hand these loops constants, so that each case gets its own code. */
+PX_INLINE void reduce_rows(px_step first, px_step second, px_sink sink, const cursor in[3],
+                           px_vector *out, const px_frame *frame)
+{
+    const size_t strides = in[0].stride + in[1].stride + in[2].stride;
+    if (frame->finite && strides == VECTORS && in[0].stride > 0)
+        reduce_strips(first, second, sink, 0, in, out, frame->rows);
+    else if (frame->finite && strides == VECTORS && in[1].stride > 0)
+        reduce_strips(first, second, sink, 1, in, out, frame->rows);
+    else
+        reduce_strips(first, second, sink, ANY_MOVING, in, out, strides > 0 ? frame->rows : 1);
+}
+
 PX_INLINE void run_steps(const px_instruction *instruction, const px_frame *frame, px_step first,
                          px_step second)
 {
@@ -113,13 +150,12 @@ PX_INLINE void run_steps(const px_instruction *instruction, const px_frame *fram
                     cursor_at(frame, instruction->operands[1]),
                     cursor_at(frame, instruction->operands[2])};
     px_vector *out = cursor_at(frame, instruction->result).row;
-    const size_t distinct_rows = first == PX_STEP_NONE && in[0].stride == 0 ? 1 : frame->rows;
     switch (instruction->sink) {
     case PX_STORE: store_rows(first, second, in, out, frame->rows); break;
     case PX_KEEP_GREATEST:
-        reduce_rows(first, second, PX_KEEP_GREATEST, in, out, distinct_rows);
+        reduce_rows(first, second, PX_KEEP_GREATEST, in, out, frame);
         break;
-    default: reduce_rows(first, second, PX_KEEP_LEAST, in, out, distinct_rows); break;
+    default: reduce_rows(first, second, PX_KEEP_LEAST, in, out, frame); break;
     }
 }
 

@@ -6,6 +6,8 @@
 
 enum { GENES_PER_THREAD = 4096, MUTATION_ATTEMPTS = 8 };
 
+static const double LINE_SHARE = 0.25; /* of the pairs */
+
 typedef struct {
     const px_factors *variables;
     const px_matrix *parents;
@@ -13,7 +15,7 @@ typedef struct {
     px_random random;
 } breeder;
 
-/* Both operators have the distribution index 15, so their one power is 1/16: exact everywhere. */
+/* The distribution index 15 needs only square roots, which round alike on every machine. */
 static double sixteenth_root(double value)
 {
     return sqrt(sqrt(sqrt(sqrt(value))));
@@ -42,25 +44,47 @@ static const double *hold_tournament(breeder *b)
     return px_row(b->parents, first_wins ? first : second);
 }
 
+/* SBX's spread factor, before the root that its distribution index takes of it. */
+static double draw_spread(breeder *b)
+{
+    const double u = px_random_unit(&b->random);
+    return u <= 0.5 ? 2 * u : 0.5 / (1 - u);
+}
+
+static void cross_variable(const px_factor *variable, double first, double second, double spread,
+                           double *near_first, double *near_second)
+{
+    first = gene_of(variable, first);
+    second = gene_of(variable, second);
+    const double half = (second - first) / 2, middle = first + half;
+    *near_first = value_of(variable, middle - spread * half);
+    *near_second = value_of(variable, middle + spread * half);
+}
+
 /* Each variable is crossed or not, and goes to either child, by the toss of a coin. */
-static void cross(breeder *b, const double *const parents[2], double *const children[2])
+static void cross_each_variable(breeder *b, const double *const parents[2], double *const children[2])
 {
     for (size_t j = 0; j < b->variables->count; j++) {
-        const px_factor *variable = &b->variables->items[j];
         const uint64_t coins = px_random_bits(&b->random);
+        const size_t side = coins >> 1 & 1;
         children[0][j] = parents[0][j];
         children[1][j] = parents[1][j];
         if (coins & 1)
-            continue;
-        const double u = px_random_unit(&b->random);
-        const double spread = sixteenth_root(u <= 0.5 ? 2 * u : 0.5 / (1 - u));
-        const double first = gene_of(variable, parents[0][j]),
-                     second = gene_of(variable, parents[1][j]);
-        const double half = (second - first) / 2, middle = first + half;
-        const size_t side = coins >> 1 & 1;
-        children[side][j] = value_of(variable, middle - spread * half);
-        children[1 - side][j] = value_of(variable, middle + spread * half);
+            cross_variable(&b->variables->items[j], parents[0][j], parents[1][j],
+                           sixteenth_root(draw_spread(b)), &children[side][j], &children[1 - side][j]);
     }
+}
+
+/*
+ * One wide spread (index 1) for all variables keeps the children on the line through their
+ * parents. That follows an active constraint, which separate steps would cross or leave.
+ */
+static void cross_along_line(breeder *b, const double *const parents[2], double *const children[2])
+{
+    const double spread = sqrt(draw_spread(b));
+    for (size_t j = 0; j < b->variables->count; j++)
+        cross_variable(&b->variables->items[j], parents[0][j], parents[1][j], spread,
+                       &children[0][j], &children[1][j]);
 }
 
 static void mutate_variable(breeder *b, size_t j, double *child)
@@ -109,7 +133,10 @@ bool px_breed(const px_factors *variables, const px_matrix *parents, const doubl
         mates[0] = hold_tournament(&b);
         mates[1] = hold_tournament(&b);
         double *const twins[2] = {px_row(children, 2 * pair), px_row(children, 2 * pair + 1)};
-        cross(&b, mates, twins);
+        if (px_random_unit(&b.random) < LINE_SHARE)
+            cross_along_line(&b, mates, twins);
+        else
+            cross_each_variable(&b, mates, twins);
         mutate(&b, mates, twins[0]);
         mutate(&b, mates, twins[1]);
     }

@@ -113,8 +113,8 @@ bool px_minimax_outdates(const px_minimax *minimax, const char *column)
     return strchr(column, '@');
 }
 
-/* Writes the criteria and then the violation, even if there are no constraints. */
-static void judge(px_minimax *minimax, const double *raw, double *to)
+/* Writes the criteria, and returns the violation. */
+PX_INLINE double judge(px_minimax *minimax, const double *raw, double *to)
 {
     const size_t criteria = minimax->problem->criteria.count;
     bool undefined = false;
@@ -127,9 +127,9 @@ static void judge(px_minimax *minimax, const double *raw, double *to)
         violation += isnan(raw[j]) ? INFINITY : raw[j] > 0 ? raw[j] : 0;
         undefined |= isnan(raw[j]);
     }
-    to[criteria] = violation;
     minimax->rows++;
     minimax->undefined += undefined;
+    return violation;
 }
 
 static double *copy_scenario(const px_minimax *minimax, size_t scenario, double *to)
@@ -155,9 +155,10 @@ static void fill_row(px_minimax *minimax, size_t row, double *to)
         *to++ = (double)(scenario + 1);
         to = copy_scenario(minimax, scenario, to);
     }
-    double judged[PX_MOST_CRITERIA + 1];
-    judge(minimax, raw, judged);
-    to = mempcpy(to, judged, judged_width(problem) * sizeof *to);
+    const double violation = judge(minimax, raw, to);
+    to += criteria;
+    if (constraints > 0)
+        *to++ = violation;
     if (minimax->reduction == PX_WITNESSES) {
         const double *witnesses = raw + minimax->raw.columns / 2;
         for (size_t j = 0; j < criteria; j++)
@@ -210,7 +211,7 @@ bool px_minimax_score(px_minimax *minimax, const px_matrix *candidates, px_matri
         return false;
     for (size_t row = 0; row < scores->rows; row++) {
         double *score = px_row(scores, row);
-        judge(minimax, px_row(&minimax->raw, row), score);
+        score[criteria->count] = judge(minimax, px_row(&minimax->raw, row), score);
         for (size_t j = 0; j < criteria->count; j++)
             score[j] *= criteria->items[j].direction;
     }

@@ -16,7 +16,7 @@ px_reading px_parse_number(px_span text, double *value);
 /* Why a text that is PX_WORD or PX_OVERFLOW is no number, to follow it in a message. */
 const char *px_number_complaint(px_span text);
 
-enum { PX_NUMBER_SIZE = 32 };
+enum { PX_NUMBER_SIZE = 48 }; /* the room that formatting needs */
 
 /* Writes the shortest form that reads back exactly, with no terminator. Returns its end. */
 char *px_format_number(char *buffer, double value);

@@ -15,6 +15,12 @@ void px_opencl_list(px_text *table)
     (void)table;
 }
 
+bool px_opencl_is_cpu(const px_opencl *opencl)
+{
+    (void)opencl;
+    return true;
+}
+
 void px_opencl_free(px_opencl *opencl)
 {
     (void)opencl;

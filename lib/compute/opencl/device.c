@@ -84,24 +84,24 @@ static bool pick(const px_compute *compute, const inventory *found, size_t *numb
     if (*number >= found->count)
         return px_fail(error, "no device opencl:%zu; see --device list", *number);
     const description *device = &found->devices[*number];
-    if (!device->has_double)
-        return px_fail(error, "opencl:%zu (%s) has no double precision; see --device list", *number,
+    return device->has_double || px_fail(error, "opencl:%zu (%s) has no double precision; see --device list", *number,
                        device->name);
-    return compute->choice != PX_DEVICE_AUTO || !device->is_cpu || px_fail(error, "no GPU");
 }
 
 static bool connect_device(px_opencl *opencl, const description *device, px_error *error)
 {
     cl_ulong local_memory = 0, largest_buffer = 0;
-    cl_uint units = 1;
+    cl_uint units = 1, width = 1;
     size_t largest_group = 1;
     cl_device_id id = device->id;
     clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer, &largest_buffer, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, sizeof width, &width, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof largest_group, &largest_group, NULL);
 
     opencl->device = id;
+    opencl->is_cpu = device->is_cpu;
     opencl->layout = opencl->compute->layout;
     if (opencl->layout == PX_LAYOUT_AUTO)
         opencl->layout = device->is_cpu ? PX_LAYOUT_WIDE : PX_LAYOUT_TILED;
@@ -110,6 +110,7 @@ static bool connect_device(px_opencl *opencl, const description *device, px_erro
     opencl->local_memory = local_memory;
     opencl->largest_buffer = largest_buffer;
     opencl->units = units;
+    opencl->vector_width = width;
 
     cl_int code;
     opencl->context = clCreateContext(NULL, 1, &id, NULL, NULL, &code);
@@ -136,6 +137,11 @@ px_opencl *px_opencl_open(px_compute *compute, px_error *error)
     px_tell(compute->monitor, PX_DETAIL, "opened opencl:%zu, %s", number,
             found.devices[number].name);
     return opencl;
+}
+
+bool px_opencl_is_cpu(const px_opencl *opencl)
+{
+    return opencl->is_cpu;
 }
 
 void px_opencl_free(px_opencl *opencl)

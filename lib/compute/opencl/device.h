@@ -4,11 +4,13 @@
 
 #include "compute/compute.h"
 
-/* Opens the device that `compute` asks for; for auto, that must be a GPU. */
+/* Opens the device that `compute` asks for, or else the best: a GPU, if there is one. */
 px_opencl *px_opencl_open(px_compute *compute, px_error *error);
 
 /* Appends a row of "device,type,double,name" for each device. */
 void px_opencl_list(px_text *table);
+
+bool px_opencl_is_cpu(const px_opencl *opencl);
 
 void px_opencl_free(px_opencl *opencl);
 

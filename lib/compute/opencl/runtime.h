@@ -15,8 +15,10 @@ struct px_opencl {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
+    bool is_cpu;
     px_layout layout; /* never auto */
     size_t group_size, local_memory, largest_buffer, units;
+    size_t vector_width; /* in doubles */
     struct px_built_program *programs;
 };
 

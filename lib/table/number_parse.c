@@ -1,3 +1,4 @@
+/* Text to numbers. */
 #include "table/number.h"
 
 #include "table/charconv.h"
@@ -109,33 +110,4 @@ const char *px_number_complaint(px_span text)
         return "is not a number; remove a thousands separator, or give --decimal=, for a decimal "
                "comma";
     return "is not a number; write numbers plainly, without thousands separators";
-}
-
-static char *format_whole(char *buffer, uint64_t magnitude)
-{
-    char *end = buffer + 1;
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > buffer; magnitude /= 10)
-        *--digit = (char)('0' + magnitude % 10);
-    return end;
-}
-
-char *px_format_number(char *buffer, double value)
-{
-    if (isnan(value))
-        return mempcpy(buffer, "nan", 3);
-    /* The shortest form of 100000 is 1e+05, but counts should look like counts. */
-    if (fabs(value) < 1e15 && value == (double)(int64_t)value) {
-        *buffer = '-';
-        return format_whole(buffer + (value < 0), (uint64_t)fabs(value));
-    }
-    return px_to_chars(buffer, buffer + PX_NUMBER_SIZE, value);
-}
-
-px_numeral px_numeral_of(double value)
-{
-    px_numeral numeral;
-    *px_format_number(numeral.text, value) = '\0';
-    return numeral;
 }

@@ -1,0 +1,78 @@
+"""The other side of each benchmark, as its users would write it.
+
+Usage: peers.py NAME ARGUMENT...
+
+Each peer prints the seconds that its work took without starting Python, importing, reading and
+writing.
+"""
+
+import sys
+import time
+
+
+def worst_cases(x, z):
+    """The quadratic task's two criteria, in blocks that fit the cache."""
+    import numpy as np
+
+    block = max(1, 100_000 // len(z))
+    difference, total = z[:, 0] ** 2 - z[:, 1] ** 2, z[:, 0] ** 2 + z[:, 1] ** 2
+    worst = np.empty((len(x), 2))
+    for first in range(0, len(x), block):
+        rows = slice(first, first + block)
+        x1, x2 = x[rows, :1], x[rows, 1:]
+        worst[rows, 0] = (x1**2 + x2**2 - x1 * difference).min(axis=1)
+        worst[rows, 1] = (x1**2 - x2**2 - x1 * total).min(axis=1)
+    return worst
+
+
+def load(path):
+    import numpy as np
+
+    return np.loadtxt(path, delimiter=",", skiprows=1)
+
+
+def save(path, values):
+    import numpy as np
+
+    np.savetxt(path, values, fmt="%.17g", delimiter=",", header="f1,f2", comments="")
+
+
+def numpy_minimax(candidates, scenarios, output):
+    x, z = load(candidates), load(scenarios)
+    start = time.perf_counter()
+    worst = worst_cases(x, z)
+    seconds = time.perf_counter() - start
+    save(output, worst)
+    return seconds
+
+
+def pymoo_evolve(population, scenarios, output):
+    from pymoo.algorithms.moo.nsga2 import NSGA2
+    from pymoo.core.problem import Problem
+    from pymoo.optimize import minimize
+
+    z = load(scenarios)
+
+    class Quadratic(Problem):
+        def _evaluate(self, x, out, *_arguments, **_keywords):
+            out["F"] = -worst_cases(x, z)
+
+    start = time.perf_counter()
+    problem = Quadratic(n_var=2, n_obj=2, xl=0, xu=2)
+    result = minimize(problem, NSGA2(pop_size=int(population)), ("n_gen", 10), seed=1)
+    seconds = time.perf_counter() - start
+    save(output, -result.F)
+    return seconds
+
+
+def pandas_read(table):
+    import pandas as pd
+
+    start = time.perf_counter()
+    pd.read_csv(table)
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    peers = {"numpy": numpy_minimax, "pymoo": pymoo_evolve, "pandas": pandas_read}
+    print(peers[sys.argv[1]](*sys.argv[2:]))
