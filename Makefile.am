@@ -89,6 +89,54 @@ endif
 lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS) > $@.new && mv $@.new $@
 
+# The manual, the samples and completion
+
+dist_man_MANS = \
+	man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 man/mcou-pareto.1 man/mcou-plot.1 \
+	man/mcou-sample.1 man/pessimax-csv.5 man/pessimax-problem.5 man/pessimax.7 \
+	man/pessimax-performance.7
+nobase_dist_doc_DATA = \
+	samples/Makefile samples/common.mk \
+	samples/beam/Makefile samples/beam/README samples/beam/beam.mcou \
+	samples/quadratic/Makefile samples/quadratic/README samples/quadratic/loop.sh \
+	samples/quadratic/quadratic.mcou
+
+completiondir = $(datadir)/bash-completion/completions
+EXTRA_DIST += lib/cli/completion.bash
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	for tool in $(TOOLS); do \
+	    $(INSTALL_DATA) $(srcdir)/lib/cli/completion.bash '$(DESTDIR)$(completiondir)'/$$tool || exit; \
+	done
+
+uninstall-local:
+	for tool in $(TOOLS); do rm -f '$(DESTDIR)$(completiondir)'/$$tool; done
+
+# Tests
+
+TESTS = \
+	tests/unit/libcore.test \
+	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
+	tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test tests/cli/mcou-plot.test \
+	tests/cli/mcou-sample.test tests/cli/oclgrind.test tests/cli/pessimax.test \
+	tests/cli/pessimax-csv.test tests/cli/pessimax-problem.test tests/cli/public.test
+TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
+AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
+EXTRA_DIST += $(TESTS) tests/tap.sh tests/formats/problem-1.mcou
+
+if CHECK
+check_PROGRAMS = tests/unit/libcore
+tests_unit_libcore_SOURCES = \
+	tests/unit/dominance.c tests/unit/evaluator.c tests/unit/main.c tests/unit/number.c \
+	tests/unit/sample.c tests/unit/scan.c tests/unit/sort.c tests/unit/thin.c tests/unit/unit.h
+tests_unit_libcore_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_libcore_LDADD = $(LDADD) $(CHECK_LIBS)
+endif
+
+clean-local:
+	rm -rf tests/pocl-cache
+
 # Benchmarks
 
 EXTRA_PROGRAMS = tests/bench/sequential

@@ -86,7 +86,8 @@ static void run_block(const machine *m, double *memory, const px_matrix *candida
     m->interpret(&m->program.collect, &block);
 }
 
-static bool run(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error)
+static bool run(void *state, const px_matrix *candidates, bool finite, double *results,
+                px_error *error)
 {
     machine *m = state;
     m->finite = finite;

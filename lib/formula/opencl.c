@@ -34,7 +34,8 @@ static size_t slice_length(const machine *m, size_t work_items)
     return px_max(SHORTEST_SLICE, px_divide_up(scenarios, slices));
 }
 
-static bool run_batch(machine *m, const char *source, const px_matrix *candidates, double *results, px_error *error)
+static bool run_batch(machine *m, const char *source, const px_matrix *candidates, double *results,
+                      px_error *error)
 {
     enum { MOST_SLICES = 65535 }; /* in one launch, on a GPU */
     px_opencl *opencl = m->opencl;
@@ -74,7 +75,8 @@ static bool run_batch(machine *m, const char *source, const px_matrix *candidate
            px_buffer_read(opencl, &m->results, results, count * row_size, error);
 }
 
-static bool run(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error)
+static bool run(void *state, const px_matrix *candidates, bool finite, double *results,
+                px_error *error)
 {
     machine *m = state;
     const size_t results_each = px_plan_results_per_candidate(m->plan);

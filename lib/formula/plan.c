@@ -41,7 +41,8 @@ bool px_plan_make(px_plan *plan, const px_task *task, px_error *error)
         loop_length += node->depends == PX_ON_BOTH;
         rounds_alike &= node->operation <= PX_SQRT || node->depends == PX_ON_SCENARIO;
     }
-    plan->gains_from_compiling = rounds_alike && loop_length >= LONG_LOOP && task->scenarios->rows >= LONG_LOOP;
+    plan->gains_from_compiling =
+        rounds_alike && loop_length >= LONG_LOOP && task->scenarios->rows >= LONG_LOOP;
     for (px_ref ref = 0; ref < graph->count; ref++)
         if (plan->hoisted[ref] && graph->nodes[ref].depends == PX_ON_SCENARIO)
             plan->tabled[plan->tabled_count++] = ref;

@@ -33,7 +33,8 @@ size_t px_plan_results_per_candidate(const px_plan *plan);
 typedef struct {
     void *(*create)(px_plan *plan, px_compute *compute, px_error *error);
     /* `finite` promises that no outcome is NaN. */
-    bool (*run)(void *state, const px_matrix *candidates, bool finite, double *results, px_error *error);
+    bool (*run)(void *state, const px_matrix *candidates, bool finite, double *results,
+                px_error *error);
     void (*free)(void *state);
 } px_formula_backend;
 

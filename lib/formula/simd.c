@@ -123,8 +123,12 @@ PX_INLINE void reduce_strips(px_step first, px_step second, px_sink sink, int mo
 {
     const bool any = moving == ANY_MOVING;
     for (size_t v = 0; v < VECTORS; v += STRIP) {
-        cursor strip[3] = {{in[0].row + v, any ? in[0].stride : moving == 0 ? VECTORS : 0},
-                           {in[1].row + v, any ? in[1].stride : moving == 1 ? VECTORS : 0},
+        cursor strip[3] = {{in[0].row + v, any           ? in[0].stride
+                                           : moving == 0 ? VECTORS
+                                                         : 0},
+                           {in[1].row + v, any           ? in[1].stride
+                                           : moving == 1 ? VECTORS
+                                                         : 0},
                            {in[2].row + v, any ? in[2].stride : 0}};
         reduce_strip(first, second, sink, !any, strip, out + v, rows);
     }
@@ -152,9 +156,7 @@ PX_INLINE void run_steps(const px_instruction *instruction, const px_frame *fram
     px_vector *out = cursor_at(frame, instruction->result).row;
     switch (instruction->sink) {
     case PX_STORE: store_rows(first, second, in, out, frame->rows); break;
-    case PX_KEEP_GREATEST:
-        reduce_rows(first, second, PX_KEEP_GREATEST, in, out, frame);
-        break;
+    case PX_KEEP_GREATEST: reduce_rows(first, second, PX_KEEP_GREATEST, in, out, frame); break;
     default: reduce_rows(first, second, PX_KEEP_LEAST, in, out, frame); break;
     }
 }

@@ -62,7 +62,8 @@ static void cross_variable(const px_factor *variable, double first, double secon
 }
 
 /* Each variable is crossed or not, and goes to either child, by the toss of a coin. */
-static void cross_each_variable(breeder *b, const double *const parents[2], double *const children[2])
+static void cross_each_variable(breeder *b, const double *const parents[2],
+                                double *const children[2])
 {
     for (size_t j = 0; j < b->variables->count; j++) {
         const uint64_t coins = px_random_bits(&b->random);
@@ -71,7 +72,8 @@ static void cross_each_variable(breeder *b, const double *const parents[2], doub
         children[1][j] = parents[1][j];
         if (coins & 1)
             cross_variable(&b->variables->items[j], parents[0][j], parents[1][j],
-                           sixteenth_root(draw_spread(b)), &children[side][j], &children[1 - side][j]);
+                           sixteenth_root(draw_spread(b)), &children[side][j],
+                           &children[1 - side][j]);
     }
 }
 

@@ -59,7 +59,8 @@ static px_opencl *choose_device(const px_cloud *cloud, px_compute *compute)
     static const double SECONDS_PER_PAIR = 1e-10;
     const double pairs = (double)cloud->size * (double)cloud->size / 2;
     const bool suited = cloud->axes >= MANY_AXES && cloud->axes <= LONGEST_AXES;
-    return px_compute_choose(compute, (px_job){.core_seconds = suited ? pairs * SECONDS_PER_PAIR : 0});
+    return px_compute_choose(compute,
+                             (px_job){.core_seconds = suited ? pairs * SECONDS_PER_PAIR : 0});
 }
 
 static bool count_points(field *f, px_opencl *opencl, px_error *error)

@@ -25,9 +25,26 @@ static char *format_whole(char *buffer, uint64_t magnitude)
  */
 static bool find_shortest(double magnitude, uint64_t *digits, size_t *places)
 {
-    static const uint64_t powers_of_five[] = {
-        1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
-        1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125};
+    static const uint64_t powers_of_five[] = {1,
+                                              5,
+                                              25,
+                                              125,
+                                              625,
+                                              3125,
+                                              15625,
+                                              78125,
+                                              390625,
+                                              1953125,
+                                              9765625,
+                                              48828125,
+                                              244140625,
+                                              1220703125,
+                                              6103515625,
+                                              30517578125,
+                                              152587890625,
+                                              762939453125,
+                                              3814697265625,
+                                              19073486328125};
     const uint64_t hidden_bit = UINT64_C(1) << 52;
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);

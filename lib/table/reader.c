@@ -61,7 +61,8 @@ static bool read_head(px_reader *r, px_error *error)
         const px_span lines = whole_lines(r);
         px_span rest = lines;
         for (; r->scanner.line <= r->options.overrides.skip && rest.length > 0; r->scanner.line++)
-            px_span_take_line(&rest);
+            if (!px_check_upstream(px_span_take_line(&rest), error))
+                return px_fail_within(error, "%s:%zu: ", r->source.name, r->scanner.line);
         const size_t count = px_count_lines(rest);
         px_text_consume(&r->pending, lines.length - rest.length);
         if (r->source.ended || count >= PX_SAMPLE_ROWS)

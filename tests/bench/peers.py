@@ -9,19 +9,25 @@ writing.
 import sys
 import time
 
+BLOCK_VALUES = 100_000  # the fastest of those tried
+
 
 def worst_cases(x, z):
-    """The quadratic task's two criteria, in blocks that fit the cache."""
+    """The quadratic task's two criteria, in one reused block that fits the cache."""
     import numpy as np
 
-    block = max(1, 100_000 // len(z))
-    difference, total = z[:, 0] ** 2 - z[:, 1] ** 2, z[:, 0] ** 2 + z[:, 1] ** 2
-    worst = np.empty((len(x), 2))
+    block = max(1, BLOCK_VALUES // len(z))
+    x1, x2 = x[:, :1], x[:, 1:]
+    of_x = x1**2 + x2**2, x1**2 - x2**2
+    of_z = z[:, 0] ** 2 - z[:, 1] ** 2, z[:, 0] ** 2 + z[:, 1] ** 2
+    worst, memory = np.empty((len(x), 2)), np.empty((block, len(z)))
     for first in range(0, len(x), block):
         rows = slice(first, first + block)
-        x1, x2 = x[rows, :1], x[rows, 1:]
-        worst[rows, 0] = (x1**2 + x2**2 - x1 * difference).min(axis=1)
-        worst[rows, 1] = (x1**2 - x2**2 - x1 * total).min(axis=1)
+        outcomes = memory[: len(x1[rows])]
+        for criterion in range(2):
+            np.multiply(x1[rows], of_z[criterion], out=outcomes)
+            np.subtract(of_x[criterion][rows], outcomes, out=outcomes)
+            outcomes.min(axis=1, out=worst[rows, criterion])
     return worst
 
 

@@ -57,7 +57,8 @@ static bool run(px_app *app, const void *settings, px_error *error)
         return px_fail_usage(error, "give --device opencl and one file");
     if (!px_app_load_problem(app, &problem, error) ||
         !px_app_load_scenarios(app, &problem, &app->reading, &z, error) ||
-        !px_load_factors(app->operands.items[0], &app->reading, &problem.variables, PX_MUST_EXIST, &x, error))
+        !px_load_factors(app->operands.items[0], &app->reading, &problem.variables, PX_MUST_EXIST,
+                         &x, error))
         return false;
     opencl->group_size = 64;
     px_compute_begin(&app->compute);
@@ -72,7 +73,8 @@ int main(int argc, char **argv)
     const px_tool tool = {.name = "plain-kernel",
                           .operands = "FILE",
                           .summary = "The quadratic task by a plain OpenCL kernel.",
-                          .example = "plain-kernel --device opencl -p quadratic.mcou -z z.csv x.csv",
+                          .example =
+                              "plain-kernel --device opencl -p quadratic.mcou -z z.csv x.csv",
                           .takes = PX_TAKES_PROBLEM | PX_TAKES_SCENARIOS | PX_TAKES_DEVICE,
                           .run = run};
     return px_tool_main(&tool, argc, argv);

@@ -87,10 +87,12 @@ static bool admit(population *p, px_matrix *newcomers, const px_matrix *scenario
         return false;
     for (size_t i = 0; i < size; i++)
         score(px_row(newcomers, i), scenarios, px_row(&scores, i));
-    if (!px_matrix_append(newcomers, &p->designs, error) || !px_matrix_append(&scores, &p->scores, error))
+    if (!px_matrix_append(newcomers, &p->designs, error) ||
+        !px_matrix_append(&scores, &p->scores, error))
         return false;
     p->designs.rows = p->scores.rows = 0;
-    if (!px_matrix_append(&p->designs, newcomers, error) || !px_matrix_append(&p->scores, &scores, error))
+    if (!px_matrix_append(&p->designs, newcomers, error) ||
+        !px_matrix_append(&p->scores, &scores, error))
         return false;
     rank(p);
     if (!px_survive(&p->scores, p->ranks, size, p->survives, error))
@@ -111,7 +113,8 @@ static bool write_front(px_app *app, population *p, px_error *error)
         px_row(&p->scores, i)[1] *= -1;
     }
     px_matrix_keep(&p->scores, p->survives);
-    return px_writer_add(&app->writer, "max:f1", error) && px_writer_add(&app->writer, "max:f2", error) &&
+    return px_writer_add(&app->writer, "max:f1", error) &&
+           px_writer_add(&app->writer, "max:f2", error) &&
            px_app_write(app, NULL, &p->scores, error);
 }
 
@@ -132,11 +135,12 @@ static bool run(px_app *app, const void *settings, px_error *error)
         return false;
     px_compute_begin(&app->compute);
     if (!px_sampler_start(&sampler, &problem.variables, PX_SOBOL, size, app->seed, error) ||
-        !px_sampler_draw(&sampler, 0, size, &newcomers, error) || !admit(&p, &newcomers, &scenarios, error))
+        !px_sampler_draw(&sampler, 0, size, &newcomers, error) ||
+        !admit(&p, &newcomers, &scenarios, error))
         return false;
     for (size_t generation = 1; generation < GENERATIONS; generation++)
-        if (!px_breed(&problem.variables, &p.designs, p.fitness, size, px_mix(app->seed, generation),
-                      &newcomers, error) ||
+        if (!px_breed(&problem.variables, &p.designs, p.fitness, size,
+                      px_mix(app->seed, generation), &newcomers, error) ||
             !admit(&p, &newcomers, &scenarios, error))
             return false;
     px_compute_end(&app->compute);
@@ -147,7 +151,8 @@ int main(int argc, char **argv)
 {
     uint64_t size = 100;
     const px_option options[] = {
-        {'n', "population", "N", "keep N designs", .count = &size, .least = 1, .most = 1000000}, {0}};
+        {'n', "population", "N", "keep N designs", .count = &size, .least = 1, .most = 1000000},
+        {0}};
     const px_tool tool = {.name = "sequential",
                           .operands = "",
                           .summary = "Ten generations of the quadratic task, by plain loops.",

@@ -84,8 +84,9 @@ static bool pick(const px_compute *compute, const inventory *found, size_t *numb
     if (*number >= found->count)
         return px_fail(error, "no device opencl:%zu; see --device list", *number);
     const description *device = &found->devices[*number];
-    return device->has_double || px_fail(error, "opencl:%zu (%s) has no double precision; see --device list", *number,
-                       device->name);
+    return device->has_double ||
+           px_fail(error, "opencl:%zu (%s) has no double precision; see --device list", *number,
+                   device->name);
 }
 
 static bool connect_device(px_opencl *opencl, const description *device, px_error *error)

@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# The harness of the end-to-end tests. A test is a function named test_*, or device_test_* to run
+# once on the CPU and once in OpenCL. It runs in an empty folder, and its first failing command
+# fails it. `run_tests` reports in TAP; its arguments, if any, name the tests to run.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${PESSIMAX_BUILD:-$root/build}
+export PATH=$build/cmd:$PATH LC_ALL=C POCL_CACHE_DIR=${POCL_CACHE_DIR:-$build/tests/pocl-cache}
+unset PESSIMAX_DEVICE PESSIMAX_SEED PESSIMAX_SIMD PESSIMAX_OPENCL_LAYOUT MAKEFLAGS MAKELEVEL
+
+# shellcheck disable=SC2034 # the tests use them
+quadratic=$root/samples/quadratic/quadratic.mcou beam=$root/samples/beam/beam.mcou
+readonly SKIPPED=77
+
+skip() {
+    echo "$*"
+    exit $SKIPPED
+}
+
+needs() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+has_opencl() {
+    [[ $(mcou-minimax --device list) == *opencl:* ]]
+}
+
+# rows 'a,b' '1,2': writes each argument as a line.
+rows() {
+    printf '%s\n' "$@"
+}
+
+# COMMAND | is LINE...: the input is exactly these lines.
+is() {
+    diff -u <(rows "$@") -
+}
+
+# COMMAND | has PATTERN: some line of the input matches.
+has() {
+    local text
+    text=$(cat)
+    grep -Eq -- "$1" <<<"$text" || { rows "nothing matches $1 in:" "$text" && return 1; }
+}
+
+lacks() {
+    if grep -E -- "$1"; then return 1; fi
+}
+
+# fails STATUS PATTERN COMMAND...: it exits so, with such a message, and writes no data.
+fails() {
+    local expected=$1 pattern=$2 status=0
+    shift 2
+    "$@" >failed.out 2>failed.err || status=$?
+    has "$pattern" <failed.err
+    echo "exit $status, $(wc -c <failed.out) bytes" | is "exit $expected, 0 bytes"
+}
+
+# TABLE | values NAME: one column of a table without quotes, on one line.
+values() {
+    awk -F, -v name="$1" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) column = i; if (!column) exit 1; next }
+        { printf "%s%s", (NR > 2 ? " " : ""), $column }
+        END { print "" }'
+}
+
+# TABLE | all CONDITION: there is a row, and an awk condition on c["NAME"] holds for each.
+all() {
+    awk -F, '
+        function near(a, b, tolerance) { return a - b <= tolerance && b - a <= tolerance }
+        NR == 1 { split($0, names); next }
+        { for (i = 1; i <= NF; i++) c[names[i]] = $i }
+        !('"$1"') { print "fails in line " NR ": " $0; failed = 1 }
+        END { exit failed || NR < 2 }'
+}
+
+run_test() {
+    local name=$1 device=$2 label=${1#*test_} folder log status
+    folder=$(mktemp -d)
+    log=$(
+        exec 2>&1 </dev/null
+        cd "$folder" || exit
+        [[ $device != opencl ]] || has_opencl || skip "no OpenCL device"
+        [[ -z $device ]] || export PESSIMAX_DEVICE=$device
+        set -eEo pipefail
+        trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+        "$name"
+    )
+    status=$?
+    rm -rf "$folder"
+    label="$((++count)) - ${label//_/ }${device:+ ($device)}"
+    case $status in
+    0) echo "ok $label" ;;
+    "$SKIPPED") echo "ok $label # SKIP ${log##*$'\n'}" ;;
+    *) rows "not ok $label" "# ${log//$'\n'/$'\n'# }" ;;
+    esac
+}
+
+run_tests() {
+    local name count=0
+    for name in ${*:-$(compgen -A function)}; do
+        case $name in
+        test_*) run_test "$name" "" ;;
+        device_test_*)
+            run_test "$name" cpu
+            run_test "$name" opencl
+            ;;
+        esac
+    done
+    echo "1..$count"
+}

@@ -1,0 +1,151 @@
+#include "mcou/thin.h"
+#include "mcou/volume.h"
+#include "unit.h"
+
+#include <stdlib.h>
+
+enum { MOST = 40 };
+
+static int compare_values(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Cuts space along all coordinates, and gives each cell to the point that alone covers it. */
+static void exclusive_volumes(const px_matrix *points, const bool *alive, double *volumes)
+{
+    const size_t count = points->rows;
+    double cuts[3][MOST + 1] = {{0}};
+    for (size_t axis = 0; axis < points->columns; axis++) {
+        for (size_t i = 0; i <= count; i++)
+            cuts[axis][i] = i < count ? px_row(points, i)[axis] : PX_VOLUME_REFERENCE;
+        qsort(cuts[axis], count, sizeof(double), compare_values);
+    }
+    memset(volumes, 0, count * sizeof *volumes);
+    for (size_t cell = 0; cell < count * count * (points->columns == 3 ? count : 1); cell++) {
+        const size_t at[] = {cell % count, cell / count % count, cell / count / count};
+        size_t owners = 0, owner = 0;
+        double volume = 1;
+        for (size_t i = 0; i < count; i++) {
+            bool covers = alive[i];
+            for (size_t axis = 0; axis < points->columns; axis++)
+                covers = covers && px_row(points, i)[axis] <= cuts[axis][at[axis]];
+            owners += covers;
+            owner = covers ? i : owner;
+        }
+        for (size_t axis = 0; axis < points->columns; axis++)
+            volume *= cuts[axis][at[axis] + 1] - cuts[axis][at[axis]];
+        volumes[owner] += owners == 1 ? volume : 0;
+    }
+}
+
+/* Points of one front: on a sphere, or on a coarse lattice in a plane, with ties and repeats. */
+static px_matrix make_front(px_random *random, size_t count, size_t criteria, bool lattice)
+{
+    px_matrix scores = {0};
+    MUST(px_matrix_resize(&scores, count, criteria + 1, &failure));
+    for (size_t i = 0; i < count; i++) {
+        double *score = px_row(&scores, i), sum = 0, squares = 0;
+        for (size_t j = 0; j < criteria; j++) {
+            score[j] = !lattice           ? px_random_unit(random)
+                       : j + 1 < criteria ? (double)px_random_below(random, 5)
+                                          : -sum;
+            sum += score[j];
+            squares += score[j] * score[j];
+        }
+        for (size_t j = 0; j < criteria && !lattice; j++)
+            score[j] *= pow(100, (double)j) / sqrt(squares);
+        score[criteria] = 0;
+    }
+    return scores;
+}
+
+static const uint32_t *all_rows(void)
+{
+    static uint32_t rows[MOST];
+    for (uint32_t i = 0; i < MOST; i++)
+        rows[i] = i;
+    return rows;
+}
+
+START_TEST(exclusive_volumes_equal_a_count_of_cells)
+{
+    px_random random = {6};
+    for (size_t round = 0; round < 12; round++) {
+        const size_t count = 1 + px_random_below(&random, MOST);
+        PX_AUTO(px_matrix) scores = make_front(&random, count, 3, round % 2), points = {0};
+        MUST(px_scale_scores(&scores, all_rows(), count, &points, &failure));
+        PX_AUTO_POINTER(px_volumes) volumes = px_volumes_new(&points, &failure);
+        bool alive[MOST];
+        memset(alive, true, sizeof alive);
+        for (size_t gone = 0; gone < count; gone++) {
+            double expected[MOST];
+            exclusive_volumes(&points, alive, expected);
+            for (size_t i = gone; i < count; i++)
+                EXPECT(fabs(px_exclusive_volume(volumes, i) - expected[i]) < 1e-13,
+                       "round %zu, point %zu", round, i);
+            px_volumes_remove(volumes, gone);
+            alive[gone] = false;
+        }
+    }
+}
+END_TEST
+
+static size_t least_contributor(const px_matrix *points, const bool *alive)
+{
+    double volumes[MOST];
+    size_t least = PX_NONE;
+    exclusive_volumes(points, alive, volumes);
+    for (size_t i = 0; i < points->rows; i++) {
+        bool is_best = false;
+        for (size_t j = 0; j < points->columns; j++)
+            is_best |= px_row(points, i)[j] == 0;
+        if (alive[i] && !is_best && (least == PX_NONE || volumes[i] < volumes[least]))
+            least = i;
+    }
+    return least;
+}
+
+START_TEST(thinning_removes_the_least_contributor_each_time)
+{
+    const size_t criteria = (size_t)_i;
+    px_random random = {7};
+    for (size_t round = 0; round < 5; round++) {
+        PX_AUTO(px_matrix) scores = make_front(&random, MOST, criteria, false), points = {0};
+        MUST(px_scale_scores(&scores, all_rows(), MOST, &points, &failure));
+        bool expected[MOST], kept[MOST];
+        memset(expected, true, sizeof expected);
+        for (size_t wanted = MOST - 1; wanted >= criteria; wanted--) {
+            expected[least_contributor(&points, expected)] = false;
+            MUST(px_thin(&scores, all_rows(), MOST, wanted, kept, &failure));
+            ck_assert_mem_eq(kept, expected, sizeof kept);
+        }
+    }
+}
+END_TEST
+
+START_TEST(thinning_drops_repeats_first)
+{
+    const size_t criteria = (size_t)_i;
+    px_random random = {8};
+    PX_AUTO(px_matrix) scores = make_front(&random, MOST, criteria, true);
+    bool is_first[MOST], kept[MOST];
+    size_t distinct = 0;
+    for (size_t i = 0; i < MOST; i++) {
+        is_first[i] = true;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            is_first[i] &= !px_same_values(px_row(&scores, i), px_row(&scores, earlier), criteria);
+        distinct += is_first[i];
+    }
+    ck_assert_uint_lt(distinct, MOST);
+    MUST(px_thin(&scores, all_rows(), MOST, distinct, kept, &failure));
+    ck_assert_mem_eq(kept, is_first, sizeof kept);
+}
+END_TEST
+
+void add_thin_tests(TCase *plain)
+{
+    tcase_add_test(plain, exclusive_volumes_equal_a_count_of_cells);
+    tcase_add_loop_test(plain, thinning_removes_the_least_contributor_each_time, 2, 4);
+    tcase_add_loop_test(plain, thinning_drops_repeats_first, 2, 5);
+}

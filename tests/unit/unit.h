@@ -1,0 +1,37 @@
+/* What the unit tests share. */
+#ifndef PX_TESTS_UNIT_H
+#define PX_TESTS_UNIT_H
+
+#include "base/matrix.h"
+#include "base/random.h"
+#include "compute/compute.h"
+
+#include <check.h>
+#include <math.h>
+
+/* Where the library's calls say why they failed. */
+extern px_error failure;
+#define MUST(call) ck_assert_msg(call, "%s: %s", #call, failure.message)
+
+/* Check's own assertions write to a pipe even when they pass, which is too slow for a loop. */
+#define EXPECT(condition, ...) ((condition) ? (void)0 : (void)ck_abort_msg(__VA_ARGS__))
+
+/* The device that $PESSIMAX_DEVICE, $PESSIMAX_SIMD and $PESSIMAX_OPENCL_LAYOUT name. */
+px_compute open_test_device(void);
+
+/* Equal, or both NaN. */
+static inline bool same_number(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+/* Each adds its tests. Those in `on_device` run once for each back end. */
+void add_number_tests(TCase *plain);
+void add_sort_tests(TCase *plain);
+void add_scan_tests(TCase *plain);
+void add_sample_tests(TCase *plain);
+void add_thin_tests(TCase *plain);
+void add_evaluator_tests(TCase *on_device);
+void add_dominance_tests(TCase *plain, TCase *on_device);
+
+#endif
