@@ -144,8 +144,29 @@ static bool remove_greedily(front *f, size_t wanted, bool *kept, px_error *error
     return true;
 }
 
-static bool thin_by_volume(const px_matrix *scores, const uint32_t *rows, size_t count,
-                           size_t wanted, bool *kept, px_error *error)
+static bool thin_by_volume(front *f, const px_matrix *scores, size_t count, size_t wanted,
+                           bool *kept, px_error *error)
+{
+    return px_scale_scores(scores, f->rows, count, &f->points, error) &&
+           (f->points.columns == 2 ? make_chain(f, error) : make_volumes(f, error)) &&
+           remove_greedily(f, wanted, kept, error);
+}
+
+static bool thin_by_crowding(front *f, const px_matrix *scores, size_t count, size_t wanted,
+                             bool *kept, px_error *error)
+{
+    double *distances = PX_NEW(&f->arena, double, count);
+    uint32_t *order = PX_NEW(&f->arena, uint32_t, count);
+    if (!px_arena_check(&f->arena, error) || !px_crowding(scores, f->rows, count, distances, error) ||
+        !px_sort_values(distances, count, order, error))
+        return false;
+    for (size_t i = 0; i < count - wanted; i++)
+        kept[f->rows[order[i]]] = false;
+    return true;
+}
+
+bool px_thin(const px_matrix *scores, const uint32_t *rows, size_t count, size_t wanted, bool *kept,
+             px_error *error)
 {
     const size_t criteria = px_criterion_count(scores);
     PX_AUTO(front) f = {0};
@@ -159,33 +180,8 @@ static bool thin_by_volume(const px_matrix *scores, const uint32_t *rows, size_t
     if (!px_sort_rows(scores, 0, criteria, f.rows, count, error))
         return false;
     count = drop_repeats(&f, scores, count, wanted, kept);
-    return count == wanted || (px_scale_scores(scores, f.rows, count, &f.points, error) &&
-                               (criteria == 2 ? make_chain(&f, error) : make_volumes(&f, error)) &&
-                               remove_greedily(&f, wanted, kept, error));
-}
-
-static bool thin_by_crowding(const px_matrix *scores, const uint32_t *rows, size_t count,
-                             size_t wanted, bool *kept, px_error *error)
-{
-    PX_AUTO(px_arena) scratch = {0};
-    double *distances = PX_NEW(&scratch, double, count);
-    uint32_t *order = PX_NEW(&scratch, uint32_t, count);
-    if (!px_arena_check(&scratch, error) || !px_crowding(scores, rows, count, distances, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        distances[i] = -distances[i];
-    if (!px_sort_values(distances, count, order, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        kept[rows[order[i]]] = i < wanted;
-    return true;
-}
-
-bool px_thin(const px_matrix *scores, const uint32_t *rows, size_t count, size_t wanted, bool *kept,
-             px_error *error)
-{
-    const size_t criteria = px_criterion_count(scores);
-    return criteria == 2 || criteria == 3
-               ? thin_by_volume(scores, rows, count, wanted, kept, error)
-               : thin_by_crowding(scores, rows, count, wanted, kept, error);
+    if (count <= wanted)
+        return true;
+    return criteria == 2 || criteria == 3 ? thin_by_volume(&f, scores, count, wanted, kept, error)
+                                          : thin_by_crowding(&f, scores, count, wanted, kept, error);
 }

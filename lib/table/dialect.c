@@ -214,8 +214,9 @@ static size_t find_top(const sample *s, bool *header_lacks_label)
     if (*header_lacks_label)
         return full - 1;
     /* Above data, a line of several cells is a header, even if it does not fit. */
+    const bool is_data = fits(&s->records[full], s->width) && has_kind(s, full, VALUE);
     size_t top = 0;
-    while (top < full && s->records[top].filled == 1 && has_kind(s, full, VALUE))
+    while (is_data && top < full && s->records[top].filled == 1)
         top++;
     return top;
 }

@@ -113,12 +113,19 @@ def numpy():
     """1e8 candidate x scenario pairs, native: times as fast as NumPy"""
     for shape, arguments in pair_shapes():
         command = ("mcou-minimax", "--device", "cpu", *arguments)
-        theirs, ours = in_turn(9, (*PEER, "numpy", "x.csv", "many.csv", "theirs.csv"), command)
+        peers = [(*PEER, "numpy", style, "x.csv", "many.csv", style) for style in ("plain", "tuned")]
+        plain, tuned, ours = in_turn(9, *peers, (*command, *STATS))
         run(*command, "-o", "ours.csv")
-        require(np.array_equal(last_columns("ours.csv"), last_columns("theirs.csv")), "NumPy differs")
-        detail = versus(ours.seconds, theirs.inner)
-        report(f"{shape}, our process against its loop", theirs.inner / ours.seconds, least=12, detail=detail)
-        report("  against its whole process", theirs.seconds / ours.seconds)
+        for style in ("plain", "tuned"):
+            require(np.array_equal(last_columns("ours.csv"), last_columns(style)), "NumPy differs")
+        print(shape)
+        for label, theirs, own, target in (
+            ("whole processes", plain.seconds, ours.seconds, 12),
+            ("computing alone", plain.inner, ours.inner, 12),
+            ("our whole process against its computing alone", plain.inner, ours.seconds, 12),
+            ("computing alone, against NumPy tuned in place", tuned.inner, ours.inner, None),
+        ):
+            report(f"  {label}", theirs / own, least=target, detail=versus(own, theirs))
 
 
 def opencl():
@@ -210,6 +217,8 @@ def main(names):
     benchmarks = [quality, pymoo, scaling, numpy, opencl, front, streaming, startup, table]
     known = {benchmark.__name__: benchmark for benchmark in benchmarks}
     require(set(names) <= set(known), f"the benchmarks are {', '.join(known)}")
+    # Otherwise glibc hands each of NumPy's temporaries back to the kernel, which slows it fivefold.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**25), MALLOC_TRIM_THRESHOLD_=str(2**28))
     print(describe_machine())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

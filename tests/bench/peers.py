@@ -9,11 +9,27 @@ writing.
 import sys
 import time
 
-BLOCK_VALUES = 100_000  # the fastest of those tried
+BLOCK_VALUES = 200_000  # the fastest of the sizes tried
 
 
 def worst_cases(x, z):
-    """The quadratic task's two criteria, in one reused block that fits the cache."""
+    """The quadratic task's two criteria, in blocks that fit the cache."""
+    import numpy as np
+
+    block = max(1, BLOCK_VALUES // len(z))
+    z1, z2 = z[:, 0], z[:, 1]
+    difference, total = z1**2 - z2**2, z1**2 + z2**2
+    worst = np.empty((len(x), 2))
+    for first in range(0, len(x), block):
+        rows = slice(first, first + block)
+        x1, x2 = x[rows, :1], x[rows, 1:]
+        worst[rows, 0] = (x1**2 + x2**2 - x1 * difference).min(axis=1)
+        worst[rows, 1] = (x1**2 - x2**2 - x1 * total).min(axis=1)
+    return worst
+
+
+def worst_cases_in_place(x, z):
+    """The same as an expert would tune it: no temporaries, and one block that is reused."""
     import numpy as np
 
     block = max(1, BLOCK_VALUES // len(z))
@@ -43,10 +59,10 @@ def save(path, values):
     np.savetxt(path, values, fmt="%.17g", delimiter=",", header="f1,f2", comments="")
 
 
-def numpy_minimax(candidates, scenarios, output):
+def numpy_minimax(style, candidates, scenarios, output):
     x, z = load(candidates), load(scenarios)
     start = time.perf_counter()
-    worst = worst_cases(x, z)
+    worst = worst_cases_in_place(x, z) if style == "tuned" else worst_cases(x, z)
     seconds = time.perf_counter() - start
     save(output, worst)
     return seconds

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "unit.h"
 
-enum { INPUTS = 3, MOST_TARGETS = 48 };
+enum { INPUTS = 3, MOST_TARGETS = PX_OPERATION_COUNT };
 
 typedef struct {
     px_graph graph;
