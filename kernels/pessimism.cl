@@ -32,26 +32,26 @@ void store_result(global double *results, size_t stride, uint first, uint count,
 #define VARIABLE(column) load_variable(candidates, first, count, column)
 #define TABLED_VALUE(column) (real) row[column]
 
-#define START(n, value, greatest) \
+#define START(n, value, greatest)                                      \
     real extreme##n = (real)(double)(greatest ? -INFINITY : INFINITY); \
-    real witness##n = (real)(double)begin; \
+    real witness##n = (real)(double)begin;                             \
     mask undefined##n = (mask)0;
 
 #if WITNESSES
-#define KEEP(n, value, greatest) \
+#define KEEP(n, value, greatest)                                      \
     const mask displaced##n = displaces(value, extreme##n, greatest); \
-    extreme##n = displaced##n ? value : extreme##n; \
+    extreme##n = displaced##n ? value : extreme##n;                   \
     witness##n = displaced##n ? (real)(double)scenario : witness##n;
 #else
-#define KEEP(n, value, greatest) \
-    if (!FINITE) \
+#define KEEP(n, value, greatest)       \
+    if (!FINITE)                       \
         undefined##n |= is_nan(value); \
     extreme##n = (greatest ? value > extreme##n : value < extreme##n) ? value : extreme##n;
 #endif
 
-#define FINISH(n, value, greatest) \
+#define FINISH(n, value, greatest)                                                      \
     store_result(out + n, stride, first, count, undefined##n ? UNDEFINED : extreme##n); \
-    if (WITNESSES) \
+    if (WITNESSES)                                                                      \
         store_result(out + TARGETS + n, stride, first, count, witness##n);
 
 /* A work-item takes LANES candidates through one slice of the scenarios. */

@@ -157,7 +157,8 @@ static bool thin_by_crowding(front *f, const px_matrix *scores, size_t count, si
 {
     double *distances = PX_NEW(&f->arena, double, count);
     uint32_t *order = PX_NEW(&f->arena, uint32_t, count);
-    if (!px_arena_check(&f->arena, error) || !px_crowding(scores, f->rows, count, distances, error) ||
+    if (!px_arena_check(&f->arena, error) ||
+        !px_crowding(scores, f->rows, count, distances, error) ||
         !px_sort_values(distances, count, order, error))
         return false;
     for (size_t i = 0; i < count - wanted; i++)
@@ -182,6 +183,7 @@ bool px_thin(const px_matrix *scores, const uint32_t *rows, size_t count, size_t
     count = drop_repeats(&f, scores, count, wanted, kept);
     if (count <= wanted)
         return true;
-    return criteria == 2 || criteria == 3 ? thin_by_volume(&f, scores, count, wanted, kept, error)
-                                          : thin_by_crowding(&f, scores, count, wanted, kept, error);
+    return criteria == 2 || criteria == 3
+               ? thin_by_volume(&f, scores, count, wanted, kept, error)
+               : thin_by_crowding(&f, scores, count, wanted, kept, error);
 }

@@ -3,7 +3,7 @@
 
 enum { MOST_NUMBERED_SERIES = 10, MOST_LINES = 1000 };
 
-enum { SINGLE_COLOUR = 0x1f77b4, DOMINATED_COLOUR = 0x7f9bb8, INFEASIBLE_COLOUR = 0xc8c8c8 };
+enum { SINGLE_COLOUR = 0x1f77b4, DOMINATED_COLOUR = 0x4f86c0, INFEASIBLE_COLOUR = 0xc8c8c8 };
 
 static bool is_line(const px_scene *s)
 {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* More dots than this in a layer are merged on a grid, so that the file stays small. */
-enum { MOST_CIRCLES = 2500, MANY_DOTS = 30000 };
+/* In a panel of more dots than this, all but the smallest layers are merged on a grid. */
+enum { MOST_CIRCLES = 2500, FEW_DOTS = 150, MANY_DOTS = 30000 };
 
 static const double OUTLINE = 1.1;
 
@@ -32,7 +32,10 @@ void px_svg_content(px_text *svg, const char *text, size_t columns)
 static double dot_radius(const px_layer *layer, size_t crowd)
 {
     const size_t count = layer->style.ink == PX_INK_FRONT ? layer->count : crowd;
-    const double radius = count <= 150 ? 3 : count <= 1500 ? 2.2 : count <= MANY_DOTS ? 1.6 : 1.4;
+    const double radius = count <= FEW_DOTS    ? 3
+                          : count <= 1500      ? 2.2
+                          : count <= MANY_DOTS ? 1.6
+                                               : 1.4;
     return layer->style.ink < PX_INK_PLAIN ? fmax(1.4, 0.85 * radius) : radius;
 }
 
@@ -42,14 +45,14 @@ static double opacity(const px_style *style, size_t crowd)
         return (style->ink == PX_INK_FRONT ? 1.5 : 1) * (crowd <= 200    ? 0.6
                                                          : crowd <= 2000 ? 0.35
                                                                          : 0.15);
-    return style->ink == PX_INK_DOMINATED ? 0.7 : 1;
+    return style->ink == PX_INK_DOMINATED && crowd > FEW_DOTS ? 0.7 : 1;
 }
 
 static void draw_circles(px_text *svg, const px_layer *layer, const px_box *box, double radius,
-                         px_colour colour)
+                         px_colour colour, size_t crowd)
 {
     px_text_format(svg, "<g fill=\"#%06x\" fill-opacity=\"%g\">\n", colour,
-                   opacity(&layer->style, 0));
+                   opacity(&layer->style, crowd));
     for (const px_point *p = layer->points; p < layer->points + layer->count; p++)
         px_text_format(svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n", px_box_x(box, p->x),
                        px_box_y(box, p->y), radius);
@@ -133,8 +136,8 @@ static void draw_in(px_text *svg, const px_layer *layer, const px_box *box, size
         draw_path(svg, layer, box, 1.8, colour);
     else if (layer->style.shape == PX_SEGMENTS)
         draw_segments(svg, layer, box, 1.1 + 1.5 * extra, colour, crowd);
-    else if (layer->count <= MOST_CIRCLES)
-        draw_circles(svg, layer, box, radius, colour);
+    else if (crowd <= MOST_CIRCLES || layer->count <= FEW_DOTS)
+        draw_circles(svg, layer, box, radius, colour, crowd);
     else
         draw_merged_dots(svg, layer, box, radius, colour, crowd);
 }

@@ -113,7 +113,9 @@ def numpy():
     """1e8 candidate x scenario pairs, native: times as fast as NumPy"""
     for shape, arguments in pair_shapes():
         command = ("mcou-minimax", "--device", "cpu", *arguments)
-        peers = [(*PEER, "numpy", style, "x.csv", "many.csv", style) for style in ("plain", "tuned")]
+        peers = [
+            (*PEER, "numpy", style, "x.csv", "many.csv", style) for style in ("plain", "tuned")
+        ]
         plain, tuned, ours = in_turn(9, *peers, (*command, *STATS))
         run(*command, "-o", "ours.csv")
         for style in ("plain", "tuned"):
@@ -133,7 +135,10 @@ def opencl():
     if not available("OpenCL device", has_opencl() and shutil.which("plain-kernel")):
         return
     for shape, arguments in pair_shapes():
-        commands = [(tool, "--device", "opencl", *arguments, *STATS) for tool in ("plain-kernel", "mcou-minimax")]
+        commands = [
+            (tool, "--device", "opencl", *arguments, *STATS)
+            for tool in ("plain-kernel", "mcou-minimax")
+        ]
         run(*commands[0], "-o", "theirs.csv")
         run(*commands[1], "-o", "ours.csv")
         gap = np.abs(last_columns("ours.csv") - last_columns("theirs.csv")).max()
@@ -165,7 +170,9 @@ def streaming():
     for rows in (10**6, 10**7):
         command = ["mcou-sample", *QUADRATIC, "-n", str(rows)]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as source:
-            peaks.append(peak_megabytes("mcou-minimax", *QUADRATIC, "-z", "z.csv", stdin=source.stdout))
+            peaks.append(
+                peak_megabytes("mcou-minimax", *QUADRATIC, "-z", "z.csv", stdin=source.stdout)
+            )
     detail = f"{peaks[1]:.1f} MB against {peaks[0]:.1f} MB"
     # The same command's peak varies by a few percent from run to run.
     report("1e7 rows, as a multiple of 1e6", peaks[1] / peaks[0], most=1.05, detail=detail)
@@ -185,7 +192,12 @@ def startup():
     ]
     cat, *timings = in_turn(200, *commands)
     for command, ours in zip(commands[1:], timings):
-        report(command[0], ours.seconds / cat.seconds, most=10, detail=versus(ours.seconds, cat.seconds))
+        report(
+            command[0],
+            ours.seconds / cat.seconds,
+            most=10,
+            detail=versus(ours.seconds, cat.seconds),
+        )
 
 
 def sequential_seconds(population):
@@ -205,12 +217,18 @@ def table():
     devices = ["cpu", "opencl"] if has_opencl() else ["cpu"]
     print(f"{'population':>10}{'sequential':>12}" + "".join(f"{name:>20}" for name in devices))
     for population in (10, 100, 1000, 10_000, 100_000):
-        commands = [evolve(population, "--device", name, *STATS, "-o", "ours.csv") for name in devices]
+        commands = [
+            evolve(population, "--device", name, *STATS, "-o", "ours.csv") for name in devices
+        ]
         timings = in_turn(3, *commands)
         plain = sequential_seconds(population)
-        cells = [f"{t.inner:.4f}" + (f" ({plain / t.inner:.3g}x)" if plain else "") for t in timings]
+        cells = [
+            f"{t.inner:.4f}" + (f" ({plain / t.inner:.3g}x)" if plain else "") for t in timings
+        ]
         first = f"{plain:.4f}" if plain else "over 60"
-        print(f"{population:>10,}{first:>12}" + "".join(f"{cell:>20}" for cell in cells), flush=True)
+        print(
+            f"{population:>10,}{first:>12}" + "".join(f"{cell:>20}" for cell in cells), flush=True
+        )
 
 
 def main(names):
