@@ -1,6 +1,6 @@
 /* mcou-breed: writes the offspring of a judged population. */
 #include "cli/app.h"
-#include "mcou/breed.h"
+#include "mcou/evolution/breed.h"
 #include "mcou/population.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* mcou-minimax: appends each candidate's worst case to its row. */
 #include "cli/app.h"
-#include "mcou/minimax.h"
+#include "mcou/judge/minimax.h"
 #include "mcou/population.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /*
  * How many rows dominate each point of a cloud, by comparing all pairs.
  *
- * As lib/mcou/cloud.h explains, a point dominates another exactly if it comes earlier and has a
+ * As lib/mcou/dominance/cloud.h explains, a point dominates another exactly if it comes earlier and has a
  * lower place on every axis. `places` holds AXES arrays of `size` places. A launch covers the
  * points from `start` up to `end`.
  */

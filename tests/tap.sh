@@ -30,6 +30,11 @@ rows() {
     printf '%s\n' "$@"
 }
 
+# The files here, hidden ones too.
+listing() {
+    find . -mindepth 1 -maxdepth 1 -printf '%f\n' | sort
+}
+
 # COMMAND | is LINE...: the input is exactly these lines.
 is() {
     diff -u <(rows "$@") -
@@ -96,8 +101,9 @@ run_test() {
 }
 
 run_tests() {
-    local name count=0
-    for name in ${*:-$(compgen -A function)}; do
+    local name names=("$@") count=0
+    (($# > 0)) || mapfile -t names < <(compgen -A function)
+    for name in "${names[@]}"; do
         case $name in
         test_*) run_test "$name" "" ;;
         device_test_*)

@@ -1,6 +1,6 @@
 /* The problem and the scenarios that a command line names. */
 #include "cli/app.h"
-#include "mcou/minimax.h"
+#include "mcou/judge/minimax.h"
 #include "mcou/population.h"
 
 bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error)

@@ -9,18 +9,11 @@ static double log_gamma(double x)
     return lgamma_r(x, &sign);
 }
 
-#define OURS(name, operands, cost)             \
-    {                                          \
-        name, operands, cost, true, NULL, NULL \
-    }
-#define UNARY(function, cost)                     \
-    {                                             \
-#function, 1, cost, false, function, NULL \
-    }
-#define BINARY(function, cost)                    \
-    {                                             \
-#function, 2, cost, false, NULL, function \
-    }
+/* clang-format off */
+#define OURS(name, operands, cost) {name, operands, cost, true, NULL, NULL}
+#define UNARY(function, cost) {#function, 1, cost, false, function, NULL}
+#define BINARY(function, cost) {#function, 2, cost, false, NULL, function}
+/* clang-format on */
 
 const px_operation_info px_operations[PX_OPERATION_COUNT] = {
     [PX_ADD] = OURS("add", 2, 1),

@@ -4,7 +4,7 @@
 
 #include "compute/compute.h"
 #include "mcou/criteria.h"
-#include "mcou/sieve.h"
+#include "mcou/dominance/sieve.h"
 
 /* Set the first three members, and zero the rest. */
 typedef struct {

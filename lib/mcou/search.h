@@ -2,8 +2,8 @@
 #ifndef PX_MCOU_SEARCH_H
 #define PX_MCOU_SEARCH_H
 
-#include "mcou/evolve.h"
-#include "mcou/minimax.h"
+#include "mcou/evolution/evolve.h"
+#include "mcou/judge/minimax.h"
 
 /* The search ends at the first of these that it meets. Zero is no limit. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "mcou/selection.h"
 
-#include "mcou/crowding.h"
-#include "mcou/shortlist.h"
-#include "mcou/survival.h"
+#include "mcou/dominance/shortlist.h"
+#include "mcou/evolution/crowding.h"
+#include "mcou/evolution/survival.h"
 
 /* Rows listed by a small number that each has, in their own order within it. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define PX_MCOU_SELECTION_H
 
 #include "base/memory.h"
-#include "mcou/dominance.h"
+#include "mcou/dominance/dominance.h"
 
 /* With nothing set, it asks for the front. */
 typedef struct {

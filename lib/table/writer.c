@@ -109,7 +109,7 @@ static void format_row(const px_writer *writer, px_text *text, const px_rows *ro
         return;
     for (size_t column = 0; column < width; column++) {
         const struct px_origin *o = &writer->origins[column];
-        to = o->computed
+        to = o->computed && numbers
                  ? px_format_number(to, numbers[o->column])
                  : format_text(writer, to, px_rows_cell(rows, row, o->column), column, rows->plain);
         *to++ = column + 1 < width ? ',' : '\n';

@@ -1,6 +1,7 @@
 """Timing commands, and printing what was found."""
 
 import csv
+import importlib.util
 import os
 import statistics
 import subprocess
@@ -71,3 +72,13 @@ def require(condition, complaint):
     """A ratio means nothing if the answers differ."""
     if not condition:
         raise SystemExit(f"bench: {complaint}")
+
+
+def available(what, found):
+    if not found:
+        print(f"  skipped: no {what}")
+    return found
+
+
+def has_module(name):
+    return available(name, importlib.util.find_spec(name) is not None)

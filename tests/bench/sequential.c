@@ -5,9 +5,9 @@
  */
 #include "base/random.h"
 #include "cli/app.h"
-#include "mcou/breed.h"
+#include "mcou/evolution/breed.h"
+#include "mcou/evolution/survival.h"
 #include "mcou/sample.h"
-#include "mcou/survival.h"
 
 enum { GENERATIONS = 10 };
 

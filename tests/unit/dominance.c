@@ -1,4 +1,4 @@
-#include "mcou/dominance.h"
+#include "mcou/dominance/dominance.h"
 #include "base/memory.h"
 #include "unit.h"
 
@@ -136,7 +136,7 @@ START_TEST(long_staircases_are_ranked_right)
 }
 END_TEST
 
-void add_dominance_tests(TCase *plain, TCase *on_device)
+TESTS
 {
     tcase_add_loop_test(on_device, counts_and_fronts_equal_all_pairs, 0,
                         PX_LENGTH(criteria_counts));

@@ -168,7 +168,7 @@ START_TEST(an_overflow_is_not_taken_for_finite)
 }
 END_TEST
 
-void add_evaluator_tests(TCase *on_device)
+TESTS
 {
     tcase_add_loop_test(on_device, random_formulas_give_the_bits_of_a_plain_walk, PX_EXTREMES,
                         PX_OUTCOMES + 1);

@@ -3,9 +3,19 @@
 
 #include <stdlib.h>
 
-enum { TIME_LIMIT = 300 };
+enum { TIME_LIMIT = 300, MOST_FILES = 256 };
 
 px_error failure;
+
+static test_list *lists[MOST_FILES];
+static size_t list_count;
+
+void enlist(test_list *add)
+{
+    if (list_count == MOST_FILES)
+        abort();
+    lists[list_count++] = add;
+}
 
 static bool is_set_to(const char *variable, const char *value)
 {
@@ -31,13 +41,8 @@ int main(void)
 {
     Suite *suite = suite_create("libcore");
     TCase *plain = tcase_create("plain"), *on_device = tcase_create("device");
-    add_number_tests(plain);
-    add_sort_tests(plain);
-    add_scan_tests(plain);
-    add_sample_tests(plain);
-    add_thin_tests(plain);
-    add_evaluator_tests(on_device);
-    add_dominance_tests(plain, on_device);
+    for (size_t i = 0; i < list_count; i++)
+        lists[i](plain, on_device);
     tcase_set_timeout(plain, TIME_LIMIT);
     tcase_set_timeout(on_device, TIME_LIMIT);
     suite_add_tcase(suite, plain);

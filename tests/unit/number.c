@@ -109,7 +109,7 @@ START_TEST(writes_fractions_as_to_chars_does)
 }
 END_TEST
 
-void add_number_tests(TCase *plain)
+TESTS
 {
     tcase_add_test(plain, reads_numbers_and_nothing_else);
     tcase_add_test(plain, reads_as_strtod_does);

@@ -74,7 +74,7 @@ START_TEST(every_coordinate_is_stratified_and_unlike_the_others)
 }
 END_TEST
 
-void add_sample_tests(TCase *plain)
+TESTS
 {
     tcase_add_test(plain, the_first_two_sobol_coordinates_are_a_net);
     tcase_add_test(plain, sobol_directions_are_joe_and_kuos);

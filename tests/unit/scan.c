@@ -99,7 +99,7 @@ START_TEST(threads_find_the_cells_that_were_written)
 }
 END_TEST
 
-void add_scan_tests(TCase *plain)
+TESTS
 {
     tcase_add_test(plain, the_direct_scan_equals_libcsv);
     tcase_add_test(plain, threads_find_the_cells_that_were_written);

@@ -42,7 +42,7 @@ START_TEST(sorts_as_qsort_does)
 }
 END_TEST
 
-void add_sort_tests(TCase *plain)
+TESTS
 {
     tcase_add_test(plain, sorts_as_qsort_does);
 }

@@ -1,5 +1,5 @@
-#include "mcou/thin.h"
-#include "mcou/volume.h"
+#include "mcou/evolution/thin.h"
+#include "mcou/evolution/volume.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -143,7 +143,7 @@ START_TEST(thinning_drops_repeats_first)
 }
 END_TEST
 
-void add_thin_tests(TCase *plain)
+TESTS
 {
     tcase_add_test(plain, exclusive_volumes_equal_a_count_of_cells);
     tcase_add_loop_test(plain, thinning_removes_the_least_contributor_each_time, 2, 4);

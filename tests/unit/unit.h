@@ -25,13 +25,16 @@ static inline bool same_number(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-/* Each adds its tests. Those in `on_device` run once for each back end. */
-void add_number_tests(TCase *plain);
-void add_sort_tests(TCase *plain);
-void add_scan_tests(TCase *plain);
-void add_sample_tests(TCase *plain);
-void add_thin_tests(TCase *plain);
-void add_evaluator_tests(TCase *on_device);
-void add_dominance_tests(TCase *plain, TCase *on_device);
+/* Each file ends with TESTS { ... }, which adds its own. `on_device` runs on each back end. */
+typedef void test_list(TCase *plain, TCase *on_device);
+void enlist(test_list *add);
+#define TESTS                                                   \
+    static test_list add_tests;                                 \
+    __attribute__((constructor)) static void enlist_it(void)    \
+    {                                                           \
+        enlist(add_tests);                                      \
+    }                                                           \
+    static void add_tests(__attribute__((unused)) TCase *plain, \
+                          __attribute__((unused)) TCase *on_device)
 
 #endif

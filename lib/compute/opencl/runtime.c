@@ -84,6 +84,9 @@ static bool build(const px_opencl *opencl, struct px_built_program *built, px_er
     built->program = clCreateProgramWithSource(opencl->context, 1, &source, NULL, &code);
     if (code == CL_SUCCESS)
         code = clBuildProgram(built->program, 1, &opencl->device, options, NULL, NULL);
+    /* On a signal LLVM deletes its files, although a search lives on to write what it has. */
+    if (code == CL_BUILD_PROGRAM_FAILURE)
+        code = clBuildProgram(built->program, 1, &opencl->device, options, NULL, NULL);
     return code == CL_BUILD_PROGRAM_FAILURE ? refuse_build(opencl, built->program, error)
                                             : px_opencl_check(code, "build a kernel", error);
 }

@@ -1,0 +1,6 @@
+lib_libcore_a_SOURCES += \
+	%D%/base.h %D%/clock.h %D%/error.c %D%/error.h %D%/matrix.c %D%/matrix.h %D%/memory.c \
+	%D%/memory.h %D%/monitor.c %D%/monitor.h %D%/names.c %D%/names.h %D%/option.h %D%/output.c \
+	%D%/output.h %D%/random.h %D%/sort.c %D%/sort.h %D%/suggest.c %D%/suggest.h %D%/text.c \
+	%D%/text.h %D%/threads.c %D%/threads.h
+UNIT_TESTS += tests/unit/sort.c

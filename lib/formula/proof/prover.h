@@ -1,0 +1,33 @@
+/* Proves how bad an outcome can be anywhere in the box of the uncertain factors. */
+#ifndef PX_FORMULA_PROOF_PROVER_H
+#define PX_FORMULA_PROOF_PROVER_H
+
+#include "formula/evaluator.h"
+#include "formula/factor.h"
+
+/* The prover borrows all of this. No target depends on an output, and every factor has a range. */
+typedef struct {
+    const px_graph *graph;
+    const px_target *targets;
+    size_t target_count;
+    const px_factors *uncertain;
+    double tolerance; /* a proof ends at |bound - value| <= tolerance * max(1, |value|) */
+    uint64_t budget;  /* of boxes, for one target of one candidate */
+} px_claim;
+
+typedef struct px_prover px_prover;
+
+px_prover *px_prover_new(const px_claim *claim, px_error *error);
+
+/*
+ * Each matrix has a row for each candidate. `values` has the worst known outcome of each target,
+ * and `places` the scenario of each in turn; both are corrected where a worse point is found.
+ * `bounds` is made so that no point of the box is worse, even if the budget runs out. It is NaN
+ * where the value is, and infinite where an outcome that is NaN cannot be ruled out.
+ */
+PX_MUST_USE bool px_prove(px_prover *prover, const px_matrix *candidates, px_matrix *values,
+                          px_matrix *places, px_matrix *bounds, px_error *error);
+
+void px_prover_free(px_prover *prover);
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * The feasible rows, reduced to what dominance needs. Equal rows become one point. Points are
+ * numbered in lexicographic order, and each further criterion becomes an axis that holds the
+ * points' places in its own order, ties going to the lower number.
+ *
+ * No ties remain: p dominates q exactly if p < q and p has the lower place on every axis.
+ */
+#ifndef PX_MCOU_DOMINANCE_CLOUD_H
+#define PX_MCOU_DOMINANCE_CLOUD_H
+
+#include "base/memory.h"
+#include "compute/compute.h"
+#include "mcou/scores.h"
+
+typedef struct {
+    size_t size, axes; /* there is at least one axis */
+    int32_t *places;   /* axis by axis */
+    int32_t *weights;  /* how many rows each point stands for */
+    uint32_t *rows;    /* point by point */
+    px_arena arena;
+} px_cloud;
+
+/* Of the listed rows, which must be feasible. The cloud must be freed even if this fails. */
+PX_MUST_USE bool px_cloud_make(px_cloud *cloud, const px_matrix *scores, const uint32_t *rows,
+                               size_t count, px_error *error);
+
+static inline const int32_t *px_cloud_axis(const px_cloud *cloud, size_t axis)
+{
+    return cloud->places + axis * cloud->size;
+}
+
+/* Gives each of the cloud's rows the value of its point. */
+void px_cloud_spread(const px_cloud *cloud, const int32_t *of_points, uint32_t *of_rows);
+
+void px_cloud_free(px_cloud *cloud);
+
+/*
+ * The algorithms, each of which fills in a value for every point. A rank beyond `limit` is only
+ * known to be beyond it. Counts are of rows, and start from the zeroes that the caller provides.
+ */
+
+/* sweep.c: one or two axes, in O(n log n) and O(n log n log ranks). */
+PX_MUST_USE bool px_sweep_ranks(const px_cloud *cloud, int32_t limit, int32_t *ranks,
+                                px_error *error);
+/* One axis. */
+PX_MUST_USE bool px_sweep_counts(const px_cloud *cloud, int32_t *counts, px_error *error);
+
+/* divide.c: any number of axes, in O(n log^axes n). */
+PX_MUST_USE bool px_divide_ranks(const px_cloud *cloud, int32_t limit, int32_t *ranks,
+                                 px_error *error);
+PX_MUST_USE bool px_divide_counts(const px_cloud *cloud, int32_t *counts, px_error *error);
+
+/* opencl.c: all pairs. */
+PX_MUST_USE bool px_opencl_counts(px_opencl *opencl, const px_cloud *cloud, int32_t *counts,
+                                  px_error *error);
+
+#endif

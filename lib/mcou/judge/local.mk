@@ -1,0 +1,2 @@
+lib_libcore_a_SOURCES += \
+	%D%/minimax.c %D%/minimax.h

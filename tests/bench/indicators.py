@@ -1,0 +1,3 @@
+"""Hypervolume and ranks."""
+
+BENCHMARKS = []

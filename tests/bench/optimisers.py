@@ -1,0 +1,3 @@
+"""The search against other optimisers, on ZDT and DTLZ problems."""
+
+BENCHMARKS = []
