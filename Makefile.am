@@ -10,7 +10,8 @@ AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
 bin_PROGRAMS = \
-	cmd/mcou-breed cmd/mcou-evolve cmd/mcou-minimax cmd/mcou-pareto cmd/mcou-plot cmd/mcou-sample
+	cmd/mcou-breed cmd/mcou-evolve cmd/mcou-minimax cmd/mcou-pareto cmd/mcou-plot \
+	cmd/mcou-quality cmd/mcou-sample
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
 LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(OPENCL_LIBS) $(RUNTIME_LIBS)
@@ -60,8 +61,8 @@ lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 
 dist_man_MANS = \
 	man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 man/mcou-pareto.1 man/mcou-plot.1 \
-	man/mcou-sample.1 man/pessimax-csv.5 man/pessimax-problem.5 man/pessimax.7 \
-	man/pessimax-performance.7
+	man/mcou-quality.1 man/mcou-sample.1 man/pessimax-csv.5 man/pessimax-problem.5 \
+	man/pessimax.7 man/pessimax-performance.7
 nobase_dist_doc_DATA = \
 	samples/Makefile samples/common.mk \
 	samples/beam/Makefile samples/beam/README samples/beam/beam.mcou \
@@ -86,8 +87,9 @@ TESTS = \
 	tests/unit/libcore.test \
 	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
 	tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test tests/cli/mcou-plot.test \
-	tests/cli/mcou-sample.test tests/cli/oclgrind.test tests/cli/pessimax.test \
-	tests/cli/pessimax-csv.test tests/cli/pessimax-problem.test tests/cli/public.test
+	tests/cli/mcou-quality.test tests/cli/mcou-sample.test tests/cli/oclgrind.test \
+	tests/cli/pessimax.test tests/cli/pessimax-csv.test tests/cli/pessimax-problem.test \
+	tests/cli/public.test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/tap.sh tests/formats/problem-1.mcou
@@ -111,7 +113,8 @@ endif
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += \
 	tests/bench/bench.py tests/bench/measure.py tests/bench/peers.py tests/bench/formulas.py \
-	tests/bench/indicators.py tests/bench/optimisers.py tests/bench/outcomes.py
+	tests/bench/indicators.py tests/bench/indicator_peers.py \
+	tests/bench/optimisers.py tests/bench/outcomes.py
 
 # make bench [PYTHON=python3] [BENCH='numpy front']
 PYTHON = python3

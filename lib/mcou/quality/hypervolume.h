@@ -1,0 +1,25 @@
+/* The volume of all that some points dominate, up to a reference point. Less is better. */
+#ifndef PX_MCOU_QUALITY_HYPERVOLUME_H
+#define PX_MCOU_QUALITY_HYPERVOLUME_H
+
+#include "base/matrix.h"
+#include "base/monitor.h"
+
+/* Only such a point adds to the volume. */
+static inline bool px_beats_reference(const double *point, const double *reference, size_t criteria)
+{
+    for (size_t j = 0; j < criteria; j++)
+        if (point[j] >= reference[j])
+            return false;
+    return true;
+}
+
+/*
+ * Exact but for rounding, and the same bits on any number of threads. The reference is finite, and
+ * no value is NaN. Points may repeat or be dominated. Fails if a finite volume does not fit a
+ * double, or if finding it would take hours.
+ */
+PX_MUST_USE bool px_hypervolume(const px_matrix *points, const double *reference,
+                                const px_monitor *monitor, double *volume, px_error *error);
+
+#endif
