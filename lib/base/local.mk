@@ -3,4 +3,7 @@ lib_libcore_a_SOURCES += \
 	%D%/memory.h %D%/monitor.c %D%/monitor.h %D%/names.c %D%/names.h %D%/option.h %D%/output.c \
 	%D%/output.h %D%/random.h %D%/sort.c %D%/sort.h %D%/suggest.c %D%/suggest.h %D%/text.c \
 	%D%/text.h %D%/threads.c %D%/threads.h
+lib_libcore_a_SOURCES += \
+	%D%/child.c %D%/child.h %D%/descriptor.c %D%/descriptor.h %D%/environment.c %D%/environment.h \
+	%D%/keeper.c %D%/keeper.h %D%/remains.c %D%/remains.h
 UNIT_TESTS += tests/unit/sort.c

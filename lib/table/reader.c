@@ -112,14 +112,18 @@ static bool read_names(px_reader *r, const px_dialect *dialect, px_header *heade
     return ok || px_fail_within(error, "%s:%zu: ", r->source.name, dialect->line);
 }
 
-/* Opens the next file and reads its header. */
-static bool open_file(px_reader *r, px_header *header, px_error *error)
+static bool open_next_source(px_reader *r, px_error *error)
 {
     px_source_free(&r->source);
+    return px_source_open(&r->source, r->paths[r->paths_opened++], error);
+}
+
+static bool read_header(px_reader *r, px_header *header, px_error *error)
+{
     r->pending.length = r->delivered = 0;
     r->scanner.line = 1;
     px_dialect dialect;
-    if (!px_source_open(&r->source, r->paths[r->paths_opened++], error) || !read_head(r, error) ||
+    if (!read_head(r, error) ||
         !px_detect_dialect(whole_lines(r), r->source.name, r->scanner.line, &r->options.overrides,
                            r->options.monitor, &dialect, error))
         return false;
@@ -155,7 +159,8 @@ static bool open_further_file(px_reader *r, px_error *error)
     PX_AUTO(px_header) header = {0};
     PX_AUTO(px_arena) scratch = {0};
     bool *matched = PX_NEW(&scratch, bool, r->header.count);
-    if (!px_arena_check(&scratch, error) || !open_file(r, &header, error))
+    if (!px_arena_check(&scratch, error) || !open_next_source(r, error) ||
+        !read_header(r, &header, error))
         return false;
     for (size_t column = 0; column < header.count; column++) {
         const size_t place = px_header_lookup(&r->header, px_names_get(&header.names, column));
@@ -170,9 +175,9 @@ static bool open_further_file(px_reader *r, px_error *error)
     return true;
 }
 
-static bool open_first_file(px_reader *r, px_error *error)
+static bool read_first_header(px_reader *r, px_error *error)
 {
-    if (!open_file(r, &r->header, error))
+    if (!read_header(r, &r->header, error))
         return false;
     r->file_width = r->header.count;
     const char *name = r->options.source_column;
@@ -193,7 +198,23 @@ px_reader *px_reader_open(const char *const *paths, size_t count, const px_reade
     reader->options = *options;
     reader->paths = count > 0 ? paths : standard_input;
     reader->path_count = px_max(count, 1);
-    if (open_first_file(reader, error))
+    if (open_next_source(reader, error) && read_first_header(reader, error))
+        return reader;
+    px_reader_free(reader);
+    return NULL;
+}
+
+px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_options *options,
+                               px_error *error)
+{
+    px_reader *reader = px_allocate(sizeof *reader, error);
+    if (!reader)
+        return NULL;
+    reader->options = *options;
+    reader->source = px_source_of(name, text);
+    reader->paths = &reader->source.name;
+    reader->path_count = reader->paths_opened = 1;
+    if (read_first_header(reader, error))
         return reader;
     px_reader_free(reader);
     return NULL;

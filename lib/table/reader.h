@@ -19,6 +19,10 @@ typedef struct px_reader px_reader;
 px_reader *px_reader_open(const char *const *paths, size_t count, const px_reader_options *options,
                           px_error *error);
 
+/* The same for a text in memory, which like its name must outlive the reader. */
+px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_options *options,
+                               px_error *error);
+
 const px_header *px_reader_header(const px_reader *reader);
 
 /*

@@ -52,6 +52,20 @@ bool px_source_open(px_source *source, const char *path, px_error *error)
     return true;
 }
 
+px_source px_source_of(const char *name, px_span bytes)
+{
+    return (px_source){.name = name, .descriptor = -1, .memory = bytes.bytes, .size = bytes.length};
+}
+
+static ssize_t read_some(px_source *source, char *room, size_t count)
+{
+    if (source->descriptor >= 0)
+        return read(source->descriptor, room, count);
+    count = px_min(count, source->size - source->position);
+    memcpy(room, source->memory + source->position, count);
+    return (ssize_t)count;
+}
+
 /* Takes all `count` bytes, so that what comes out does not depend on how a pipe hands it over. */
 static bool read_bytes(px_source *source, px_text *text, size_t count, px_error *error)
 {
@@ -60,18 +74,19 @@ static bool read_bytes(px_source *source, px_text *text, size_t count, px_error 
         return px_fail_memory(error);
     size_t filled = 0;
     while (filled < count && !source->ended) {
-        const ssize_t length = read(source->descriptor, room + filled, count - filled);
-        if (length > 0)
+        const ssize_t length = read_some(source, room + filled, count - filled);
+        if (length > 0) {
             filled += (size_t)length;
-        else if (length == 0)
+            source->position += (size_t)length;
+        } else if (length == 0) {
             source->ended = true;
-        else if (errno == EAGAIN)
+        } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
-        else if (errno != EINTR)
+        } else if (errno != EINTR) {
             return px_fail(error, "%s: cannot read: %s", source->name, strerror(errno));
+        }
     }
     text->length += filled;
-    source->position += filled;
     return true;
 }
 
@@ -209,7 +224,7 @@ bool px_source_read(px_source *source, px_text *text, size_t line, size_t count,
 
 void px_source_free(px_source *source)
 {
-    if (source->name)
+    if (source->name && source->descriptor >= 0)
         close(source->descriptor);
     if (source->converter)
         iconv_close(source->converter);

@@ -9,7 +9,8 @@
 /* A zeroed px_source is closed. */
 typedef struct {
     const char *name; /* for messages */
-    int descriptor;
+    int descriptor;   /* or -1 for a text in memory */
+    const char *memory;
     bool ended;
     size_t size, position; /* in bytes as saved; the size is 0 if unknown */
     const char *encoding;  /* NULL while all has been ASCII */
@@ -19,6 +20,9 @@ typedef struct {
 
 /* "-" is standard input. The path must outlive the source. */
 PX_MUST_USE bool px_source_open(px_source *source, const char *path, px_error *error);
+
+/* The name and the bytes must outlive the source. */
+px_source px_source_of(const char *name, px_span bytes);
 
 /*
  * Reads `count` more bytes, or to the end, and appends them to `text`, which starts on `line`.

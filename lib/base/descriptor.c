@@ -1,0 +1,36 @@
+#include "base/descriptor.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 << 10 };
+
+bool px_read_all(int descriptor, size_t most, px_text *text)
+{
+    for (const size_t start = text->length; text->length - start <= most;) {
+        char *room = px_text_room(text, READ_SIZE);
+        if (!room) {
+            errno = ENOMEM;
+            return false;
+        }
+        const ssize_t length = read(descriptor, room, READ_SIZE);
+        if (length > 0)
+            text->length += (size_t)length;
+        else if (length == 0 || errno != EINTR)
+            return length == 0;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool px_write_all(int descriptor, px_span bytes)
+{
+    while (bytes.length > 0) {
+        const ssize_t length = write(descriptor, bytes.bytes, bytes.length);
+        if (length >= 0)
+            bytes = px_span_after(bytes, (size_t)length);
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Whole reads and writes. Each leaves the cause of a failure in errno. */
+#ifndef PX_BASE_DESCRIPTOR_H
+#define PX_BASE_DESCRIPTOR_H
+
+#include "base/text.h"
+
+/* Appends the bytes of a file as they are, and fails if they are more than `most`. */
+PX_MUST_USE bool px_read_all(int descriptor, size_t most, px_text *text);
+
+PX_MUST_USE bool px_write_all(int descriptor, px_span bytes);
+
+#endif

@@ -1,0 +1,13 @@
+/* The environment to hand to other programs. */
+#ifndef PX_BASE_ENVIRONMENT_H
+#define PX_BASE_ENVIRONMENT_H
+
+#include "base/memory.h"
+
+/*
+ * The variables with which this process started, without those that it has set for its own use,
+ * and with `name` set to `value`. The arena owns the list.
+ */
+char **px_first_environment(px_arena *arena, const char *name, const char *value, px_error *error);
+
+#endif

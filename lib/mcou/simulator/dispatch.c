@@ -1,0 +1,270 @@
+#include "mcou/simulator/dispatch.h"
+
+#include "mcou/simulator/reply.h"
+#include "table/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double PROGRESS_INTERVAL = 0.1; /* seconds */
+
+/* The default size of a batch must not depend on the threads, as a filter's results might. */
+enum { BATCHES = 16, SMALLEST_BATCH = 16, LARGEST_BATCH = 10000 };
+
+/*
+ * A simulator that has yet to succeed is on trial: the run ends if it fails on all of this many
+ * cases. They are spread evenly, since sorted input may well start with a stretch of bad ones.
+ */
+enum { PROBES = 20 };
+
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127, VALUES_SHOWN = 6 };
+
+/* One run of the command. */
+typedef struct {
+    size_t first, count;
+    uint64_t failures; /* of a lone case, so far */
+    bool taken;
+} task;
+
+typedef struct {
+    px_dispatcher *dispatcher;
+    const px_simulation *simulation;
+    const px_matrix *cases;
+    const size_t *numbers;
+    px_matrix outputs;
+
+    task *tasks, *running; /* all there have been; and each child's, which has no cases if idle */
+    size_t task_count, capacity, next_task, next_probe_task;
+    size_t ended, probes, failed_probes;
+    bool troubled; /* something has failed */
+    px_arena arena;
+} shift;
+
+static void shift_free(shift *s)
+{
+    px_matrix_free(&s->outputs);
+    free(s->tasks);
+    px_arena_free(&s->arena);
+}
+
+static bool add_task(shift *s, task t, px_error *error)
+{
+    if (!PX_RESERVE(s->tasks, s->capacity, s->task_count + 1))
+        return px_fail_memory(error);
+    s->tasks[s->task_count++] = t;
+    return true;
+}
+
+static size_t batch_size(const shift *s)
+{
+    const px_simulator_options *options = s->simulation->options;
+    if (options->each || options->batch)
+        return options->each ? 1 : (size_t)options->batch;
+    return px_min(px_max(px_divide_up(s->cases->rows, BATCHES), SMALLEST_BATCH), LARGEST_BATCH);
+}
+
+static bool has_probe(const shift *s, size_t first, size_t count)
+{
+    for (size_t i = 0; i < s->probes; i++) {
+        const size_t probe = i == 0 ? 0 : i * (s->cases->rows - 1) / (s->probes - 1);
+        if (probe >= first && probe - first < count)
+            return true;
+    }
+    return false;
+}
+
+/* Tasks go in order, but that a trial which has begun badly is brought to a verdict first. */
+static task *next_task(shift *s)
+{
+    const bool hurry = s->troubled && !s->dispatcher->proven;
+    for (; hurry && s->next_probe_task < s->task_count; s->next_probe_task++) {
+        task *t = &s->tasks[s->next_probe_task];
+        if (!t->taken && has_probe(s, t->first, t->count))
+            return t;
+    }
+    for (; s->next_task < s->task_count; s->next_task++)
+        if (!s->tasks[s->next_task].taken)
+            return &s->tasks[s->next_task];
+    return NULL;
+}
+
+static bool start_tasks(shift *s, px_error *error)
+{
+    px_children *children = &s->dispatcher->children;
+    for (size_t i = 0; i < children->count; i++) {
+        task *t = s->running[i].count == 0 ? next_task(s) : NULL;
+        if (!t)
+            continue;
+        s->running[i] = *t;
+        t->taken = true;
+        const px_matrix cases = px_matrix_view(s->cases, t->first, t->count);
+        if (!px_child_prepare(children, &children->items[i], error) ||
+            !px_command_start(&s->dispatcher->command, &children->items[i], &cases, error))
+            return false;
+    }
+    return true;
+}
+
+static void name_case(const shift *s, size_t row, px_error *why)
+{
+    PX_AUTO(px_text) name = {0};
+    for (size_t i = 0; i < px_min(s->cases->columns, VALUES_SHOWN); i++)
+        px_text_format(&name, "%s=%s ", px_excerpt_of(px_span_of(s->simulation->inputs[i])).text,
+                       px_numeral_of(px_row(s->cases, row)[i]).text);
+    px_text_put(&name, s->cases->columns > VALUES_SHOWN ? "... " : "");
+    if (name.length > 0)
+        px_error_prefix(why, "%.*s: ", (int)name.length - 1, name.bytes);
+}
+
+static void count_failure(px_failures *failures, size_t place, const px_error *why)
+{
+    if (failures->count++ == 0 || place < failures->place) {
+        failures->place = place;
+        failures->first = *why;
+    }
+}
+
+static bool give_up(const shift *s, px_error *error)
+{
+    const px_dispatcher *d = s->dispatcher;
+    px_error_set(error, PX_FAILED, "%s%s", d->failed_cases.first.message, d->command.advice);
+    if (s->probes == 1)
+        return px_fail_within(error, "%s: the only case failed: ", d->command.option);
+    return px_fail_within(error, "%s: all %zu %s failed; the first: ", d->command.option, s->probes,
+                          s->probes < s->cases->rows ? "trial cases" : "cases");
+}
+
+static bool end_case(shift *s, size_t row, px_case_status status, double seconds,
+                     const px_error *why, px_error *error)
+{
+    px_dispatcher *d = s->dispatcher;
+    const bool ok = status == PX_CASE_OK, is_probe = !d->proven && has_probe(s, row, 1);
+    px_casebook_set(&d->book, s->numbers[row], status, px_row(&s->outputs, row));
+    px_log_add(&d->log, &(px_log_entry){px_row(s->cases, row), px_row(&s->outputs, row), status,
+                                        seconds, ok ? "" : why->message});
+    d->endings[status]++;
+    s->ended++;
+    if (ok) {
+        d->proven |= is_probe;
+        return true;
+    }
+    px_error named = *why;
+    name_case(s, row, &named);
+    px_tell(s->simulation->monitor, PX_DETAIL, "%s: %s", d->command.option, named.message);
+    count_failure(&d->failed_cases, d->dispatched + row, &named);
+    s->failed_probes += is_probe;
+    return !is_probe || s->failed_probes < s->probes || give_up(s, error);
+}
+
+static px_case_status check_outputs(const shift *s, size_t row, px_error *why)
+{
+    for (size_t i = 0; i < s->outputs.columns; i++) {
+        if (isnan(px_row(&s->outputs, row)[i])) {
+            px_error_set(why, PX_FAILED, "it gave no number for %s", s->simulation->outputs[i]);
+            return PX_CASE_MISSING;
+        }
+    }
+    return PX_CASE_OK;
+}
+
+static bool split_batch(shift *s, task t, const px_error *why, px_error *error)
+{
+    count_failure(&s->dispatcher->failed_batches, s->dispatcher->dispatched + t.first, why);
+    for (size_t row = t.first; row < t.first + t.count; row++)
+        if (!add_task(s, (task){.first = row, .count = 1}, error))
+            return false;
+    return true;
+}
+
+/* Only the first task is believed, so that the verdict does not depend on the threads. */
+static bool cannot_run(const shift *s, task t, const px_child *child)
+{
+    return s->probes > 0 && t.first == 0 && child->ending == PX_EXITED &&
+           (child->code == NOT_EXECUTABLE || child->code == NOT_FOUND);
+}
+
+static bool end_task(shift *s, task t, const px_child *child, px_error *error)
+{
+    const px_command *command = &s->dispatcher->command;
+    const px_matrix cases = px_matrix_view(s->cases, t.first, t.count);
+    const px_matrix outputs = px_matrix_view(&s->outputs, t.first, t.count);
+    px_error why;
+    const px_case_status status = px_read_reply(command, child, &cases, &outputs, &why);
+    if (status != PX_CASE_OK) {
+        s->troubled = true;
+        px_add_last_words(child, &why);
+        if (cannot_run(s, t, child))
+            return px_fail(error, "%s: the command cannot run: %s%s", command->option, why.message,
+                           command->advice);
+        if (t.count > 1)
+            return split_batch(s, t, &why, error);
+    }
+    for (size_t row = t.first; row < t.first + t.count; row++) {
+        const px_case_status own = status == PX_CASE_OK ? check_outputs(s, row, &why) : status;
+        if (own == PX_CASE_MISSING && t.count == 1)
+            px_add_last_words(child, &why);
+        s->troubled |= own != PX_CASE_OK;
+        const bool again = own != PX_CASE_OK && t.failures < s->simulation->options->retries;
+        if (!(again
+                  ? add_task(s, (task){.first = row, .count = 1, .failures = t.failures + 1}, error)
+                  : end_case(s, row, own, child->seconds / (double)t.count, &why, error)))
+            return false;
+    }
+    return true;
+}
+
+/* What has ended is logged, even if the run ends with it. */
+static bool collect(shift *s, px_error *error)
+{
+    px_dispatcher *d = s->dispatcher;
+    bool ok = true;
+    for (size_t i = 0; ok && i < d->children.count; i++) {
+        if (s->running[i].count > 0 && !d->children.items[i].running) {
+            ok = end_task(s, s->running[i], &d->children.items[i], error);
+            s->running[i].count = 0;
+        }
+    }
+    return px_log_flush(&d->log, error) && ok;
+}
+
+static bool may_go_on(const shift *s, px_error *error)
+{
+    px_dispatcher *d = s->dispatcher;
+    d->stopped = !px_progress(s->simulation->monitor, NAN, "simulated %zu of %zu cases; %zu failed",
+                              d->dispatched + s->ended, d->dispatched + s->cases->rows,
+                              d->failed_cases.count);
+    return !d->stopped || px_fail(error, "interrupted");
+}
+
+static bool work(shift *s, px_error *error)
+{
+    px_children *children = &s->dispatcher->children;
+    const size_t rows = s->cases->rows, batch = batch_size(s);
+    s->running = PX_NEW(&s->arena, task, children->count);
+    if (!px_arena_check(&s->arena, error) ||
+        !px_matrix_resize(&s->outputs, rows, s->simulation->output_count, error))
+        return false;
+    for (size_t first = 0; first < rows; first += px_min(batch, rows))
+        if (!add_task(s, (task){.first = first, .count = px_min(batch, rows - first)}, error))
+            return false;
+    while (s->ended < rows)
+        if (!may_go_on(s, error) || !start_tasks(s, error) ||
+            !px_children_wait(children, PROGRESS_INTERVAL, error) || !collect(s, error))
+            return false;
+    return true;
+}
+
+bool px_dispatch(px_dispatcher *dispatcher, const px_matrix *cases, const size_t *numbers,
+                 px_error *error)
+{
+    PX_AUTO(shift) s = {.dispatcher = dispatcher,
+                        .simulation = dispatcher->command.simulation,
+                        .cases = cases,
+                        .numbers = numbers,
+                        .probes = dispatcher->proven ? 0 : px_min(PROBES, cases->rows)};
+    const bool ok = work(&s, error);
+    if (!ok)
+        px_children_end(&dispatcher->children);
+    dispatcher->dispatched += cases->rows;
+    return ok;
+}
