@@ -16,7 +16,7 @@
 
 enum { LARGEST_TEMPLATE = 1 << 30, MOST_OUTPUT = 64 << 20, MOST_OUTPUT_PER_CASE = 4 << 10 };
 
-static const char word_ends[] = " \t\n;&|<>()";
+static const char word_ends[] = " \t\n;&|<>()'\"=";
 
 typedef struct px_template {
     const char *base_name;

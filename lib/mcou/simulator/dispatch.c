@@ -179,7 +179,7 @@ static bool split_batch(shift *s, task t, const px_error *why, px_error *error)
 /* Only the first task is believed, so that the verdict does not depend on the threads. */
 static bool cannot_run(const shift *s, task t, const px_child *child)
 {
-    return s->probes > 0 && t.first == 0 && child->ending == PX_EXITED &&
+    return s->dispatcher->dispatched + t.first == 0 && child->ending == PX_EXITED &&
            (child->code == NOT_EXECUTABLE || child->code == NOT_FOUND);
 }
 

@@ -4,6 +4,7 @@
 #include "mcou/simulator/cells.h"
 #include "table/reader.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -108,6 +109,9 @@ static bool find_last_line(const px_log *log, off_t end, off_t *start, px_error 
 
 static bool is_stamp(px_span cell)
 {
+    for (size_t i = strlen(STAMP_START); i < cell.length; i++)
+        if (!isxdigit((unsigned char)cell.bytes[i]))
+            return false;
     return cell.length == PX_LOG_STAMP_LENGTH && px_span_starts(cell, STAMP_START);
 }
 

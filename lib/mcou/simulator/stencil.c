@@ -102,6 +102,10 @@ static size_t find_input(const px_names *inputs, px_span name)
 /* What follows the colon in {x: 1} or {x:1,y:2} is a value of some other language. */
 static bool may_be_format(px_span text)
 {
+    px_field field;
+    px_error unused;
+    if (px_field_parse(px_span_trim(text), &field, &unused) && field.style)
+        return true;
     for (size_t i = 0; i < text.length; i++)
         if (strchr(" \t,;\"'[", text.bytes[i]))
             return false;
