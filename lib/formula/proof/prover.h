@@ -5,6 +5,9 @@
 #include "formula/evaluator.h"
 #include "formula/factor.h"
 
+/* A budget that most proofs come nowhere near, and that takes under a second to spend. */
+enum { PX_PROOF_BUDGET = 250000 };
+
 /* The prover borrows all of this. No target depends on an output, and every factor has a range. */
 typedef struct {
     const px_graph *graph;
@@ -29,5 +32,6 @@ PX_MUST_USE bool px_prove(px_prover *prover, const px_matrix *candidates, px_mat
                           px_matrix *places, px_matrix *bounds, px_error *error);
 
 void px_prover_free(px_prover *prover);
+PX_DEFINE_AUTO_POINTER(px_prover)
 
 #endif
