@@ -7,9 +7,9 @@ enum { ROUNDS = 12000, POINTS = 12 };
 
 static double draw_number(px_random *random)
 {
-    static const double awkward[] = {0,       1,        2,       3,       0.5,          M_PI,
-                                     M_PI_2,  1.4616,   171.7,   710,     1e17,         1e200,
-                                     1e-200,  DBL_MAX,  DBL_MIN, INFINITY, DBL_TRUE_MIN};
+    static const double awkward[] = {0,      1,       2,       3,        0.5,         M_PI,
+                                     M_PI_2, 1.4616,  171.7,   710,      1e17,        1e200,
+                                     1e-200, DBL_MAX, DBL_MIN, INFINITY, DBL_TRUE_MIN};
     const double sign = px_random_below(random, 2) ? 1 : -1, unit = px_random_unit(random);
     switch (px_random_below(random, 6)) {
     case 0:
@@ -65,12 +65,12 @@ static double computed(px_operation operation, const double *x)
 static long double precise(px_operation operation, const double *x)
 {
     static long double (*const unary[PX_SQUARE])(long double) = {
-        [PX_SQRT] = sqrtl,   [PX_EXP] = expl,     [PX_LOG] = logl,       [PX_SIN] = sinl,
-        [PX_COS] = cosl,     [PX_TANH] = tanhl,   [PX_CBRT] = cbrtl,     [PX_EXP2] = exp2l,
-        [PX_EXPM1] = expm1l, [PX_LOG2] = log2l,   [PX_LOG10] = log10l,   [PX_LOG1P] = log1pl,
-        [PX_TAN] = tanl,     [PX_ASIN] = asinl,   [PX_ACOS] = acosl,     [PX_ATAN] = atanl,
-        [PX_SINH] = sinhl,   [PX_COSH] = coshl,   [PX_ASINH] = asinhl,   [PX_ACOSH] = acoshl,
-        [PX_ATANH] = atanhl, [PX_ERF] = erfl,     [PX_ERFC] = erfcl,     [PX_TGAMMA] = tgammal,
+        [PX_SQRT] = sqrtl,    [PX_EXP] = expl,   [PX_LOG] = logl,     [PX_SIN] = sinl,
+        [PX_COS] = cosl,      [PX_TANH] = tanhl, [PX_CBRT] = cbrtl,   [PX_EXP2] = exp2l,
+        [PX_EXPM1] = expm1l,  [PX_LOG2] = log2l, [PX_LOG10] = log10l, [PX_LOG1P] = log1pl,
+        [PX_TAN] = tanl,      [PX_ASIN] = asinl, [PX_ACOS] = acosl,   [PX_ATAN] = atanl,
+        [PX_SINH] = sinhl,    [PX_COSH] = coshl, [PX_ASINH] = asinhl, [PX_ACOSH] = acoshl,
+        [PX_ATANH] = atanhl,  [PX_ERF] = erfl,   [PX_ERFC] = erfcl,   [PX_TGAMMA] = tgammal,
         [PX_LGAMMA] = lgammal};
     const long double a = x[0], b = x[1];
     switch (operation) {
@@ -153,7 +153,8 @@ START_TEST(partials_hold_every_secant)
             const px_range range = px_range_apply(operation, &a, &b, &b, PX_OUTWARD);
             if (range.may_be_nan || !px_is_bounded(range.values))
                 continue;
-            const px_partials partials = px_partials_of(operation, a.values, b.values, range.values);
+            const px_partials partials =
+                px_partials_of(operation, a.values, b.values, range.values);
             if (!px_is_bounded(partials.by_a) || !px_is_bounded(partials.by_b))
                 continue;
             const double x[] = {draw_member(&random, a), draw_member(&random, b), 0};
