@@ -1,7 +1,7 @@
 #include "mcou/selection.h"
-#include "plot/scene.h"
+#include "plot/roles.h"
 
-enum { MOST_FACETS = 36, MOST_COLUMNS = 40 };
+enum { MOST_FACETS = 36 };
 
 const char *const px_plot_kind_names[] = {"scatter", "line", "step", "parallel", NULL};
 
@@ -10,71 +10,6 @@ static void px_scene_free(px_scene *scene)
     px_categories_free(&scene->facets);
     px_categories_free(&scene->shades);
     px_arena_free(&scene->arena);
-}
-
-/* The columns that have a part in the plot; PX_NONE for none, which as x is the row's number. */
-typedef struct {
-    size_t x, colour, facet;
-    px_columns ys;
-    bool pairs; /* each two of the three ys get a panel */
-} roles;
-
-static void roles_free(roles *r)
-{
-    px_columns_free(&r->ys);
-}
-
-static bool find_role(const px_header *header, const char *name, size_t *column, px_error *error)
-{
-    *column = PX_NONE;
-    return !name || px_header_find(header, px_span_of(name), column, error);
-}
-
-static bool has_role(const roles *r, size_t column)
-{
-    return column == r->x || column == r->colour || column == r->facet;
-}
-
-/* The criteria; or failing those, the columns of numbers. */
-static bool choose_default_ys(const px_scene *s, const px_criteria *criteria, roles *r,
-                              px_error *error)
-{
-    for (size_t j = 0; j < criteria->count; j++)
-        if (!has_role(r, criteria->columns.items[j]) &&
-            !px_columns_add(&r->ys, criteria->columns.items[j], error))
-            return false;
-    if (r->ys.count > 0)
-        return true;
-
-    const size_t wanted = s->kind == PX_PARALLEL ? MOST_COLUMNS - 1 : r->x == PX_NONE ? 2 : 1;
-    for (size_t column = 0; column < s->header->count && r->ys.count < wanted; column++)
-        if (!has_role(r, column) && *px_header_name(s->header, column) &&
-            px_column_is_numeric(s->table, column) && !px_columns_add(&r->ys, column, error))
-            return false;
-    return r->ys.count > 0 || px_fail(error, "%s: no column of numbers to plot", s->header->file);
-}
-
-static bool choose_roles(px_scene *s, const px_criteria *criteria, roles *r, px_error *error)
-{
-    const px_chart *chart = s->chart;
-    if (!find_role(s->header, chart->x, &r->x, error) ||
-        !find_role(s->header, chart->colour, &r->colour, error) ||
-        !find_role(s->header, chart->facet, &r->facet, error) ||
-        !(chart->y ? px_header_select(s->header, chart->y, &r->ys, error)
-                   : choose_default_ys(s, criteria, r, error)))
-        return false;
-    const bool unguided = !chart->x && !chart->y;
-    if (s->kind == PX_ANY_KIND)
-        s->kind = unguided && r->ys.count >= 4 ? PX_PARALLEL : PX_SCATTER;
-    r->pairs = unguided && s->kind == PX_SCATTER && r->ys.count == 3;
-    if (unguided && !r->pairs && r->ys.count >= 2) {
-        r->x = r->ys.items[0];
-        memmove(r->ys.items, r->ys.items + 1, --r->ys.count * sizeof *r->ys.items);
-    }
-    if (r->ys.count + (r->x != PX_NONE) > MOST_COLUMNS)
-        return px_fail(error, "more than %d columns to plot; choose some with -y", MOST_COLUMNS);
-    return s->kind != PX_PARALLEL || r->ys.count + (r->x != PX_NONE) >= 2 ||
-           px_fail_usage(error, "parallel axes need two columns or more; give them with -y");
 }
 
 static const char *label_of(px_scene *s, const px_criteria *criteria, size_t column)
@@ -150,21 +85,21 @@ static bool load_ys(px_scene *s, const px_criteria *criteria, px_view *view, con
     return px_arena_check(lasting, error);
 }
 
-static bool load_views(px_scene *s, const px_criteria *criteria, const roles *r, px_error *error)
+static bool load_views(px_scene *s, const px_criteria *criteria, const px_roles *r, px_error *error)
 {
     static const size_t pairs[][2] = {{0, 1}, {0, 2}, {1, 2}};
     const size_t *ys = r->ys.items;
-    s->view_count = r->pairs ? PX_LENGTH(pairs) : 1;
+    s->view_count = r->pairs ? PX_LENGTH(pairs) : r->apart ? r->ys.count : 1;
     if (s->kind == PX_PARALLEL) {
-        size_t columns[MOST_COLUMNS] = {r->x};
+        size_t columns[PX_MOST_PLOTTED_COLUMNS] = {r->x};
         const size_t first = r->x != PX_NONE;
         memcpy(columns + first, ys, r->ys.count * sizeof *ys);
         return load_ys(s, criteria, s->views, columns, first + r->ys.count, error);
     }
     for (size_t i = 0; i < s->view_count; i++)
         if (!load_x(s, criteria, &s->views[i], r->pairs ? ys[pairs[i][0]] : r->x, error) ||
-            !load_ys(s, criteria, &s->views[i], r->pairs ? &ys[pairs[i][1]] : ys,
-                     r->pairs ? 1 : r->ys.count, error))
+            !load_ys(s, criteria, &s->views[i], &ys[r->pairs ? pairs[i][1] : i],
+                     s->view_count > 1 ? 1 : r->ys.count, error))
             return false;
     return true;
 }
@@ -207,14 +142,14 @@ static bool find_fronts(px_scene *s, const px_criteria *criteria, px_compute *co
     return true;
 }
 
-static bool choose_inks(px_scene *s, const px_criteria *criteria, px_compute *compute,
-                        px_error *error)
+static bool choose_inks(px_scene *s, const px_criteria *criteria, const px_roles *r,
+                        px_compute *compute, px_error *error)
 {
     s->inks = PX_NEW(&s->arena, uint8_t, s->table->row_count);
     if (!px_arena_check(&s->arena, error))
         return false;
     memset(s->inks, PX_INK_PLAIN, s->table->row_count);
-    if (criteria->count > 0 && (s->kind == PX_SCATTER || s->kind == PX_PARALLEL) &&
+    if (criteria->count > 0 && !r->graded && (s->kind == PX_SCATTER || s->kind == PX_PARALLEL) &&
         !find_fronts(s, criteria, compute, error))
         return false;
     for (size_t row = 0; row < s->table->row_count; row++)
@@ -250,16 +185,16 @@ static bool make_panels(px_scene *s, size_t facet_column, px_error *error)
 bool px_chart_compose(const px_chart *chart, const px_table *table, const px_criteria *criteria,
                       px_compute *compute, px_figure *figure, px_error *error)
 {
-    PX_AUTO(roles) r = {0};
+    PX_AUTO(px_roles) r = {0};
     PX_AUTO(px_scene) s = {.chart = chart,
                            .table = table,
                            .header = table->blocks->header,
                            .kind = chart->kind,
                            .figure = figure};
     figure->title = chart->title;
-    if (!choose_roles(&s, criteria, &r, error) || !load_views(&s, criteria, &r, error) ||
+    if (!px_roles_choose(&s, criteria, &r, error) || !load_views(&s, criteria, &r, error) ||
         !load_facets(&s, r.facet, error) || !px_scene_shade(&s, r.colour, error) ||
-        !choose_inks(&s, criteria, compute, error) || !make_panels(&s, r.facet, error) ||
+        !choose_inks(&s, criteria, &r, compute, error) || !make_panels(&s, r.facet, error) ||
         !px_scene_mark(&s, error))
         return false;
 

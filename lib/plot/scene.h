@@ -1,4 +1,4 @@
-/* A chart's data, between choosing it (chart.c, shades.c) and making marks of it (marks.c). */
+/* A chart's data, between choosing it (roles.c, chart.c, shades.c) and marking it (marks.c). */
 #ifndef PX_PLOT_SCENE_H
 #define PX_PLOT_SCENE_H
 
