@@ -1,8 +1,9 @@
-"""The other side of the benchmarks in indicators.py.
+"""pygmo's side of the hypervolume benchmark.
 
-Usage: indicator_peers.py pygmo|moocore TABLE REFERENCE OUTPUT
+Usage: indicator_peers.py TABLE REFERENCE OUTPUT
 
-Writes the table's hypervolume to OUTPUT, and prints the seconds that the call alone took.
+Writes the table's hypervolume to OUTPUT, and prints the seconds that the call alone took: without
+starting Python, importing, reading, or handing pygmo the points.
 """
 
 import sys
@@ -10,29 +11,16 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pygmo
 
 
-def pygmo_call(points, reference):
-    import pygmo
-
-    problem = pygmo.hypervolume(points)
-    return lambda: problem.compute(reference)
-
-
-def moocore_call(points, reference):
-    import moocore
-
-    return lambda: moocore.hypervolume(points, ref=reference)
-
-
-def main(peer, table, reference, output):
+def main(table, reference, output):
     points = np.loadtxt(table, delimiter=",", skiprows=1)
-    prepare = {"pygmo": pygmo_call, "moocore": moocore_call}[peer]
-    call = prepare(points, [float(reference)] * points.shape[1])
+    front = pygmo.hypervolume(points)
     start = time.perf_counter()
-    volume = call()
+    volume = front.compute([float(reference)] * points.shape[1])
     print(time.perf_counter() - start)
-    Path(output).write_text(repr(float(volume)))
+    Path(output).write_text(repr(volume))
 
 
 if __name__ == "__main__":
