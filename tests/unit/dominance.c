@@ -1,5 +1,6 @@
 #include "mcou/dominance/dominance.h"
 #include "base/memory.h"
+#include "base/sort.h"
 #include "unit.h"
 
 #include <omp.h>
@@ -21,7 +22,7 @@ static bool dominates(const px_matrix *scores, size_t first, size_t second)
     return a[criteria] > 0 || b[criteria] > 0 ? a[criteria] < b[criteria] : better && !worse;
 }
 
-typedef enum { UNIFORM, TIED, ONE_FRONT, AWKWARD, SHAPES } shape;
+typedef enum { UNIFORM, TIED, ONE_FRONT, CLIFF, AWKWARD, SHAPES } shape;
 
 static px_matrix make_scores(px_random *random, size_t count, size_t criteria, shape kind)
 {
@@ -39,6 +40,8 @@ static px_matrix make_scores(px_random *random, size_t count, size_t criteria, s
             sum += score[j];
         }
         score[0] -= kind == ONE_FRONT ? sum - 0.02 * px_random_unit(random) : 0;
+        if (kind == CLIFF && criteria > 2) /* long staircases, and now and then a landslide */
+            score[2] = -score[1] - (i % 32 == 0) * score[0] * px_random_unit(random) / 4;
         score[criteria] =
             kind == AWKWARD ? violations[px_random_below(random, PX_LENGTH(violations))] : 0;
         if (kind == AWKWARD && i % 17 == 3)
@@ -63,6 +66,24 @@ static void expect_counts_and_front(const px_matrix *scores, px_compute *compute
         EXPECT(on_front[i] == (expected == 0 && px_standing_of(scores, i) == PX_IS_FEASIBLE),
                "row %zu of %zu", i, scores->rows);
     }
+}
+
+static void expect_listed_front(const px_matrix *scores, px_compute *compute)
+{
+    const size_t criteria = px_criterion_count(scores);
+    PX_AUTO(px_arena) arena = {0};
+    PX_AUTO(px_matrix) listed = {0};
+    bool *on_front = PX_NEW(&arena, bool, scores->rows);
+    uint32_t *rows = PX_NEW(&arena, uint32_t, scores->rows), count = 0;
+    MUST(px_find_front(scores, compute, on_front, &failure));
+    for (uint32_t row = 0; row < scores->rows; row++)
+        if (on_front[row])
+            rows[count++] = row;
+    MUST(px_sort_rows(scores, 0, criteria, rows, count, &failure));
+    MUST(px_list_front(scores, compute, &listed, &failure));
+    ck_assert_uint_eq(listed.rows, count);
+    for (size_t i = 0; i < count; i++)
+        EXPECT(px_same_values(px_row(&listed, i), px_row(scores, rows[i]), criteria), "row %zu", i);
 }
 
 /* Only the true ranks satisfy this for every row. */
@@ -90,6 +111,7 @@ START_TEST(counts_and_fronts_equal_all_pairs)
         PX_AUTO(px_matrix) scores =
             make_scores(&random, sizes[round / SHAPES], criteria_counts[_i], round % SHAPES);
         expect_counts_and_front(&scores, &compute);
+        expect_listed_front(&scores, &compute);
     }
     ck_assert(compute.used_opencl == (compute.choice == PX_DEVICE_OPENCL));
 }
@@ -110,14 +132,14 @@ START_TEST(dividing_on_threads_equals_all_pairs)
 {
     px_compute compute = {.choice = PX_DEVICE_CPU};
     px_random random = {11};
-    PX_AUTO(px_matrix) scores = make_scores(&random, 18000, 4, UNIFORM);
+    PX_AUTO(px_matrix) scores = make_scores(&random, _i == 3 ? 9000 : 18000, _i, UNIFORM);
     omp_set_num_threads(3);
     expect_counts_and_front(&scores, &compute);
     expect_ranks(&scores);
 }
 END_TEST
 
-/* Each point goes in at the head of its staircase, which drives the sweep to give up. */
+/* Each point goes in at the head of its staircase. */
 START_TEST(long_staircases_are_ranked_right)
 {
     enum { COUNT = 100000 };
@@ -141,6 +163,6 @@ TESTS
     tcase_add_loop_test(on_device, counts_and_fronts_equal_all_pairs, 0,
                         PX_LENGTH(criteria_counts));
     tcase_add_loop_test(plain, ranks_equal_all_pairs, 0, PX_LENGTH(criteria_counts));
-    tcase_add_test(plain, dividing_on_threads_equals_all_pairs);
+    tcase_add_loop_test(plain, dividing_on_threads_equals_all_pairs, 3, 5);
     tcase_add_test(plain, long_staircases_are_ranked_right);
 }

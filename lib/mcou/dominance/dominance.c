@@ -49,7 +49,8 @@ static bool starts_new_violation(const field *f, const px_matrix *scores, size_t
 static bool rank_points(field *f, int32_t limit, px_error *error)
 {
     return f->cloud.axes <= 2 ? px_sweep_ranks(&f->cloud, limit, f->values, error)
-                              : px_divide_ranks(&f->cloud, limit, f->values, error);
+                              : px_cloud_place(&f->cloud, error) &&
+                                    px_divide_ranks(&f->cloud, limit, f->values, error);
 }
 
 /* All pairs pay only where dividing gains little: with many criteria, on a GPU. */
@@ -65,33 +66,63 @@ static px_opencl *choose_device(const px_cloud *cloud, px_compute *compute)
 
 static bool count_points(field *f, px_opencl *opencl, px_error *error)
 {
+    if (!px_cloud_place(&f->cloud, error))
+        return false;
 #ifdef PX_HAVE_OPENCL
     if (opencl)
         return px_opencl_counts(opencl, &f->cloud, f->values, error);
 #else
     (void)opencl;
 #endif
-    return f->cloud.axes == 1 ? px_sweep_counts(&f->cloud, f->values, error)
+    return f->cloud.axes <= 2 ? px_tally_counts(&f->cloud, f->values, error)
                               : px_divide_counts(&f->cloud, f->values, error);
+}
+
+/* Leaves out rows that are plainly dominated, and makes the values 1 on the front and 0 off it. */
+static bool field_of_front(field *f, const px_matrix *scores, px_compute *compute, px_error *error)
+{
+    PX_AUTO(px_sieve) sieve = {0};
+    bool *passed = PX_NEW(&f->arena, bool, scores->rows);
+    if (!px_arena_check(&f->arena, error) || !px_sieve_apply(&sieve, scores, passed, error) ||
+        !field_make(f, scores, passed, error))
+        return false;
+    px_opencl *opencl = choose_device(&f->cloud, compute);
+    if (!(opencl ? count_points(f, opencl, error) : rank_points(f, 1, error)))
+        return false;
+    const int32_t undominated = opencl ? 0 : 1;
+    for (size_t point = 0; point < f->cloud.size; point++)
+        f->values[point] = f->values[point] == undominated;
+    return true;
 }
 
 bool px_find_front(const px_matrix *scores, px_compute *compute, bool *on_front, px_error *error)
 {
-    PX_AUTO(px_sieve) sieve = {0};
     PX_AUTO(field) f = {0};
-    if (!px_sieve_apply(&sieve, scores, on_front, error) ||
-        !field_make(&f, scores, on_front, error))
-        return false;
-    px_opencl *opencl = choose_device(&f.cloud, compute);
     uint32_t *of_rows = PX_NEW(&f.arena, uint32_t, scores->rows);
-    if (!px_arena_check(&f.arena, error) ||
-        !(opencl ? count_points(&f, opencl, error) : rank_points(&f, 1, error)))
+    if (!px_arena_check(&f.arena, error) || !field_of_front(&f, scores, compute, error))
         return false;
-
     px_cloud_spread(&f.cloud, f.values, of_rows);
-    const uint32_t undominated = opencl ? 0 : 1;
     for (size_t row = 0; row < scores->rows; row++)
-        on_front[row] = on_front[row] && of_rows[row] == undominated;
+        on_front[row] = of_rows[row];
+    return true;
+}
+
+bool px_list_front(const px_matrix *scores, px_compute *compute, px_matrix *points, px_error *error)
+{
+    PX_AUTO(field) f = {0};
+    if (!field_of_front(&f, scores, compute, error))
+        return false;
+    const size_t criteria = px_criterion_count(scores);
+    size_t count = 0;
+    for (size_t point = 0; point < f.cloud.size; point++)
+        count += (size_t)(f.values[point] * f.cloud.weights[point]);
+    if (!px_matrix_resize(points, count, criteria, error))
+        return false;
+    double *to = points->values;
+    for (size_t point = 0; point < f.cloud.size; point++)
+        for (int32_t copy = 0; copy < f.values[point] * f.cloud.weights[point]; copy++)
+            for (size_t j = 0; j < criteria; j++)
+                *to++ = px_row(&f.cloud.points, point)[j];
     return true;
 }
 

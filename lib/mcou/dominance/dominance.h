@@ -13,6 +13,10 @@
 PX_MUST_USE bool px_find_front(const px_matrix *scores, px_compute *compute, bool *on_front,
                                px_error *error);
 
+/* Makes `points` the criteria of those rows, in lexicographic order. It may be `scores` itself. */
+PX_MUST_USE bool px_list_front(const px_matrix *scores, px_compute *compute, px_matrix *points,
+                               px_error *error);
+
 /* A row's rank is 1 more than the highest among its dominators. An incomplete row's is never 1. */
 PX_MUST_USE bool px_rank(const px_matrix *scores, uint32_t *ranks, px_error *error);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_CHAMPIONS = 16 };
+enum { MOST_CHAMPIONS = 16, TRIAL_ROWS = 128, LEAST_CAUGHT = 16, LONGEST_REST = 8192 };
 
 static bool dominates(const double *a, const double *b, size_t criteria)
 {
@@ -44,6 +44,24 @@ static bool passes(px_matrix *champions, const double *row)
     return true;
 }
 
+/* Where nearly all rows pass, as on a front, trying them is wasted, and is done ever more rarely.
+ */
+static bool sift(px_sieve *s, const double *row)
+{
+    if (s->resting > 0) {
+        s->resting--;
+        return true;
+    }
+    const bool passed = passes(&s->champions, row);
+    s->caught += !passed;
+    if (++s->tried == TRIAL_ROWS) {
+        s->rest = s->caught < LEAST_CAUGHT ? px_min(2 * s->rest + TRIAL_ROWS, LONGEST_REST) : 0;
+        s->resting = s->rest;
+        s->tried = s->caught = 0;
+    }
+    return passed;
+}
+
 bool px_sieve_apply(px_sieve *sieve, const px_matrix *scores, bool *passed, px_error *error)
 {
     const size_t known = sieve->champions.rows;
@@ -51,8 +69,8 @@ bool px_sieve_apply(px_sieve *sieve, const px_matrix *scores, bool *passed, px_e
         return false;
     sieve->champions.rows = known;
     for (size_t row = 0; row < scores->rows; row++)
-        passed[row] = px_standing_of(scores, row) == PX_IS_FEASIBLE &&
-                      passes(&sieve->champions, px_row(scores, row));
+        passed[row] =
+            px_standing_of(scores, row) == PX_IS_FEASIBLE && sift(sieve, px_row(scores, row));
     return true;
 }
 

@@ -20,7 +20,7 @@ static inline void px_sum_add(px_sum *sum, double term)
     sum->total = total;
 }
 
-/* sweep.c: up to three sides, in O(n log n). */
+/* sweep.c: up to three sides, in O(n log n) comparisons. */
 PX_MUST_USE bool px_sweep_volume(const px_matrix *boxes, double *volume, px_error *error);
 
 /* crew.c: any number of sides. It fails early if it would not end within hours. */

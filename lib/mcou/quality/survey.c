@@ -8,9 +8,8 @@
 #include <stdlib.h>
 
 typedef struct px_survey_group {
-    px_matrix scores; /* of the feasible, complete rows, until the front has been found */
+    px_matrix scores; /* of its rows; in the end, the criteria of the front */
     size_t points;
-    size_t first, front; /* its rows among those of all fronts */
 } group;
 
 size_t px_survey_columns(const px_survey *survey, const char *names[PX_MOST_INDICATORS])
@@ -31,18 +30,22 @@ static bool add_group(px_survey *s, px_error *error)
 {
     if (!PX_RESERVE(s->groups, s->group_capacity, s->group_count + 1))
         return px_fail_memory(error);
-    s->groups[s->group_count++] = (group){0};
+    s->groups[s->group_count++] = (group){.scores.columns = s->criteria->count + 1};
     return true;
 }
 
-static bool add_point(px_survey *s, size_t row, group *g, px_error *error)
+/* Adds a run of the block's rows. Those that do not count are sifted out with the dominated. */
+static bool add_points(px_survey *s, size_t first, size_t count, group *g, px_error *error)
 {
-    const px_standing standing = px_standing_of(&s->block, row);
-    const px_matrix score = px_matrix_view(&s->block, row, 1);
-    s->offered++;
-    s->infeasible += standing == PX_IS_INFEASIBLE;
-    s->incomplete += standing == PX_IS_INCOMPLETE;
-    return standing != PX_IS_FEASIBLE || px_matrix_append(&g->scores, &score, error);
+    const px_matrix run = px_matrix_view(&s->block, first, count);
+    size_t counts[PX_IS_INCOMPLETE + 1] = {0};
+    for (size_t row = 0; row < count; row++)
+        counts[px_standing_of(&run, row)]++;
+    g->points += counts[PX_IS_FEASIBLE];
+    s->infeasible += counts[PX_IS_INFEASIBLE];
+    s->incomplete += counts[PX_IS_INCOMPLETE];
+    s->offered += count;
+    return px_matrix_append(&g->scores, &run, error);
 }
 
 bool px_survey_add(px_survey *survey, px_rows *rows, px_error *error)
@@ -58,35 +61,16 @@ bool px_survey_add(px_survey *survey, px_rows *rows, px_error *error)
         (grouped && !px_rows_group(rows, survey->by, &survey->group_names, numbers, error)))
         return false;
 
-    for (size_t row = 0; row < rows->count; row++) {
+    for (size_t row = 0, end; row < rows->count; row = end) {
+        for (end = row + 1; end < rows->count && numbers[end] == numbers[row];)
+            end++;
         opens_group[row] = numbers[row] == survey->group_count;
         if ((opens_group[row] && !add_group(survey, error)) ||
-            !add_point(survey, row, &survey->groups[numbers[row]], error))
+            !add_points(survey, row, end - row, &survey->groups[numbers[row]], error))
             return false;
     }
     px_rows_keep(rows, opens_group);
     return !grouped || px_table_append(&survey->labels, rows, error);
-}
-
-/* Appends the criteria of the group's front to `fronts`, and lets go of its other rows. */
-static bool collect_front(group *g, px_compute *compute, px_matrix *fronts, px_error *error)
-{
-    PX_AUTO(px_arena) scratch = {0};
-    bool *on_front = PX_NEW(&scratch, bool, g->scores.rows);
-    g->points = g->scores.rows;
-    g->first = fronts->rows;
-    if (!px_arena_check(&scratch, error) ||
-        (g->points > 0 && !px_find_front(&g->scores, compute, on_front, error)))
-        return false;
-    px_matrix_keep(&g->scores, on_front);
-    g->front = g->scores.rows;
-    if (!px_matrix_resize(fronts, g->first + g->front, fronts->columns, error))
-        return false;
-    for (size_t i = 0; i < g->front; i++)
-        for (size_t j = 0; j < fronts->columns; j++)
-            px_row(fronts, g->first + i)[j] = px_row(&g->scores, i)[j];
-    px_matrix_free(&g->scores);
-    return true;
 }
 
 static bool report_rows(const px_survey *s, const px_monitor *monitor, px_error *error)
@@ -104,16 +88,30 @@ static bool report_rows(const px_survey *s, const px_monitor *monitor, px_error 
     return true;
 }
 
-static bool settle_reference(const px_survey *s, const px_matrix *fronts, const px_monitor *monitor,
-                             double *reference, px_error *error)
+static bool choose_reference(const px_survey *s, const px_monitor *monitor, double *reference,
+                             px_error *error)
 {
+    px_extent extents[PX_MOST_CRITERIA];
+    for (size_t j = 0; j < s->criteria->count; j++) {
+        extents[j] = PX_NO_EXTENT;
+        for (const group *g = s->groups; g < s->groups + s->group_count; g++)
+            px_extent_widen(&extents[j], &g->scores, j);
+    }
+    return px_reference_choose(extents, s->criteria, monitor, reference, error);
+}
+
+static bool settle_reference(const px_survey *s, const px_monitor *monitor, double *reference,
+                             px_error *error)
+{
+    const size_t criteria = s->criteria->count;
     if (s->reference)
-        memcpy(reference, s->reference, fronts->columns * sizeof *reference);
-    else if (!px_reference_choose(fronts, s->criteria, monitor, reference, error))
+        memcpy(reference, s->reference, criteria * sizeof *reference);
+    else if (!choose_reference(s, monitor, reference, error))
         return false;
     size_t outside = 0;
-    for (size_t i = 0; i < fronts->rows; i++)
-        outside += !px_beats_reference(px_row(fronts, i), reference, fronts->columns);
+    for (const group *g = s->groups; g < s->groups + s->group_count; g++)
+        for (size_t i = 0; i < g->scores.rows; i++)
+            outside += !px_beats_reference(px_row(&g->scores, i), reference, criteria);
     if (outside > 0)
         px_tell(monitor, PX_NOTE,
                 "%zu row%s of the front%s count%s for nothing in the hypervolume: a row must be "
@@ -122,19 +120,18 @@ static bool settle_reference(const px_survey *s, const px_matrix *fronts, const 
     return true;
 }
 
-static bool measure_group(const px_survey *s, const group *g, const px_matrix *fronts,
-                          const double *reference, const px_monitor *monitor, double *result,
-                          px_error *error)
+static bool measure_group(const px_survey *s, const group *g, const double *reference,
+                          const px_monitor *monitor, double *result, px_error *error)
 {
-    const px_matrix front = px_matrix_view(fronts, g->first, g->front);
+    const px_matrix *front = &g->scores;
     *result++ = (double)g->points;
-    *result++ = (double)g->front;
-    if (s->hypervolume && !px_hypervolume(&front, reference, monitor, result++, error))
+    *result++ = (double)front->rows;
+    if (s->hypervolume && !px_hypervolume(front, reference, monitor, result++, error))
         return false;
     if (s->truth->rows == 0)
         return true;
     px_shortfall shortfall;
-    if (!px_measure_shortfall(&front, s->truth, &shortfall, error))
+    if (!px_measure_shortfall(front, s->truth, &shortfall, error))
         return false;
     *result++ = shortfall.igd_plus;
     *result = shortfall.epsilon + 0.0; /* never -0 */
@@ -153,7 +150,6 @@ bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *result
     const px_monitor *monitor = compute->monitor;
     const char *names[PX_MOST_INDICATORS];
     double reference[PX_MOST_CRITERIA];
-    PX_AUTO(px_matrix) fronts = {.columns = survey->criteria->count};
     if (!report_rows(survey, monitor, error) ||
         (survey->group_count == 0 && survey->by->count == 0 && !add_group(survey, error)) ||
         !px_matrix_resize(results, survey->group_count, px_survey_columns(survey, names), error))
@@ -161,16 +157,17 @@ bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *result
 
     for (size_t i = 0; i < survey->group_count; i++) {
         show_group(survey, i, "finding", monitor);
-        if (!collect_front(&survey->groups[i], compute, &fronts, error))
+        px_matrix *scores = &survey->groups[i].scores;
+        if (!px_list_front(scores, compute, scores, error))
             return false;
     }
-    if (survey->hypervolume && fronts.rows > 0 &&
-        !settle_reference(survey, &fronts, monitor, reference, error))
+    if (survey->hypervolume && survey->offered > 0 &&
+        !settle_reference(survey, monitor, reference, error))
         return false;
     for (size_t i = 0; i < survey->group_count; i++) {
         show_group(survey, i, "measuring", monitor);
-        if (!measure_group(survey, &survey->groups[i], &fronts, reference, monitor,
-                           px_row(results, i), error))
+        if (!measure_group(survey, &survey->groups[i], reference, monitor, px_row(results, i),
+                           error))
             return false;
     }
     return true;

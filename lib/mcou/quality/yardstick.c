@@ -23,14 +23,18 @@ bool px_reference_parse(const char *list, const px_criteria *criteria, double *r
                          found, criteria->count);
 }
 
-static double beyond_worst(const px_matrix *points, size_t column)
+void px_extent_widen(px_extent *extent, const px_matrix *points, size_t column)
 {
-    double best = INFINITY, worst = -INFINITY;
     for (size_t i = 0; i < points->rows; i++) {
         const double value = px_row(points, i)[column];
-        best = isfinite(value) && value < best ? value : best;
-        worst = isfinite(value) && value > worst ? value : worst;
+        extent->best = isfinite(value) && value < extent->best ? value : extent->best;
+        extent->worst = isfinite(value) && value > extent->worst ? value : extent->worst;
     }
+}
+
+static double beyond(px_extent extent)
+{
+    const double best = extent.best, worst = extent.worst;
     if (best > worst)
         return 0;
     /* A criterion that does not vary gets a side of 1, which leaves the volume as it is. */
@@ -38,7 +42,7 @@ static double beyond_worst(const px_matrix *points, size_t column)
     return fmin(fmax(worst + margin, nextafter(worst, INFINITY)), DBL_MAX);
 }
 
-bool px_reference_choose(const px_matrix *points, const px_criteria *criteria,
+bool px_reference_choose(const px_extent *extents, const px_criteria *criteria,
                          const px_monitor *monitor, double *reference, px_error *error)
 {
     enum { LONGEST_LINE = PX_MESSAGE_SIZE - 2 * PX_NUMBER_SIZE };
@@ -46,7 +50,7 @@ bool px_reference_choose(const px_matrix *points, const px_criteria *criteria,
     px_text_put(&line, "using --reference ");
     for (size_t j = 0; j < criteria->count; j++) {
         const bool last = j + 1 == criteria->count;
-        reference[j] = beyond_worst(points, j);
+        reference[j] = beyond(extents[j]);
         px_text_format(&line, "%s%s",
                        px_numeral_of(reference[j] * criteria->directions[j] + 0.0).text,
                        last ? "" : ",");

@@ -9,8 +9,16 @@
 PX_MUST_USE bool px_reference_parse(const char *list, const px_criteria *criteria,
                                     double *reference, px_error *error);
 
-/* A tenth of their range beyond the worst finite values of some points. The monitor is told. */
-PX_MUST_USE bool px_reference_choose(const px_matrix *points, const px_criteria *criteria,
+/* The range of a criterion's finite values. */
+typedef struct {
+    double best, worst;
+} px_extent;
+#define PX_NO_EXTENT ((px_extent){INFINITY, -INFINITY})
+
+void px_extent_widen(px_extent *extent, const px_matrix *points, size_t column);
+
+/* A tenth of each extent beyond its worst end. The monitor is told. */
+PX_MUST_USE bool px_reference_choose(const px_extent *extents, const px_criteria *criteria,
                                      const px_monitor *monitor, double *reference, px_error *error);
 
 /*

@@ -1,0 +1,137 @@
+#include "mcou/dominance/staircase.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void move_flights(px_staircase *s, size_t to, size_t from)
+{
+    memmove(s->flights + to, s->flights + from, (s->count - from) * sizeof(px_flight *));
+    memmove(s->starts + to, s->starts + from, (s->count - from) * sizeof *s->starts);
+    s->count = s->count - from + to;
+}
+
+static void set_count(px_flight *flight, size_t count)
+{
+    for (size_t step = count; step < flight->count; step++)
+        flight->steps[step].x = NAN;
+    flight->count = count;
+}
+
+/* Makes the steps of `source` from `first` on the end of a flight, from `place` on. */
+static void move_steps(px_flight *flight, size_t place, const px_flight *source, size_t first)
+{
+    const size_t count = source->count - first;
+    memmove(flight->steps + place, source->steps + first, count * sizeof(px_step));
+    set_count(flight, place + count);
+}
+
+/* The caller must set its count. */
+static px_flight *insert_flight(px_staircase *s, size_t place, double start)
+{
+    if (!PX_RESERVE(s->starts, s->start_capacity, s->count + 1) ||
+        !px_reserve(&s->flights, &s->flight_capacity, s->count + 1, sizeof(px_flight *)))
+        return NULL;
+    px_flight *flight = malloc(sizeof *flight);
+    if (!flight)
+        return NULL;
+    flight->count = PX_FLIGHT_STEPS;
+    move_flights(s, place + 1, place);
+    s->starts[place] = start;
+    return s->flights[place] = flight;
+}
+
+/* The first step is left of every point, and covers none. */
+static bool lay_first_step(px_staircase *s)
+{
+    px_flight *flight = insert_flight(s, 0, -INFINITY);
+    if (!flight)
+        return false;
+    flight->steps[0] = (px_step){-INFINITY, NAN};
+    set_count(flight, 1);
+    return true;
+}
+
+static bool split_flight(px_staircase *s, size_t number)
+{
+    enum { HALF = PX_FLIGHT_STEPS / 2 };
+    px_flight *lower = s->flights[number],
+              *upper = insert_flight(s, number + 1, lower->steps[HALF].x);
+    if (!upper)
+        return false;
+    move_steps(upper, 0, lower, HALF);
+    set_count(lower, HALF);
+    return true;
+}
+
+/* A walk to the right at the height of a new point, under the steps that it covers. */
+typedef struct {
+    double x, y;
+    double ceiling; /* the staircase's height at x */
+    double area;    /* between the two, so far */
+} walk;
+
+static void advance(walk *w, double x)
+{
+    w->area += (x - w->x) * (w->ceiling - w->y);
+    w->x = x;
+}
+
+/* Returns the first step from `step` on that is not covered, or the flight's count. */
+static size_t pass_under(walk *w, const px_flight *flight, size_t step)
+{
+    for (; step < flight->count; step++) {
+        advance(w, flight->steps[step].x);
+        if (flight->steps[step].y < w->y)
+            break;
+        w->ceiling = flight->steps[step].y;
+    }
+    return step;
+}
+
+/* Continues the walk from the start of a flight, and drops what it passes. */
+static void clear_flights(px_staircase *s, size_t first, walk *w)
+{
+    size_t number = first;
+    for (; number < s->count; number++) {
+        px_flight *flight = s->flights[number];
+        const size_t covered = pass_under(w, flight, 0);
+        if (covered < flight->count) {
+            move_steps(flight, 0, flight, covered);
+            s->starts[number] = flight->steps[0].x;
+            break;
+        }
+        free(flight);
+    }
+    if (number == s->count)
+        advance(w, 0);
+    if (number > first)
+        move_flights(s, first, number);
+}
+
+bool px_staircase_add(px_staircase *stairs, const px_spot *spot, double x, double y, double *area)
+{
+    if (stairs->count == 0 && !lay_first_step(stairs))
+        return false;
+    const size_t number = spot->flight, left = spot->step, place = left + 1;
+    px_flight *flight = stairs->flights[number];
+    walk w = {x, y, isnan(flight->steps[left].y) ? 0 : flight->steps[left].y, 0};
+    const size_t kept = pass_under(&w, flight, place);
+    if (kept == flight->count)
+        clear_flights(stairs, number + 1, &w);
+    move_steps(flight, place + 1, flight, kept);
+    flight->steps[place] = (px_step){x, y};
+    *area = w.area;
+    return flight->count < PX_FLIGHT_STEPS || split_flight(stairs, number);
+}
+
+void px_staircase_free(px_staircase *stairs)
+{
+    for (size_t i = 0; i < stairs->count; i++)
+        free(stairs->flights[i]);
+    free(stairs->flights);
+    free(stairs->starts);
+    *stairs = (px_staircase){0};
+}
