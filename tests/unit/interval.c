@@ -1,3 +1,4 @@
+#include "formula/evaluator.h"
 #include "formula/proof/derivative.h"
 #include "unit.h"
 
@@ -120,6 +121,43 @@ START_TEST(every_range_holds_its_points)
 }
 END_TEST
 
+/* The prover trusts every library to be as good as formula/proof/library.h says. */
+START_TEST(a_device_computes_within_the_ranges)
+{
+    PX_AUTO(px_compute) compute = open_test_device();
+    PX_AUTO(px_graph) graph = {0};
+    PX_AUTO(px_matrix) points = {0};
+    PX_AUTO(px_matrix) results = {0};
+    px_random random = {7};
+    MUST(px_matrix_resize(&points, ROUNDS, 2, &failure));
+    for (size_t i = 0; i < 2 * points.rows; i++)
+        points.values[i] = draw_interval(&random).low * (i % 3 ? 1 : -1);
+
+    const px_ref operands[] = {px_graph_input(&graph, PX_VARIABLE, 0),
+                               px_graph_input(&graph, PX_VARIABLE, 1), 0};
+    px_target targets[PX_OPERATION_COUNT - PX_POW];
+    for (size_t k = 0; k < PX_LENGTH(targets); k++)
+        targets[k] = (px_target){px_graph_apply(&graph, PX_POW + k, operands), true};
+    const px_matrix one_scenario = {.values = (double[]){0}, .rows = 1};
+    const px_task task = {.graph = &graph,
+                          .targets = targets,
+                          .target_count = PX_LENGTH(targets),
+                          .variable_count = 2,
+                          .scenarios = &one_scenario,
+                          .reduction = PX_EXTREMES};
+    PX_AUTO_POINTER(px_evaluator) evaluator = px_evaluator_new(&task, &compute, &failure);
+    MUST(evaluator && px_evaluate(evaluator, &points, &results, &failure));
+
+    for (size_t row = 0; row < points.rows; row++) {
+        const double *x = px_row(&points, row);
+        const px_range in[] = {{px_point(x[0]), false}, {px_point(x[1]), false}};
+        for (size_t k = 0; k < PX_LENGTH(targets); k++)
+            expect_member(PX_POW + k, in, x, px_range_apply(PX_POW + k, in, in + 1, in, PX_OUTWARD),
+                          px_row(&results, row)[k]);
+    }
+}
+END_TEST
+
 static px_range draw_modest_range(px_random *random)
 {
     const double low = round(4096 * (px_random_unit(random) - 0.5)) / 256;
@@ -193,6 +231,7 @@ END_TEST
 TESTS
 {
     tcase_add_test(plain, every_range_holds_its_points);
+    tcase_add_test(on_device, a_device_computes_within_the_ranges);
     tcase_add_test(plain, partials_hold_every_secant);
     tcase_add_test(plain, only_inexact_ends_are_widened);
 }

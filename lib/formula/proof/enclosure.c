@@ -29,7 +29,8 @@ bool px_enclosure_init(px_enclosure *e, const px_graph *graph, px_ref target, px
         slope_count += steps[i].end - steps[i].first;
     e->has_slopes = slope_count <= MOST_SLOPES;
     e->forms = PX_NEW(arena, px_form, e->tape.count);
-    e->computed = PX_NEW(arena, px_range, e->tape.count);
+    e->doubt.computed = PX_NEW(arena, px_range, e->tape.count);
+    e->doubt.supposed = PX_NEW(arena, px_range, e->tape.count);
     px_interval *slopes = PX_NEW(arena, px_interval, e->has_slopes ? slope_count : 0);
     if (!px_arena_check(arena, error))
         return false;
@@ -79,10 +80,10 @@ static px_factor_set blame_for_nan(const px_enclosure *e, const px_tape_step *st
 {
     if (step->operation == PX_IF || step->operation == PX_AND || step->operation == PX_OR)
         return step->factors;
-    for (size_t i = 0; i < 2; i++)
-        if (e->forms[step->operands[i]].range.may_be_nan)
-            return e->forms[step->operands[i]].rough;
-    return step->factors;
+    const px_form *a = &e->forms[step->operands[0]], *b = &e->forms[step->operands[1]];
+    if (!a->range.may_be_nan && !b->range.may_be_nan)
+        return step->factors;
+    return (a->range.may_be_nan ? a->rough : 0) | (b->range.may_be_nan ? b->rough : 0);
 }
 
 /* The form of a step about which nothing is known but its range. */
@@ -201,27 +202,13 @@ static inline void tighten(const px_enclosure *e, const px_tape_step *step, px_f
         values->high = high;
 }
 
-/*
- * Outward rounding makes sqrt(0.3^2 - z^2) look undefined at z = 0.3, where no computer finds it
- * so. Ranges that are rounded to nearest settle that; they are made only when there is a doubt.
- */
+/* Steps are reviewed only when one is in doubt, and none twice for one box. */
 static bool can_compute_nan(px_enclosure *e, size_t doubtful)
 {
-    for (; e->computed_count <= doubtful; e->computed_count++) {
-        const px_tape_step *step = &e->tape.steps[e->computed_count];
-        px_range *range = &e->computed[e->computed_count];
-        const px_range known = e->forms[e->computed_count].range;
-        if (step->operation <= PX_OUTPUT) {
-            *range = known;
-            continue;
-        }
-        const uint32_t *in = step->operands;
-        *range = px_range_apply(step->operation, &e->computed[in[0]], &e->computed[in[1]],
-                                &e->computed[in[2]], PX_NEAREST);
-        range->values = px_confined(range->values, known.values);
-        range->may_be_nan &= known.may_be_nan;
-    }
-    return e->computed[doubtful].may_be_nan;
+    bool may_be_nan = true;
+    while (e->doubt.count <= doubtful)
+        may_be_nan = px_doubt_review(&e->doubt, &e->tape, e->forms[e->doubt.count].range);
+    return may_be_nan;
 }
 
 static inline double apply_at_centre(px_operation operation, double a, double b, double c)
@@ -259,7 +246,7 @@ static void enclose_step(px_enclosure *e, size_t number)
 
 void px_enclosure_set_candidate(px_enclosure *e, const double *candidate)
 {
-    e->computed_count = 0;
+    e->doubt.count = 0;
     for (size_t i = 0; i < e->tape.fixed_count; i++) {
         const px_node *node = &e->tape.graph->nodes[e->tape.steps[i].node];
         if (node->operation > PX_OUTPUT) {
@@ -277,7 +264,7 @@ void px_enclosure_set_candidate(px_enclosure *e, const double *candidate)
 void px_enclose(px_enclosure *e, const px_interval *box, const double *centre)
 {
     const px_tape *tape = &e->tape;
-    e->computed_count = px_min(e->computed_count, tape->fixed_count);
+    e->doubt.count = px_min(e->doubt.count, tape->fixed_count);
     for (size_t i = 0; i < tape->factor_count; i++) {
         px_form *form = &e->forms[tape->fixed_count + i];
         form->range = (px_range){box[i], false};
@@ -290,4 +277,22 @@ void px_enclose(px_enclosure *e, const px_interval *box, const double *centre)
     }
     for (size_t i = tape->fixed_count + tape->factor_count; i < tape->count; i++)
         enclose_step(e, i);
+}
+
+void px_enclose_assuming(px_enclosure *e, size_t step, px_interval value)
+{
+    px_form *form = &e->forms[step];
+    form->range = (px_range){value, false};
+    form->centre = value.high;
+    flatten(e, &e->tape.steps[step], form);
+    e->doubt.count = px_min(e->doubt.count, step);
+    for (size_t i = step + 1; i < e->tape.count; i++) {
+        enclose_step(e, i);
+        /* The assumption can lead the centre into a branch that is guarded against it. */
+        form = &e->forms[i];
+        if (isnan(form->centre)) {
+            form->centre = form->range.values.high;
+            flatten(e, &e->tape.steps[i], form);
+        }
+    }
 }

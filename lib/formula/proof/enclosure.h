@@ -9,8 +9,7 @@
 #ifndef PX_FORMULA_PROOF_ENCLOSURE_H
 #define PX_FORMULA_PROOF_ENCLOSURE_H
 
-#include "formula/proof/range.h"
-#include "formula/proof/tape.h"
+#include "formula/proof/doubt.h"
 
 /*
  * Let t[i] in [-1, 1] be how far factor i is from the centre, in units of the longer half of its
@@ -28,9 +27,8 @@ typedef struct {
 
 typedef struct {
     px_tape tape;
-    px_form *forms;     /* of each step */
-    px_range *computed; /* scratch: ranges that leave the real value out */
-    size_t computed_count;
+    px_form *forms; /* of each step */
+    px_doubt doubt;
     bool has_slopes; /* not if they would take too much memory */
 } px_enclosure;
 
@@ -42,6 +40,9 @@ void px_enclosure_set_candidate(px_enclosure *enclosure, const double *candidate
 
 /* Both arrays have an entry for each of the tape's factors. */
 void px_enclose(px_enclosure *enclosure, const px_interval *box, const double *centre);
+
+/* Encloses the later steps again, as if this one had one value; the centres are then fictions. */
+void px_enclose_assuming(px_enclosure *enclosure, size_t step, px_interval value);
 
 static inline px_interval px_enclosure_slope(const px_enclosure *enclosure, size_t step,
                                              size_t factor)

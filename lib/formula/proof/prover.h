@@ -5,7 +5,7 @@
 #include "formula/evaluator.h"
 #include "formula/factor.h"
 
-/* A budget that most proofs come nowhere near, and that takes under a second to spend. */
+/* Most proofs need a few hundred boxes at most. A small formula takes about a microsecond each. */
 enum { PX_PROOF_BUDGET = 250000 };
 
 /* The prover borrows all of this. No target depends on an output, and every factor has a range. */
@@ -26,7 +26,8 @@ px_prover *px_prover_new(const px_claim *claim, px_error *error);
  * Each matrix has a row for each candidate. `values` has the worst known outcome of each target,
  * and `places` the scenario of each in turn; both are corrected where a worse point is found.
  * `bounds` is made so that no point of the box is worse, even if the budget runs out. It is NaN
- * where the value is, and infinite where an outcome that is NaN cannot be ruled out.
+ * where the value is, and infinite where an outcome that is NaN cannot be ruled out. A bound can
+ * also stay wide with budget to spare, where rounding decides a jump or hides a pole.
  */
 PX_MUST_USE bool px_prove(px_prover *prover, const px_matrix *candidates, px_matrix *values,
                           px_matrix *places, px_matrix *bounds, px_error *error);

@@ -11,7 +11,7 @@
 typedef struct {
     double bound;     /* on the outcomes that are not NaN */
     double allowance; /* to add to its bounds, as it stands for a box of which it is a face */
-    uint32_t split;   /* the factor to cut next */
+    size_t cut;       /* the side to halve next */
     bool may_be_nan;
 } px_verdict;
 

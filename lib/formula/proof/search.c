@@ -1,19 +1,19 @@
 /* Within this file worse is greater: the outcomes of a target whose least is wanted are negated. */
 #include "formula/proof/search.h"
 
-#include "formula/proof/enclosure.h"
+#include "formula/proof/box.h"
+#include "formula/proof/cases.h"
 #include "formula/proof/queue.h"
-#include "formula/proof/side.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_SLIVERS = 4,    /* whose ends are tried in every combination */
-    EXACTING_BOXES = 500 /* spent on proving that a floor is never passed at all */
+    MOST_SLIVERS = 4,     /* whose ends are tried in every combination */
+    EXACTING_BOXES = 500, /* spent on proving that a floor is never passed at all */
+    PATIENT_BOXES = 20000 /* spent on a better value, even if no better bound can be had */
 };
-static const uint32_t NO_SPLIT = UINT32_MAX;
-/* Of the tolerance: what may go to allowances, and what is too little to split a box for. */
+/* Of the tolerance: what may go to allowances, and again to the debt. */
 static const double SMALL_SHARE = 0.125;
 /* Rounding alone can come to this, so a lower tolerance would only keep boxes from shrinking. */
 static const double FINEST_TOLERANCE = 1e-12;
@@ -22,19 +22,19 @@ struct px_proof_search {
     const px_claim *claim;
     bool greatest;
     px_enclosure enclosure;
-    size_t dimensions;
-    px_factor *factors;
     /* The target is max(core, floor), with a floor that no scenario moves, or else the core. */
     size_t core, floor;
     px_queue queue;
-    px_interval *box, *parent;
-    double *centre;
+    px_box box;
+    px_interval *parent; /* the sides of the box that is being cut */
     px_arena arena;
 
     /* For the candidate at hand. */
     double value, *place;
+    double *home;    /* the place as it was at first, by the factors of the tape */
     double closed;   /* the highest bound of any box that is done with */
-    double stubborn; /* the highest that no split can lower: others need not go below it */
+    double stubborn; /* the highest that no cut can lower: others need not go below it */
+    double debt;     /* to add to `closed`, for the boxes that were left to their neighbours */
     uint64_t spent;
     bool hopeless; /* a NaN has been found, or cannot be ruled out */
 };
@@ -49,6 +49,11 @@ static double worst_of(const px_proof_search *s, size_t step)
     return oriented(s, s->enclosure.forms[step].range.values).high;
 }
 
+static double sum_up(double a, double b)
+{
+    return px_sum(px_point(a), px_point(b), PX_OUTWARD).high;
+}
+
 static double scale_of(double value)
 {
     return isfinite(value) && fabs(value) > 1 ? fabs(value) : 1;
@@ -60,13 +65,18 @@ static double negligible(const px_proof_search *s)
 }
 
 /* A violation that is proved to be 0 says far more than one that is proved to be tiny. */
+static double allowed_gap(const px_proof_search *s, double aim)
+{
+    if (s->floor != PX_NONE && s->spent < EXACTING_BOXES && aim <= worst_of(s, s->floor))
+        return 0;
+    return (1 - SMALL_SHARE) * s->claim->tolerance * scale_of(aim);
+}
+
 static bool is_good_enough(const px_proof_search *s, px_verdict verdict)
 {
-    const double aim = px_higher(s->value, s->stubborn);
-    const bool exacting =
-        s->floor != PX_NONE && s->spent < EXACTING_BOXES && aim <= worst_of(s, s->floor);
-    const double gap = exacting ? 0 : s->claim->tolerance * scale_of(aim);
-    return !verdict.may_be_nan && (verdict.bound <= aim || verdict.bound - aim <= gap);
+    const double aim = s->spent < PATIENT_BOXES ? s->value : px_higher(s->value, s->stubborn);
+    return !verdict.may_be_nan &&
+           (verdict.bound <= aim || verdict.bound - aim <= allowed_gap(s, aim));
 }
 
 static void close_box(px_proof_search *s, px_verdict verdict)
@@ -79,9 +89,8 @@ static void close_box(px_proof_search *s, px_verdict verdict)
 static bool examine(px_proof_search *s)
 {
     const px_tape *tape = &s->enclosure.tape;
-    for (size_t i = 0; i < s->dimensions; i++)
-        s->centre[i] = px_side_centre(&s->factors[i], s->box[i]);
-    px_enclose(&s->enclosure, s->box, s->centre);
+    px_box_find_centre(&s->box);
+    px_enclose(&s->enclosure, s->box.sides, s->box.centre);
     s->spent++;
 
     const px_form *result = &s->enclosure.forms[tape->result];
@@ -89,8 +98,8 @@ static bool examine(px_proof_search *s)
     if (!(outcome <= s->value) && !isnan(s->value)) {
         s->value = outcome;
         s->hopeless |= isnan(outcome);
-        for (size_t i = 0; i < s->dimensions; i++)
-            s->place[px_tape_column(tape, i)] = s->centre[i];
+        for (size_t i = 0; i < s->box.dimensions; i++)
+            s->place[px_tape_column(tape, i)] = s->box.centre[i];
     }
     return result->range.may_be_nan;
 }
@@ -98,125 +107,133 @@ static bool examine(px_proof_search *s)
 /* Examines the ends of slivers, their only doubles. Says whether a NaN is still possible. */
 static bool examine_slivers(px_proof_search *s, size_t from, size_t most)
 {
-    for (size_t i = from; i < s->dimensions && most > 0; i++) {
-        const px_interval side = s->box[i];
-        if (!px_side_is_sliver(&s->factors[i], side, px_side_centre(&s->factors[i], side)))
+    for (size_t i = from; i < s->box.dimensions && most > 0; i++) {
+        const px_interval side = s->box.sides[i];
+        if (!px_box_has_sliver(&s->box, i))
             continue;
-        s->box[i] = px_point(side.low);
+        s->box.sides[i] = px_point(side.low);
         bool may_be_nan = examine_slivers(s, i + 1, most - 1);
-        s->box[i] = px_point(side.high);
+        s->box.sides[i] = px_point(side.high);
         may_be_nan |= examine_slivers(s, i + 1, most - 1);
-        s->box[i] = side;
+        s->box.sides[i] = side;
         return may_be_nan;
     }
     return examine(s);
 }
 
-/* Where the outcome only worsens along a factor, the box shrinks to its worst face. */
-static bool collapse(px_proof_search *s, px_verdict *verdict)
+/*
+ * A cut through a real factor lies in both halves, but only the half that is nearer to `home`
+ * must answer for it. That order is fixed, so no box is ever left to one that is left to it.
+ */
+static bool is_neighbours_face(const px_proof_search *s, size_t i, bool upper)
 {
-    const px_interval rest = s->enclosure.forms[s->core].rest;
-    const px_interval width = px_sum(rest, px_negated(rest), PX_OUTWARD);
-    const double allowance = px_sum(width, px_point(verdict->allowance), PX_OUTWARD).high;
-    if (verdict->may_be_nan || !(allowance <= negligible(s)))
-        return false;
-    bool collapsed = false;
-    for (size_t i = 0; i < s->dimensions; i++) {
-        const px_interval slope = oriented(s, px_enclosure_slope(&s->enclosure, s->core, i));
-        if (px_is_point(s->box[i]) || (slope.low < 0 && slope.high > 0))
-            continue;
-        s->box[i] = px_point(slope.low < 0 ? s->box[i].low : s->box[i].high);
-        collapsed = true;
-    }
-    if (collapsed)
-        verdict->allowance = allowance;
-    return collapsed;
+    const px_factor *factor = &s->box.factors[i];
+    const px_interval side = s->box.sides[i];
+    return factor->levels == 0 && (upper ? side.high < factor->high && side.high < s->home[i]
+                                         : side.low > factor->low && side.low >= s->home[i]);
 }
 
-/*
- * The factor that does most to widen the form. A jump does not shrink with the box, so it counts
- * by the share of the side, lest its factors be split for ever and the others never.
- */
-static uint32_t choose_split(const px_proof_search *s, bool may_be_nan)
+typedef enum { UNCHANGED, COLLAPSED, LEFT_TO_NEIGHBOUR } reduction;
+
+/* Where the outcome only worsens along a factor, the box's worst face can stand for it. */
+static reduction collapse(px_proof_search *s, px_verdict *verdict)
+{
+    const px_interval rest = s->enclosure.forms[s->core].rest;
+    const double allowance = sum_up(verdict->allowance, sum_up(rest.high, -rest.low));
+    if (verdict->may_be_nan || !(allowance <= negligible(s)))
+        return UNCHANGED;
+    reduction result = UNCHANGED;
+    for (size_t i = 0; i < s->box.dimensions; i++) {
+        const px_interval slope = oriented(s, px_enclosure_slope(&s->enclosure, s->core, i));
+        const bool rises = slope.low >= 0;
+        if (px_is_point(s->box.sides[i]) || (!rises && slope.high > 0))
+            continue;
+        if (is_neighbours_face(s, i, rises) && s->debt + allowance <= negligible(s)) {
+            s->debt = sum_up(s->debt, allowance);
+            return LEFT_TO_NEIGHBOUR;
+        }
+        s->box.sides[i] = px_point(rises ? s->box.sides[i].high : s->box.sides[i].low);
+        verdict->allowance = allowance;
+        result = COLLAPSED;
+    }
+    return result;
+}
+
+/* A NaN is dealt with first. Once it is ruled out, a form that still allows it tells nothing. */
+static size_t choose_cut(const px_proof_search *s, bool may_be_nan)
 {
     const size_t step = may_be_nan ? s->enclosure.tape.result : s->core;
     const px_form *form = &s->enclosure.forms[step];
     const px_factor_set rough =
         form->range.may_be_nan && !may_be_nan ? s->enclosure.tape.steps[step].factors : form->rough;
-    const double jump = px_is_bounded(form->rest) ? px_largest_size(form->rest) : 1;
-    uint32_t best = NO_SPLIT;
-    double best_score = -1, total = 0;
-    for (uint32_t i = 0; i < s->dimensions; i++) {
-        const px_factor *factor = &s->factors[i];
-        if (px_is_point(s->box[i]) || px_side_is_sliver(factor, s->box[i], s->centre[i]))
-            continue;
-        double score = px_largest_size(px_enclosure_slope(&s->enclosure, step, i));
-        if (rough & px_only_factor(i)) {
-            score += jump * px_side_share(factor, s->box[i]);
-            total = INFINITY;
-        } else if (score == 0) {
-            continue;
-        }
-        total += score;
-        if (score > best_score) {
-            best_score = score;
-            best = i;
-        }
-    }
-    return total > negligible(s) * SMALL_SHARE ? best : NO_SPLIT;
+    return px_box_choose_cut(&s->box, &s->enclosure, step, rough,
+                             SMALL_SHARE * allowed_gap(s, s->value));
 }
 
-/* Improves on what is known of a box from its parent, as far as that goes without a split. */
-static px_verdict judge(px_proof_search *s, px_verdict verdict)
+static void cap_bound(const px_proof_search *s, px_verdict *verdict, px_interval core)
 {
-    do {
-        verdict.may_be_nan &= examine(s);
-        const px_interval worst = px_point(worst_of(s, s->core));
-        verdict.bound =
-            px_lower(verdict.bound, px_sum(worst, px_point(verdict.allowance), PX_OUTWARD).high);
-        if (is_good_enough(s, verdict))
-            return verdict;
-    } while (collapse(s, &verdict));
-
-    verdict.split = choose_split(s, verdict.may_be_nan);
-    if (verdict.split != NO_SPLIT)
-        return verdict;
-    if (!examine_slivers(s, 0, MOST_SLIVERS) && verdict.may_be_nan) {
-        verdict.may_be_nan = false;
-        return judge(s, verdict);
-    }
-    if (!is_good_enough(s, verdict) && verdict.bound - s->value > negligible(s))
-        s->stubborn = px_higher(s->stubborn, verdict.bound);
-    return verdict;
+    verdict->bound = px_lower(verdict->bound, sum_up(oriented(s, core).high, verdict->allowance));
 }
 
-static void consider(px_proof_search *s, px_verdict inherited)
+/* Improves on what is known of a box from its parent. False if that is the end of the box. */
+static bool narrow(px_proof_search *s, px_verdict *verdict)
 {
-    const px_verdict verdict = judge(s, inherited);
-    if (is_good_enough(s, verdict) || verdict.split == NO_SPLIT ||
-        !px_queue_push(&s->queue, s->box, verdict))
+    reduction last = COLLAPSED;
+    while (last == COLLAPSED) {
+        verdict->may_be_nan &= examine(s);
+        cap_bound(s, verdict, s->enclosure.forms[s->core].range.values);
+        if (is_good_enough(s, *verdict)) {
+            close_box(s, *verdict);
+            return false;
+        }
+        last = collapse(s, verdict);
+    }
+    return last == UNCHANGED;
+}
+
+static void consider(px_proof_search *s, px_verdict verdict)
+{
+    if (!narrow(s, &verdict))
+        return;
+    verdict.cut = choose_cut(s, verdict.may_be_nan);
+    if (s->enclosure.forms[s->core].rough)
+        cap_bound(s, &verdict, px_enclose_by_cases(&s->enclosure, s->core, &s->spent));
+
+    if (is_good_enough(s, verdict)) {
         close_box(s, verdict);
+    } else if (verdict.cut != PX_NONE) {
+        if (!px_queue_push(&s->queue, s->box.sides, verdict))
+            close_box(s, verdict);
+    } else if (!examine_slivers(s, 0, MOST_SLIVERS) && verdict.may_be_nan) {
+        verdict.may_be_nan = false;
+        consider(s, verdict);
+    } else {
+        if (verdict.bound - s->value > s->claim->tolerance * scale_of(s->value))
+            s->stubborn = px_higher(s->stubborn, verdict.bound);
+        close_box(s, verdict);
+    }
 }
 
 static void branch(px_proof_search *s, px_verdict verdict)
 {
-    const size_t cut = verdict.split;
+    const size_t cut = verdict.cut;
     px_interval halves[2];
-    px_side_cut(&s->factors[cut], s->parent[cut], halves);
-    verdict.split = NO_SPLIT;
+    px_box_halve(&s->box.factors[cut], s->parent[cut], halves);
     for (size_t half = 0; half < 2; half++) {
-        memcpy(s->box, s->parent, s->dimensions * sizeof *s->box);
-        s->box[cut] = halves[half];
+        memcpy(s->box.sides, s->parent, s->box.dimensions * sizeof *s->parent);
+        s->box.sides[cut] = halves[half];
         consider(s, verdict);
     }
 }
 
 static void explore(px_proof_search *s)
 {
-    px_queue_reset(&s->queue, s->dimensions);
-    for (size_t i = 0; i < s->dimensions; i++)
-        s->box[i] = (px_interval){s->factors[i].low, s->factors[i].high};
-    consider(s, (px_verdict){.bound = INFINITY, .split = NO_SPLIT, .may_be_nan = true});
+    px_queue_reset(&s->queue, s->box.dimensions);
+    for (size_t i = 0; i < s->box.dimensions; i++) {
+        s->box.sides[i] = (px_interval){s->box.factors[i].low, s->box.factors[i].high};
+        s->home[i] = s->place[px_tape_column(&s->enclosure.tape, i)];
+    }
+    consider(s, (px_verdict){.bound = INFINITY, .may_be_nan = true});
 
     px_verdict verdict;
     while (!s->hopeless && px_queue_pop(&s->queue, s->parent, &verdict)) {
@@ -238,12 +255,16 @@ bool px_proof_search_run(px_proof_search *s, const double *candidate, double *va
     px_enclosure_set_candidate(&s->enclosure, candidate);
     s->value = sign * *value;
     s->place = place;
-    s->closed = s->stubborn = s->floor == PX_NONE ? -INFINITY : worst_of(s, s->floor);
+    const double floor = s->floor == PX_NONE ? -INFINITY : worst_of(s, s->floor);
+    s->closed = -INFINITY;
+    s->stubborn = floor;
+    s->debt = 0;
     s->spent = 0;
     s->hopeless = false;
     explore(s);
     *value = isnan(s->value) ? NAN : sign * s->value;
-    *bound = s->closed > s->value ? sign * s->closed : *value;
+    const double proved = px_higher(sum_up(s->closed, s->debt), floor);
+    *bound = proved > s->value ? sign * proved + 0.0 : *value; /* never -0 */
     return !s->queue.failed || px_fail_memory(error);
 }
 
@@ -266,15 +287,16 @@ static bool prepare(px_proof_search *s, px_ref target, px_error *error)
 {
     if (!px_enclosure_init(&s->enclosure, s->claim->graph, target, &s->arena, error))
         return false;
-    s->dimensions = s->enclosure.tape.factor_count;
-    s->factors = PX_NEW(&s->arena, px_factor, s->dimensions);
-    s->box = PX_NEW(&s->arena, px_interval, s->dimensions);
-    s->parent = PX_NEW(&s->arena, px_interval, s->dimensions);
-    s->centre = PX_NEW(&s->arena, double, s->dimensions);
+    s->box.dimensions = s->enclosure.tape.factor_count;
+    s->box.factors = PX_NEW(&s->arena, px_factor, s->box.dimensions);
+    s->box.sides = PX_NEW(&s->arena, px_interval, s->box.dimensions);
+    s->parent = PX_NEW(&s->arena, px_interval, s->box.dimensions);
+    s->box.centre = PX_NEW(&s->arena, double, s->box.dimensions);
+    s->home = PX_NEW(&s->arena, double, s->box.dimensions);
     if (!px_arena_check(&s->arena, error))
         return false;
-    for (size_t i = 0; i < s->dimensions; i++)
-        s->factors[i] = s->claim->uncertain->items[px_tape_column(&s->enclosure.tape, i)];
+    for (size_t i = 0; i < s->box.dimensions; i++)
+        s->box.factors[i] = s->claim->uncertain->items[px_tape_column(&s->enclosure.tape, i)];
     find_core(s);
     return true;
 }

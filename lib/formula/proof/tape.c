@@ -48,12 +48,36 @@ static px_tape_step step_for(const px_tape *tape, px_ref ref, const uint32_t *st
     return step;
 }
 
+/*
+ * Turns b <= a into "not a < b" where that is at hand, so that the two are known to differ.
+ * `compared` has the last comparison of each step.
+ */
+static void link_opposite(px_tape *tape, uint32_t *compared)
+{
+    px_tape_step *step = &tape->steps[tape->count];
+    if (step->operation != PX_LESS && step->operation != PX_LESS_EQUAL)
+        return;
+    const px_operation opposite = step->operation == PX_LESS ? PX_LESS_EQUAL : PX_LESS;
+    const uint32_t a = step->operands[0], b = step->operands[1],
+                   earlier[] = {compared[a], compared[b]};
+    for (size_t i = 0; i < PX_LENGTH(earlier); i++) {
+        const px_tape_step *other = &tape->steps[earlier[i]];
+        if (other->operation == opposite && other->operands[0] == b && other->operands[1] == a) {
+            step->operation = PX_NOT;
+            step->operands[0] = step->operands[1] = step->operands[2] = earlier[i];
+            return;
+        }
+    }
+    compared[a] = compared[b] = (uint32_t)tape->count;
+}
+
 bool px_tape_record(px_tape *tape, const px_graph *graph, px_ref target, px_arena *arena,
                     px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
     bool *needed = PX_NEW(&scratch, bool, target + 1);
     uint32_t *step_of = PX_NEW(&scratch, uint32_t, target + 1);
+    uint32_t *compared = PX_NEW(&scratch, uint32_t, target + 1);
     if (!px_arena_check(&scratch, error))
         return false;
     *tape = (px_tape){.graph = graph,
@@ -66,6 +90,7 @@ bool px_tape_record(px_tape *tape, const px_graph *graph, px_ref target, px_aren
             if (!needed[ref] || stage_of(&graph->nodes[ref]) != now)
                 continue;
             tape->steps[tape->count] = step_for(tape, ref, step_of);
+            link_opposite(tape, compared);
             step_of[ref] = (uint32_t)tape->count++;
             tape->fixed_count += now == FIXED;
             tape->factor_count += now == FACTOR;
