@@ -87,7 +87,6 @@ px_range px_gamma_range(px_interval a)
         return (px_range){PX_EVERYTHING, a.low <= -1};
     const px_interval ends =
         px_hull(px_library_result(tgamma(a.low)), px_library_result(tgamma(a.high)));
-    const px_interval sizes = {px_library_result(exp(log_gamma_between_poles(a).low)).low,
-                               px_largest_size(ends)};
-    return (px_range){signbit(ends.low) ? px_negated(sizes) : sizes, false};
+    const double least = exp(log_gamma_between_poles(a).low);
+    return (px_range){px_hull(ends, px_library_result(copysign(least, ends.low))), false};
 }

@@ -10,10 +10,10 @@ static const double SHORT_ARC = 3;
 px_interval px_library_result(double value)
 {
     const double size = fabs(value);
-    px_interval sizes = {0, 4 * DBL_MIN};
-    if (size >= 2 * DBL_MIN)
-        sizes = (px_interval){(size < DBL_MAX ? size : DBL_MAX) * (1 - PX_LIBRARY_ERROR),
-                              size * (1 + PX_LIBRARY_ERROR)};
+    if (size < 2 * DBL_MIN) /* some libraries lose the sign of an underflow */
+        return signbit(value) ? (px_interval){-4 * DBL_MIN, 0} : (px_interval){0, 4 * DBL_MIN};
+    const px_interval sizes = {px_lower(size, DBL_MAX) * (1 - PX_LIBRARY_ERROR),
+                               size * (1 + PX_LIBRARY_ERROR)};
     return signbit(value) ? px_negated(sizes) : sizes;
 }
 
