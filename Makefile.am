@@ -30,9 +30,11 @@ include lib/table/local.mk
 include lib/formula/local.mk
 include lib/formula/proof/local.mk
 include lib/mcou/local.mk
+include lib/mcou/box/local.mk
 include lib/mcou/dominance/local.mk
 include lib/mcou/evolution/local.mk
 include lib/mcou/judge/local.mk
+include lib/mcou/ledger/local.mk
 include lib/mcou/quality/local.mk
 include lib/mcou/simulator/local.mk
 include lib/plot/local.mk

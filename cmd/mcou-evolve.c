@@ -9,7 +9,7 @@ enum { DEFAULT_POPULATION = 100, DEFAULT_GENERATIONS = 250, LARGEST_POPULATION =
 typedef struct {
     uint64_t population;
     px_budget budget;
-    const char *init_path, *history_path;
+    const char *init_path, *history_path, *checkpoint_path;
 } settings;
 
 static bool search_and_write(px_app *app, px_search *search, const px_matrix *initial,
@@ -19,16 +19,16 @@ static bool search_and_write(px_app *app, px_search *search, const px_matrix *in
     px_defer_signals();
     px_compute_begin(&app->compute);
     const bool found = px_search_run(search, initial, error) &&
-                       px_search_front(search, app->witness, &app->writer, &front, error);
+                       px_search_front(search, &app->writer, &front, error);
     px_compute_end(&app->compute);
     if (!found)
         return false;
 
     app->rows = search->evolution.judged;
     if (px_stop_signal())
-        px_tell(search->monitor, PX_NOTE, "stopped after generation %zu; its front goes to %s%s",
-                search->evolution.generation, app->outputs->name,
-                app->outputs->temporary ? ".partial" : "");
+        px_tell(
+            &app->console.monitor, PX_NOTE, "stopped after generation %zu; its front goes to %s%s",
+            search->evolution.generation, app->outputs->name, app->outputs->path ? ".partial" : "");
     return px_app_write(app, NULL, &front, error);
 }
 
@@ -36,15 +36,17 @@ static bool run(px_app *app, const void *context, px_error *error)
 {
     const settings *s = context;
     PX_AUTO(px_problem) problem = {0};
-    PX_AUTO(px_matrix) scenarios = {0}, initial = {0};
+    PX_AUTO(px_conditions) conditions = {0};
+    PX_AUTO(px_matrix) initial = {0};
     PX_AUTO(px_writer) history = {.excel = app->writer.excel};
     PX_AUTO(px_search) search = {.problem = &problem,
-                                 .scenarios = &scenarios,
+                                 .conditions = &conditions,
                                  .population = s->population,
                                  .seed = app->seed,
                                  .budget = s->budget,
-                                 .compute = &app->compute,
-                                 .monitor = &app->console.monitor};
+                                 .witnesses = app->witness,
+                                 .checkpoint = s->checkpoint_path,
+                                 .compute = &app->compute};
     if (s->budget.generations == 0 && s->budget.evaluations == 0 && s->budget.seconds == 0)
         search.budget.generations = DEFAULT_GENERATIONS;
     if (s->history_path) {
@@ -53,8 +55,9 @@ static bool run(px_app *app, const void *context, px_error *error)
         if (!history.output)
             return false;
     }
-    return px_app_load_problem(app, &problem, error) &&
-           px_app_load_scenarios(app, &problem, &app->reading, &scenarios, error) &&
+    return px_app_check_apart(app, s->checkpoint_path, error) &&
+           px_app_load_problem(app, &problem, error) &&
+           px_app_load_conditions(app, &problem, &conditions, error) &&
            (!s->init_path || px_load_factors(s->init_path, &app->reading, &problem.variables,
                                              PX_MUST_FIT, &initial, error)) &&
            search_and_write(app, &search, &initial, error);
@@ -75,6 +78,8 @@ int main(int argc, char **argv)
          .positive = &s.budget.seconds},
         {0, "init", "FILE", "start from the designs in FILE", .text = &s.init_path},
         {0, "history", "FILE", "write every generation to FILE", .text = &s.history_path},
+        {0, "checkpoint", "FILE", "save the search to FILE as it goes, and resume it from there",
+         .text = &s.checkpoint_path},
         {0}};
     const px_tool tool = {.name = "mcou-evolve",
                           .operands = "",

@@ -26,20 +26,13 @@ bool px_matrix_append(px_matrix *matrix, const px_matrix *more, px_error *error)
     return true;
 }
 
-/* Rows are short, and a call to memmove would cost more than the copy. */
-static void copy_row(double *to, const double *from, size_t columns)
-{
-    for (size_t j = 0; j < columns; j++)
-        to[j] = from[j];
-}
-
 bool px_matrix_gather(px_matrix *result, const px_matrix *matrix, const uint32_t *rows,
                       size_t count, px_error *error)
 {
     if (!px_matrix_resize(result, count, matrix->columns, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        copy_row(px_row(result, i), px_row(matrix, rows[i]), matrix->columns);
+        px_copy_row(px_row(result, i), matrix, rows[i]);
     return true;
 }
 
@@ -48,7 +41,7 @@ void px_matrix_keep(px_matrix *matrix, const bool *keep)
     size_t kept = 0;
     for (size_t i = 0; i < matrix->rows; i++)
         if (keep[i])
-            copy_row(px_row(matrix, kept++), px_row(matrix, i), matrix->columns);
+            px_copy_row(px_row(matrix, kept++), matrix, i);
     matrix->rows = kept;
 }
 

@@ -15,6 +15,15 @@ static inline double *px_row(const px_matrix *matrix, size_t row)
     return matrix->values + row * matrix->columns;
 }
 
+/* Returns the end of the copy. Rows are short, and a call would cost more than this loop. */
+static inline double *px_copy_row(double *to, const px_matrix *matrix, size_t row)
+{
+    const double *from = px_row(matrix, row);
+    for (size_t j = 0; j < matrix->columns; j++)
+        to[j] = from[j];
+    return to + matrix->columns;
+}
+
 /* A view of some rows. It owns nothing, and must be neither resized nor freed. */
 static inline px_matrix px_matrix_view(const px_matrix *matrix, size_t first, size_t count)
 {

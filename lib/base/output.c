@@ -50,24 +50,46 @@ static char *follow_links(const char *path)
     return current;
 }
 
-/* Unlike mkstemp(), this leaves the mode to the umask. */
-static int create_temporary(px_output *output, mode_t mode)
+static char *directory_of(const char *path)
+{
+    const int length = directory_length(path);
+    return length > 0 ? strndup(path, (size_t)length) : strdup(".");
+}
+
+static int link_nameless(const px_output *output, const char *name)
+{
+    char own[32];
+    snprintf(own, sizeof own, "/proc/self/fd/%d", output->descriptor);
+    return linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+}
+
+/* Names the open file, or else creates one; unlike mkstemp(), with the mode left to the umask. */
+static int make_temporary(px_output *output, mode_t mode)
 {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         char *name;
         if (asprintf(&name, "%.*s.pessimax-%ld-%d", directory_length(output->path), output->path,
                      (long)getpid(), attempt) < 0)
             return -1;
-        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (descriptor >= 0) {
+        const int result = output->name ? link_nameless(output, name)
+                                        : open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (result >= 0) {
             output->temporary = name;
-            return descriptor;
+            return result;
         }
         free(name);
         if (errno != EEXIST)
             break;
     }
     return -1;
+}
+
+static int create_temporary(px_output *output, mode_t mode)
+{
+    char *directory = access("/proc/self/fd", X_OK) == 0 ? directory_of(output->path) : NULL;
+    const int descriptor = directory ? open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+    free(directory);
+    return descriptor >= 0 ? descriptor : make_temporary(output, mode);
 }
 
 static int open_descriptor(px_output *output, const char *path)
@@ -120,6 +142,27 @@ bool px_output_write(px_output *output, px_span bytes, px_error *error)
     return true;
 }
 
+static bool stat_directory(const char *path, struct stat *status)
+{
+    char *directory = directory_of(path);
+    const bool found = directory && stat(directory, status) == 0;
+    free(directory);
+    return found;
+}
+
+bool px_output_leads_to(const px_output *output, const char *path)
+{
+    const char *own = output->path;
+    char *other = own ? follow_links(path) : NULL;
+    struct stat a, b;
+    const bool same = other &&
+                      strcmp(own + directory_length(own), other + directory_length(other)) == 0 &&
+                      stat_directory(own, &a) && stat_directory(other, &b) &&
+                      a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    free(other);
+    return same;
+}
+
 bool px_output_close(px_output *output, px_error *error)
 {
     const char *name = output->name;
@@ -127,6 +170,8 @@ bool px_output_close(px_output *output, px_error *error)
         return true;
     /* The older file may be the only copy of the input, so the new one goes to disk first. */
     if (output->replaces && fsync(output->descriptor) != 0 && errno != EINVAL)
+        return cannot_write(name, error);
+    if (output->path && !output->temporary && make_temporary(output, 0) < 0)
         return cannot_write(name, error);
     output->name = NULL;
     return close(output->descriptor) == 0 || cannot_write(name, error);

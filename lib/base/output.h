@@ -5,21 +5,26 @@
 #include "base/text.h"
 
 /*
- * A regular file is written under a temporary name beside it, and renamed at the end. Standard
- * output, devices and pipes are written directly. A zeroed px_output is closed.
+ * A regular file is written under a temporary name beside it, and renamed at the end. Where the
+ * file system allows, it has no name at all until it is closed, so that even SIGKILL leaves
+ * nothing. Standard output, devices and pipes are written directly. A zeroed px_output is closed.
  */
 typedef struct {
     const char *name; /* for messages; NULL while closed */
     int descriptor;
-    char *path, *temporary; /* both NULL when written directly */
-    bool replaces;          /* there is an older file to lose */
-    volatile bool started;  /* something has been written; signal handlers look at this */
+    char *path;            /* NULL when written directly */
+    char *temporary;       /* NULL while there is no such name */
+    bool replaces;         /* there is an older file to lose */
+    volatile bool started; /* something has been written; signal handlers look at this */
 } px_output;
 
 /* `path` must outlive the output. NULL and "-" are standard output. */
 PX_MUST_USE bool px_output_open(px_output *output, const char *path, px_error *error);
 
 PX_MUST_USE bool px_output_write(px_output *output, px_span bytes, px_error *error);
+
+/* Whether publishing would replace the file of this name, which need not exist. */
+bool px_output_leads_to(const px_output *output, const char *path);
 
 /* Reports what the system had put off reporting. Close all outputs before publishing any. */
 PX_MUST_USE bool px_output_close(px_output *output, px_error *error);

@@ -20,12 +20,21 @@ static inline uint64_t px_random_bits(px_random *random)
     return bits ^ bits >> 31;
 }
 
-/* Folds a word into a seed or a hash. */
+/* Folds a word into a seed or a hash. Checkpoints hold such hashes, so these must not change. */
 static inline uint64_t px_mix(uint64_t seed, uint64_t word)
 {
     px_random inner = {seed};
     px_random outer = {px_random_bits(&inner) ^ word};
     return px_random_bits(&outer);
+}
+
+/* -0 counts as 0, as it does in a table. */
+static inline uint64_t px_mix_number(uint64_t seed, double number)
+{
+    uint64_t bits;
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    return px_mix(seed, bits);
 }
 
 static inline uint64_t px_mix_bytes(uint64_t seed, px_span span)

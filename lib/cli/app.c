@@ -50,18 +50,20 @@ static bool answer(px_app *app, const px_tool *tool, const px_option_group *grou
     return true;
 }
 
+bool px_app_check_apart(const px_app *app, const char *path, px_error *error)
+{
+    for (size_t i = 0; path && i < app->output_count; i++)
+        if (px_output_leads_to(&app->outputs[i], path))
+            return px_fail_usage(error, "%s is named for two outputs", path);
+    return true;
+}
+
 px_output *px_app_open_output(px_app *app, const char *path, px_error *error)
 {
-    px_output *output = &app->outputs[app->output_count++];
-    if (!px_output_open(output, path, error))
+    if (!px_app_check_apart(app, path, error))
         return NULL;
-    for (const px_output *other = app->outputs; other < output; other++) {
-        if (output->path && other->path && strcmp(output->path, other->path) == 0) {
-            px_error_set(error, PX_USAGE, "%s is named for two outputs", path);
-            return NULL;
-        }
-    }
-    return output;
+    px_output *output = &app->outputs[app->output_count++];
+    return px_output_open(output, path, error) ? output : NULL;
 }
 
 static bool write_stats(px_app *app, const char *tool, double seconds, px_output *output,
@@ -126,7 +128,7 @@ static void mark_failure(px_app *app, const char *tool)
     const px_span mark = line.failed ? px_span_of(PX_FAILURE_MARK "\n") : px_text_span(&line);
     for (px_output *output = app->outputs; output < app->outputs + app->output_count; output++) {
         px_error second;
-        if (output->name && output->started && !output->temporary &&
+        if (output->name && output->started && !output->path &&
             !px_output_write(output, mark, &second))
             return;
     }
@@ -143,9 +145,10 @@ static bool serve(px_app *app, const px_tool *tool, const px_option_group *group
         return px_text_check(&text, error) && px_app_open_output(app, NULL, error) &&
                px_output_write(app->outputs, px_text_span(&text), error) && publish(app, error);
     if (!*tool->operands && app->operands.count > 0)
-        return px_fail_usage(error,
-                             "\"%s\" is no option, and this tool takes no operands; see --help",
-                             px_excerpt_of(px_span_of(app->operands.items[0])).text);
+        return px_fail_usage(error, "\"%s\" is no option, and this tool takes no operands; %s",
+                             px_excerpt_of(px_span_of(app->operands.items[0])).text,
+                             tool->takes & PX_TAKES_PROBLEM ? "a problem goes after -p"
+                                                            : "see --help");
     return work(app, tool, error) && publish(app, error);
 }
 

@@ -8,13 +8,14 @@
 #include "formula/filter.h"
 #include "formula/problem.h"
 #include "mcou/criteria.h"
+#include "mcou/judge/conditions.h"
 #include "table/reader.h"
 #include "table/writer.h"
 
 /* The sets of common options that a tool may take. */
 enum {
     PX_TAKES_PROBLEM = 1 << 0,   /* -p, -e, -D */
-    PX_TAKES_SCENARIOS = 1 << 1, /* -z, --nominal, --witness */
+    PX_TAKES_SCENARIOS = 1 << 1, /* -z, measures, proofs and simulators */
     PX_TAKES_CRITERIA = 1 << 2,  /* --min, --max */
     PX_TAKES_WHERE = 1 << 3,
     PX_TAKES_DIALECT = 1 << 4, /* --delimiter and the like */
@@ -33,9 +34,11 @@ typedef struct {
     px_compute compute;
 
     /* The common options. */
-    uint64_t seed, threads;
+    uint64_t seed, threads, proof_budget;
+    double tolerance;
+    px_simulator_options simulator;
     px_problem_source problem;
-    const char *scenario_path, *where, *output_path, *stats_path;
+    const char *scenario_path, *weight, *where, *output_path, *stats_path;
     const char *device, *delimiter, *decimal_mark, *complete;
     bool nominal, witness, help, version;
     px_criteria_choice criteria;
@@ -76,12 +79,15 @@ PX_MUST_USE bool px_app_write(px_app *app, const px_rows *rows, const px_matrix 
 /* A further output, which shares the fate of the first. */
 px_output *px_app_open_output(px_app *app, const char *path, px_error *error);
 
+/* Fails if an output would replace this file, which the tool keeps up itself. It may be NULL. */
+PX_MUST_USE bool px_app_check_apart(const px_app *app, const char *path, px_error *error);
+
 /* Loads -p and -e. The problem must have a variable. */
 PX_MUST_USE bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error);
 
-/* Loads -z, or takes the nominal values. */
-PX_MUST_USE bool px_app_load_scenarios(px_app *app, const px_problem *problem,
-                                       const px_reader_options *reading, px_matrix *scenarios,
-                                       px_error *error);
+/* Fills in zeroed conditions from -z, --nominal, --certify and --exec. They borrow from the app. */
+PX_MUST_USE bool px_app_load_conditions(px_app *app, const px_problem *problem,
+                                        px_conditions *conditions, px_error *error);
+bool px_app_simulates(const px_app *app);
 
 #endif

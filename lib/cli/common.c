@@ -54,6 +54,39 @@ bool px_gather_options(px_app *app, const px_tool *tool, px_arena *arena,
         {PX_TAKES_SCENARIOS, "The problem",
          {0, "witness", NULL, "add where each worst case happens, and each constraint's slack",
           .flag = &app->witness}},
+        {PX_TAKES_SCENARIOS, "The problem",
+         {0, "measure", "MEASURE", "worst (default), mean, quantile:P, cvar:P or regret",
+          .text = &app->problem.measure, .choices = px_measure_names}},
+        {PX_TAKES_SCENARIOS, "The problem",
+         {0, "weight", "COL", "the column with each scenario's weight", .text = &app->weight}},
+        {PX_TAKES_SCENARIOS, "The problem",
+         {0, "certify", "TOL", "prove a bound on each worst case, to within TOL (default: 1e-6)",
+          .positive = &app->tolerance, .implied = "1e-6"}},
+        {PX_TAKES_SCENARIOS, "The problem",
+         {0, "certify-budget", "N", "give up narrowing a bound after N boxes",
+          .count = &app->proof_budget, .least = 1, .most = UINT32_MAX}},
+
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec", "CMD", "a filter that turns a CSV of cases into a CSV of outputs",
+          .text = &app->simulator.filter}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-batch", "N", "give the filter at most N cases at once",
+          .count = &app->simulator.batch, .least = 1, .most = INT32_MAX}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-each", "CMD", "run CMD for each case, with {name} filled in; it prints name=value",
+          .text = &app->simulator.each}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-template", "FILE", "fill in FILE too, in the case's folder; may be repeated",
+          .texts = &app->simulator.templates}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-timeout", "SECONDS", "end a run that takes longer",
+          .positive = &app->simulator.timeout}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-retries", "N", "try a case that fails N more times",
+          .count = &app->simulator.retries, .most = 1000}},
+        {PX_TAKES_SCENARIOS, "Simulators",
+         {0, "exec-log", "FILE", "record every case in FILE, and reuse those that are there",
+          .text = &app->simulator.log_path}},
 
         {PX_TAKES_CRITERIA, "Input",
          {0, "min", "COLS", "criteria to minimise, instead of the columns named min: and max:",
@@ -176,7 +209,5 @@ bool px_apply_options(px_app *app, px_error *error)
 {
     app->reading.monitor = app->compute.monitor = &app->console.monitor;
     apply_threads(app);
-    if (app->nominal && app->scenario_path)
-        return px_fail_usage(error, "give -z or --nominal, not both");
     return apply_dialect(app, error) && apply_device(app, error);
 }

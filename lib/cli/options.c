@@ -69,6 +69,10 @@ static bool store(const px_option *option, const char *text, bool from_environme
     if (option->texts)
         return add_string(option->texts, text, error);
     if (option->text) {
+        /* Repeating -z or --where looks as if it would add, so the last must not silently win. */
+        if (*option->text && !option->choices && strcmp(*option->text, text) != 0)
+            return px_fail_usage(error, "--%s is given twice; it takes only one %s", option->name,
+                                 option->argument);
         *option->text = text;
         return true;
     }

@@ -1,7 +1,6 @@
-/* The problem and the scenarios that a command line names. */
+/* The problem that a command line names, and the conditions in which it is to be judged. */
 #include "cli/app.h"
-#include "mcou/judge/minimax.h"
-#include "mcou/population.h"
+#include "formula/proof/prover.h"
 
 bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error)
 {
@@ -10,20 +9,44 @@ bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error)
             px_fail(error, "%s: no variable; declare one, as in: var x in [0, 1]", problem->file));
 }
 
-bool px_app_load_scenarios(px_app *app, const px_problem *problem, const px_reader_options *reading,
-                           px_matrix *scenarios, px_error *error)
+static bool check_options(const px_app *app, const px_problem *problem, px_error *error)
 {
-    const px_factors *uncertain = &problem->uncertain;
-    if (app->scenario_path && uncertain->count == 0)
+    const bool certify = app->tolerance > 0;
+    if (app->nominal && app->scenario_path)
+        return px_fail_usage(error, "give -z or --nominal, not both");
+    if (app->scenario_path && problem->uncertain.count == 0)
         return px_fail_usage(error, "%s declares nothing uncertain, so -z would change nothing",
                              problem->file);
+    if (app->weight && !app->scenario_path)
+        return px_fail_usage(error, "--weight names a column of the scenarios; give them with -z");
+    if (certify && (app->nominal || app->scenario_path || px_app_simulates(app)))
+        return px_fail_usage(error, "--certify proves a bound on formulas over the uncertain "
+                                    "factors' whole ranges; leave out -z, --nominal and --exec");
+    if (!certify && app->proof_budget > 0)
+        return px_fail_usage(error, "--certify-budget needs --certify");
+    return px_simulator_check(&app->simulator, error) &&
+           px_app_check_apart(app, app->simulator.log_path, error);
+}
+
+bool px_app_simulates(const px_app *app)
+{
+    return app->simulator.filter || app->simulator.each;
+}
+
+bool px_app_load_conditions(px_app *app, const px_problem *problem, px_conditions *conditions,
+                            px_error *error)
+{
+    /* --skip and its like describe the candidates' files. */
+    const px_reader_options detected = {.monitor = &app->console.monitor};
+    if (!check_options(app, problem, error))
+        return false;
+    conditions->simulator = px_app_simulates(app) ? &app->simulator : NULL;
+    conditions->seed = app->seed;
+    conditions->tolerance = app->tolerance;
+    conditions->proof_budget = app->proof_budget > 0 ? app->proof_budget : PX_PROOF_BUDGET;
     if (app->scenario_path)
-        return px_load_factors(app->scenario_path, reading, uncertain, PX_MUST_EXIST, scenarios,
-                               error);
-    if (uncertain->count > 0 && !app->nominal)
-        return px_fail_usage(error,
-                             "%s: \"%s\" is uncertain; give scenarios with -z FILE, which "
-                             "mcou-sample --uncertain writes, or give --nominal",
-                             uncertain->items[0].place, uncertain->items[0].name);
-    return px_nominal_scenario(problem, scenarios, error);
+        return px_conditions_load(conditions, problem, app->scenario_path, app->weight, &detected,
+                                  error);
+    const bool box = app->tolerance > 0 || (problem->uncertain.count > 0 && !app->nominal);
+    return box || px_nominal_scenario(problem, &conditions->scenarios, error);
 }

@@ -60,7 +60,7 @@ static void handle(int number)
     for (const px_output *output = watched; output < watched + watched_count; output++) {
         if (output->temporary)
             unlink(output->temporary);
-        else if (output->name && output->started)
+        else if (output->name && output->started && !output->path)
             mark_failure(output->descriptor);
     }
     px_die_by_signal(number);

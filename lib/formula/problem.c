@@ -1,6 +1,6 @@
 #include "formula/problem.h"
 
-#include "formula/expression.h"
+#include "base/random.h"
 #include "table/source.h"
 
 #include <math.h>
@@ -18,6 +18,7 @@ typedef struct {
     px_problem *problem;
     const px_strings *definitions;
     px_parser parser;
+    px_scope table; /* where the names that are no symbols are looked for, if anywhere */
     px_names names; /* of the symbols */
     symbol *symbols;
     size_t capacity;
@@ -44,6 +45,8 @@ static bool find_symbol(void *context, px_span name, const px_span *text, bool *
 {
     const loader *l = context;
     const size_t number = px_names_find(&l->names, name);
+    if (l->table.find && (number == PX_NONE || text))
+        return l->table.find(l->table.context, name, text, found, node, error);
     *found = number != PX_NONE;
     if (*found)
         *node = l->symbols[number].node;
@@ -55,6 +58,8 @@ static void suggest_symbol(void *context, px_suggestion *suggestion)
     const loader *l = context;
     for (size_t i = 0; i < l->names.count; i++)
         px_suggest(suggestion, px_names_get(&l->names, i).bytes);
+    if (l->table.suggest)
+        l->table.suggest(l->table.context, suggestion);
 }
 
 static bool blame(loader *l, const px_token *token)
@@ -162,10 +167,23 @@ static bool parse_list_item(px_parser *p, const subject *s, double *value)
     return px_expect(p, last ? "}" : ",");
 }
 
+/* Notes a param or a let for the cases that a simulator gets. */
+static bool note_scalar(loader *l, const subject *s, px_ref node)
+{
+    const px_parser *p = &l->parser;
+    if (p->index || p->graph->failed || p->graph->nodes[node].depends & PX_ON_OUTPUT)
+        return true;
+    const px_goal scalar = {.name = s->name, .place = s->place, .node = node};
+    return px_goals_add(&l->problem->scalars, &scalar, p->error);
+}
+
 static bool define_param(loader *l, const subject *s, double value)
 {
-    return apply_definitions(l, s->name, &value) &&
-           define(l, s, px_graph_constant(&l->problem->graph, value), true);
+    if (!apply_definitions(l, s->name, &value))
+        return false;
+    const px_ref node = px_graph_constant(&l->problem->graph, value);
+    l->problem->fingerprint = px_mix_number(l->problem->fingerprint, value);
+    return define(l, s, node, true) && note_scalar(l, s, node);
 }
 
 static bool read_param(loader *l, const subject *s)
@@ -182,11 +200,16 @@ static bool read_listed_param(loader *l, const subject *s)
            parse_list_item(&l->parser, s, &value) && define_param(l, s, value);
 }
 
+static bool read_formula(loader *l, const subject *s, px_ref *node)
+{
+    return px_expect(&l->parser, "=") && px_parse_expression(&l->parser, node) &&
+           define(l, s, *node, false);
+}
+
 static bool read_let(loader *l, const subject *s)
 {
     px_ref node;
-    return px_expect(&l->parser, "=") && px_parse_expression(&l->parser, &node) &&
-           define(l, s, node, false);
+    return read_formula(l, s, &node) && note_scalar(l, s, node);
 }
 
 static bool parse_domain(loader *l, px_factor *factor)
@@ -238,7 +261,7 @@ static bool read_factor(loader *l, const subject *s, px_operation kind, px_facto
         if (!px_factor_check(&factor, factor.nominal, p->error))
             return blame(l, start);
     }
-    return define(l, s, px_graph_input(p->graph, kind, factors->count), false) &&
+    return (l->table.find || define(l, s, px_graph_input(p->graph, kind, factors->count), false)) &&
            px_factors_add(factors, &factor, p->error);
 }
 
@@ -259,8 +282,7 @@ static bool read_output(loader *l, const subject *s)
 
 static bool parse_measure(px_parser *p, px_measure *measure)
 {
-    if (!px_accept(p, "using"))
-        return true;
+    *measure = (px_measure){0};
     while (px_measure_names[measure->kind] && !px_accept(p, px_measure_names[measure->kind]))
         measure->kind++;
     if (!px_measure_names[measure->kind])
@@ -279,16 +301,15 @@ static bool add_goal(loader *l, const subject *s, px_goal goal, px_goals *goals)
     px_parser *p = &l->parser;
     const size_t known = l->goal_names.count;
     size_t number;
-    if (!parse_measure(p, &goal.measure) ||
+    if ((px_accept(p, "using") && !parse_measure(p, &goal.measure)) ||
         !px_names_add(&l->goal_names, px_span_of(goal.name), &number, p->error))
         return false;
     if (number < known)
         return px_fail_at(p, s->token, "a criterion or constraint is named \"%s\" already",
                           goal.name);
-    if (!PX_RESERVE(goals->items, goals->capacity, goals->count + 1))
-        return px_fail_memory(p->error);
-    goals->items[goals->count++] = goal;
-    return true;
+    if (goal.direction == PX_NO_DIRECTION && goal.measure.kind == PX_REGRET)
+        return px_fail_at(p, p->token - 1, "only a criterion has a regret");
+    return px_goals_add(goals, &goal, p->error);
 }
 
 static bool ends_statement(const px_token *token)
@@ -302,20 +323,19 @@ static bool read_criterion(loader *l, const subject *s, px_direction direction)
     const bool bare = ends_statement(p->token) || px_token_is(p->token, "using");
     if (!bare && !px_token_is(p->token, "="))
         return px_fail_at(p, s->token, "a criterion needs a name, as in: minimize NAME = FORMULA");
-    if (!bare && !read_let(l, s))
-        return false;
 
-    const size_t number = px_names_find(&l->names, px_span_of(s->name));
-    if (number == PX_NONE) {
+    px_goal goal = {
+        .name = s->name, .place = s->place, .measure = l->problem->measure, .direction = direction};
+    bool found = true;
+    if (bare ? !find_symbol(l, px_span_of(s->name), NULL, &found, &goal.node, p->error)
+             : !read_formula(l, s, &goal.node))
+        return false;
+    if (!found) {
         px_suggestion suggestion = {.typed = px_span_of(s->name)};
         suggest_symbol(l, &suggestion);
         return px_fail_at(p, s->token, "unknown name \"%s\"; %s", s->name,
                           px_suggestion_or(&suggestion, "give its formula after an ="));
     }
-    const px_goal goal = {.name = s->name,
-                          .place = s->place,
-                          .node = l->symbols[number].node,
-                          .direction = direction};
     return add_goal(l, s, goal, &l->problem->criteria);
 }
 
@@ -452,10 +472,14 @@ static bool read_script(loader *l, const char *file, size_t line, px_span text)
     bool ok = px_tokenize(&script, p->error);
     p->script = &script;
     for (p->token = script.tokens; ok && p->token->kind != PX_TOKEN_END;) {
-        if (p->token->kind == PX_TOKEN_SEPARATOR)
+        const px_token *start = p->token;
+        if (start->kind == PX_TOKEN_SEPARATOR) {
             p->token++;
-        else
-            ok = read_statement(l);
+            continue;
+        }
+        ok = read_statement(l);
+        for (; start < p->token; start++)
+            l->problem->fingerprint = px_mix_bytes(l->problem->fingerprint, start->text);
     }
     p->script = NULL;
     return ok;
@@ -475,14 +499,31 @@ static bool read_file(loader *l, const char *path, px_error *error)
     return read_script(l, source.name, 1, px_text_span(&text));
 }
 
-bool px_problem_load(px_problem *problem, const px_problem_source *source, px_error *error)
+static bool read_default_measure(const loader *l, const char *text)
 {
-    if (!source->path && source->statements.count == 0)
-        return px_fail_usage(error, "no problem; give -p FILE or -e TEXT");
-    PX_AUTO(loader) l = {.problem = problem, .definitions = &source->definitions};
+    PX_AUTO(px_script) script = {.file = "--measure", .text = px_span_of(text), .first_line = 1};
+    px_parser p = l->parser;
+    p.script = &script;
+    if (px_tokenize(&script, p.error)) {
+        p.token = script.tokens;
+        if (parse_measure(&p, &l->problem->measure) &&
+            (p.token->kind == PX_TOKEN_END || px_fail_expecting(&p, "the end of the measure")))
+            return true;
+    }
+    p.error->status = PX_USAGE;
+    return false;
+}
+
+static bool load(px_problem *problem, const px_problem_source *source, px_scope table,
+                 px_error *error)
+{
+    PX_AUTO(loader) l = {.problem = problem, .definitions = &source->definitions, .table = table};
     l.parser = (px_parser){.graph = &problem->graph,
-                           .scope = {find_symbol, suggest_symbol, &l, "declare it above its use"},
+                           .scope = {find_symbol, suggest_symbol, &l, table.advice},
                            .error = error};
+    if (source->measure && !read_default_measure(&l, source->measure))
+        return false;
+    problem->fingerprint = px_mix_number(problem->measure.kind, problem->measure.level);
     problem->file = "-e";
     if (source->path && !read_file(&l, source->path, error))
         return false;
@@ -496,6 +537,39 @@ bool px_problem_load(px_problem *problem, const px_problem_source *source, px_er
     return check_definitions(&l, error);
 }
 
+bool px_problem_load(px_problem *problem, const px_problem_source *source, px_error *error)
+{
+    if (!source->path && source->statements.count == 0)
+        return px_fail_usage(error, "no problem; give -p FILE or -e TEXT");
+    return load(problem, source, (px_scope){.advice = "declare it above its use"}, error);
+}
+
+bool px_problem_load_on_table(px_problem *problem, const px_problem_source *source,
+                              px_column_scope *table, px_error *error)
+{
+    return load(problem, source, px_scope_of_columns(table), error);
+}
+
+void px_warn_of_unread_params(const px_problem *problem, const px_header *header,
+                              const px_monitor *monitor)
+{
+    const px_goals *scalars = &problem->scalars;
+    for (const px_goal *s = scalars->items; s < scalars->items + scalars->count; s++)
+        if (problem->graph.nodes[s->node].depends == 0 &&
+            px_header_exact(header, s->name) != PX_NONE)
+            px_tell(monitor, PX_NOTE,
+                    "%s: the column \"%s\" is not read, since %s makes it a constant", header->file,
+                    s->name, s->place);
+}
+
+bool px_goals_add(px_goals *goals, const px_goal *goal, px_error *error)
+{
+    if (!PX_RESERVE(goals->items, goals->capacity, goals->count + 1))
+        return px_fail_memory(error);
+    goals->items[goals->count++] = *goal;
+    return true;
+}
+
 void px_problem_free(px_problem *problem)
 {
     px_graph_free(&problem->graph);
@@ -504,6 +578,7 @@ void px_problem_free(px_problem *problem)
     px_factors_free(&problem->outputs);
     free(problem->criteria.items);
     free(problem->constraints.items);
+    free(problem->scalars.items);
     px_arena_free(&problem->arena);
     *problem = (px_problem){0};
 }

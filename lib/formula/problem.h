@@ -2,10 +2,11 @@
 #ifndef PX_FORMULA_PROBLEM_H
 #define PX_FORMULA_PROBLEM_H
 
+#include "base/monitor.h"
 #include "base/option.h"
+#include "formula/columns.h"
 #include "formula/constraint.h"
 #include "formula/factor.h"
-#include "table/header.h"
 
 enum { PX_LARGEST_PROBLEM = 16 << 20 /* bytes */, PX_MOST_NAMES = 200000 };
 
@@ -18,7 +19,7 @@ typedef struct {
     double level; /* of a quantile or a CVaR */
 } px_measure;
 
-/* A criterion or a constraint. */
+/* A criterion, a constraint, or just a value with a name. */
 typedef struct {
     const char *name, *place;
     px_ref node;
@@ -37,7 +38,10 @@ typedef struct {
     px_graph graph;
     px_factors variables, uncertain, outputs;
     px_goals criteria, constraints;
-    px_arena arena; /* names, places and lists */
+    px_goals scalars;     /* the params and lets that are in no array and need no output */
+    px_measure measure;   /* of a criterion that names none */
+    uint64_t fingerprint; /* of its words, params and measure, but not its layout or comments */
+    px_arena arena;       /* names, places and lists */
 } px_problem;
 
 /* Where a problem's text comes from. */
@@ -45,11 +49,25 @@ typedef struct {
     const char *path;       /* or NULL */
     px_strings statements;  /* read after the file */
     px_strings definitions; /* NAME=VALUE, for params */
+    const char *measure;    /* as after "using"; or NULL */
 } px_problem_source;
 
 /* Fills a zeroed problem, which must be freed even if this fails. */
 PX_MUST_USE bool px_problem_load(px_problem *problem, const px_problem_source *source,
                                  px_error *error);
+
+/*
+ * The same for formulas on a table, of which there need be none. Its columns are their only inputs,
+ * and a declared factor is the column of its name. The scope's graph must be the problem's.
+ */
+PX_MUST_USE bool px_problem_load_on_table(px_problem *problem, const px_problem_source *source,
+                                          px_column_scope *table, px_error *error);
+
+/* Tells if a table has a column that looks as if it would set a param. */
+void px_warn_of_unread_params(const px_problem *problem, const px_header *header,
+                              const px_monitor *monitor);
+
+PX_MUST_USE bool px_goals_add(px_goals *goals, const px_goal *goal, px_error *error);
 
 void px_problem_free(px_problem *problem);
 

@@ -5,139 +5,266 @@
 
 #include <inttypes.h>
 
-static bool score(void *minimax, const px_matrix *candidates, px_matrix *scores, px_error *error)
+/* Saves lie this many seconds apart at least, and take at most this share of the time. */
+static const double SAVE_INTERVAL = 0.1, SAVE_SHARE = 0.05;
+
+enum { PROBE_BUDGET_DIVISOR = 8 };
+
+static bool score(void *context, const px_matrix *candidates, px_matrix *scores, px_error *error)
 {
-    return px_minimax_score(minimax, candidates, scores, error);
+    px_search *s = context;
+    return px_is_box(s->conditions) ? px_archive_score(&s->archive, candidates, scores, error)
+                                    : px_minimax_score(&s->minimax, candidates, scores, error);
 }
 
 /* Writes a member's variables, criteria and violation, and returns the end. */
 static double *describe_member(const px_search *s, size_t member, double *to)
 {
     const px_evolution *e = &s->evolution;
-    to = mempcpy(to, px_row(&e->population, member), e->population.columns * sizeof *to);
-    return px_minimax_unscore(&s->minimax, px_row(&e->scores, member), to);
+    to = px_copy_row(to, &e->population, member);
+    return px_agenda_unscore(&s->minimax.agenda, px_row(&e->scores, member), to);
 }
 
-static bool declare_members(const px_minimax *minimax, px_writer *writer, px_error *error)
+static bool write_history(px_search *s, const px_matrix *rows, px_error *error)
 {
-    return px_declare_factors(writer, &minimax->problem->variables, error) &&
-           px_minimax_declare(minimax, writer, error);
+    px_compute_end(s->compute);
+    const bool written = !s->history || px_writer_write(s->history, NULL, rows, error);
+    px_compute_begin(s->compute);
+    return written;
 }
 
+/* A checkpoint that has a history keeps it whole, even through a run that does not want it. */
 static bool record_generation(px_search *s, px_error *error)
 {
     const px_evolution *e = &s->evolution;
+    const size_t width =
+        e->population.columns + e->scores.columns - 1 + (s->problem->constraints.count > 0) + 2;
     PX_AUTO(px_matrix) rows = {0};
-    if (!s->history)
+    if (!s->history && s->past.rows == 0)
         return true;
-    if (!px_matrix_resize(&rows, e->population.rows, s->history->computed, error))
+    if (!px_matrix_resize(&rows, e->population.rows, width, error))
         return false;
     for (size_t member = 0; member < rows.rows; member++) {
         double *rest = describe_member(s, member, px_row(&rows, member));
         rest[0] = (double)e->generation;
         rest[1] = e->ranks[member];
     }
-    px_compute_end(s->compute);
-    const bool written = px_writer_write(s->history, NULL, &rows, error);
-    px_compute_begin(s->compute);
-    return written;
+    return write_history(s, &rows, error) &&
+           (!s->checkpoint || px_matrix_append(&s->past, &rows, error));
 }
 
-/* How many candidates the budget allows in all, time aside. */
-static double affordable(const px_search *s, size_t first_population)
+static bool end_generation(px_search *s, px_error *error)
+{
+    return (!px_is_box(s->conditions) || px_archive_review(&s->archive, error)) &&
+           record_generation(s, error);
+}
+
+/* A simulator's work is too dear to lose any. */
+static bool save(px_search *s, bool urgently, px_error *error)
+{
+    const double start = px_now();
+    if (!s->checkpoint || (start < s->next_save && !urgently && !s->conditions->simulator))
+        return true;
+    px_compute_end(s->compute);
+    const bool saved = px_search_save(s, error);
+    px_compute_begin(s->compute);
+    s->next_save = start + fmax(SAVE_INTERVAL, (px_now() - start) / SAVE_SHARE);
+    return saved;
+}
+
+/* How many candidates the evaluations allow in all, where that is known beforehand. */
+static double affordable(const px_search *s)
+{
+    if (s->budget.evaluations == 0 || px_is_box(s->conditions))
+        return INFINITY;
+    const uint64_t candidates = s->budget.evaluations / s->conditions->scenarios.rows;
+    return (double)candidates;
+}
+
+static double share_spent(const px_search *s, double start)
 {
     const px_budget *budget = &s->budget;
-    const uint64_t by_evaluations = budget->evaluations / s->scenarios->rows;
-    const double by_generations =
-        (double)first_population + (double)(budget->generations - 1) * (double)s->population;
-    return fmin(budget->generations > 0 ? by_generations : INFINITY,
-                budget->evaluations > 0 ? (double)by_evaluations : INFINITY);
+    double share = (double)s->evolution.judged / affordable(s);
+    if (budget->evaluations > 0 && px_is_box(s->conditions))
+        share = (double)px_box_evaluations(&s->minimax.box) / (double)budget->evaluations;
+    if (budget->generations > 0)
+        share = fmax(share, (double)s->evolution.generation / (double)budget->generations);
+    return budget->seconds > 0 ? fmax(share, (px_now() - start) / budget->seconds) : share;
 }
 
-static bool prepare(px_search *s, size_t first_population, double candidates, px_error *error)
+static bool check_criteria(const px_problem *problem, px_error *error)
 {
-    if (s->problem->criteria.count == 0)
-        return px_fail(error, "%s: no criterion; add a minimize or a maximize", s->problem->file);
-    if (candidates < (double)first_population)
-        return px_fail_usage(error,
-                             "the first generation alone takes %zu x %zu evaluations, more "
-                             "than --evaluations %" PRIu64,
-                             first_population, s->scenarios->rows, s->budget.evaluations);
-    s->minimax = (px_minimax){.problem = s->problem, .scenarios = s->scenarios};
-    s->evolution = (px_evolution){.objective = {&s->problem->variables, score, &s->minimax},
+    const px_goals *criteria = &problem->criteria;
+    for (const px_goal *goal = criteria->items; goal < criteria->items + criteria->count; goal++)
+        if (goal->measure.kind == PX_REGRET)
+            return px_fail_usage(error,
+                                 "%s: \"%s\" uses regret, which would change with every "
+                                 "generation; search by another measure, and pipe the front "
+                                 "through mcou-minimax --measure regret",
+                                 goal->place, goal->name);
+    return criteria->count > 0 ||
+           px_fail(error, "%s: no criterion; add a minimize or a maximize", problem->file);
+}
+
+static bool prepare(px_search *s, px_error *error)
+{
+    const double by_generations = (double)s->budget.generations * (double)s->population;
+    const double expected = fmin(affordable(s), by_generations > 0 ? by_generations : INFINITY);
+    s->minimax = (px_minimax){.problem = s->problem,
+                              .conditions = s->conditions,
+                              .reduction = s->witnesses ? PX_WITNESSES : PX_EXTREMES,
+                              .compute = s->compute,
+                              .expected_candidates = isinf(expected) ? 0 : expected};
+    s->archive = (px_archive){.box = &s->minimax.box, .evolution = &s->evolution};
+    s->evolution = (px_evolution){.objective = {&s->problem->variables, score, s},
                                   .size = s->population,
                                   .seed = s->seed,
                                   .compute = s->compute};
-    return px_minimax_start(&s->minimax, isinf(candidates) ? 0 : candidates, s->compute, error) &&
-           (!s->history || (declare_members(&s->minimax, s->history, error) &&
-                            px_writer_add(s->history, "generation", error) &&
-                            px_writer_add(s->history, "rank", error)));
+    if (!check_criteria(s->problem, error) || !px_minimax_start(&s->minimax, error))
+        return false;
+    const uint64_t budget = px_divide_up(s->conditions->proof_budget, PROBE_BUDGET_DIVISOR);
+    if (s->conditions->tolerance > 0 &&
+        !px_certifier_start(&s->archive.prober, &s->minimax.box, s->conditions->tolerance, budget,
+                            error))
+        return false;
+    return !s->history || (px_declare_factors(s->history, &s->problem->variables, error) &&
+                           px_agenda_declare(&s->minimax.agenda, s->history, error) &&
+                           px_writer_add(s->history, "generation", error) &&
+                           px_writer_add(s->history, "rank", error));
+}
+
+static bool begin(px_search *s, const px_matrix *initial, px_error *error)
+{
+    bool resumed = false;
+    if ((s->checkpoint && !px_search_restore(s, &resumed, error)) ||
+        (px_is_box(s->conditions) && !px_archive_start(&s->archive, error)))
+        return false;
+    if (resumed && s->past.rows == 0 && s->history) {
+        px_tell(s->compute->monitor, PX_NOTE, "%s was made without --history, which starts here",
+                s->checkpoint);
+        return record_generation(s, error);
+    }
+    if (resumed)
+        return write_history(s, &s->past, error);
+
+    const size_t first_population = px_max(s->population, initial->rows);
+    if (affordable(s) < (double)first_population)
+        return px_fail_usage(error,
+                             "the first generation alone takes %zu x %zu evaluations, more "
+                             "than --evaluations %" PRIu64,
+                             first_population, s->conditions->scenarios.rows,
+                             s->budget.evaluations);
+    return px_evolution_start(&s->evolution, initial, error) && end_generation(s, error);
+}
+
+static bool was_stopped(const px_search *s)
+{
+    const px_simulator *simulator = s->minimax.finite.cases.simulator;
+    return simulator && px_simulator_stopped(simulator);
 }
 
 bool px_search_run(px_search *search, const px_matrix *initial, px_error *error)
 {
-    const size_t first_population = px_max(search->population, initial->rows);
-    const double start = px_now(), candidates = affordable(search, first_population);
+    const double start = px_now();
     px_evolution *e = &search->evolution;
-    if (!prepare(search, first_population, candidates, error) ||
-        !px_evolution_start(e, initial, error))
+    if (!prepare(search, error) || !begin(search, initial, error))
         return false;
-
-    while (record_generation(search, error)) {
-        const double of_time =
-            search->budget.seconds > 0 ? (px_now() - start) / search->budget.seconds : 0;
-        const double share = fmax(of_time, (double)e->judged / candidates);
-        if (!px_progress(search->monitor, share, "generation %zu", e->generation) || share >= 1) {
-            px_minimax_report(&search->minimax, search->monitor);
+    for (;;) {
+        const double share = share_spent(search, start);
+        const size_t offspring =
+            (size_t)px_clamp(affordable(search) - (double)e->judged, 0, (double)e->size);
+        const bool over =
+            !px_progress(search->compute->monitor, share, "generation %zu", e->generation) ||
+            share >= 1;
+        /* A short generation is the last, and is not saved: a longer run would not have it. */
+        if (!save(search, over || offspring < e->size, error))
+            return false;
+        if (over)
             return true;
-        }
-        if (!px_evolution_step(e, (size_t)fmin((double)e->size, candidates - (double)e->judged),
-                               error))
+        if (!px_evolution_step(e, offspring, error))
+            return was_stopped(search);
+        if (!end_generation(search, error))
+            return false;
+        if (offspring < e->size)
+            return true;
+    }
+}
+
+/* Searches the box once more for every member, and ranks them by what that finds. */
+static bool examine_population(px_search *s, px_matrix *results, px_error *error)
+{
+    px_evolution *e = &s->evolution;
+    px_minimax *minimax = &s->minimax;
+    PX_AUTO(px_matrix) some_results = {0}, scores = {0};
+    const size_t batch = px_minimax_batch(minimax);
+    e->scores.rows = 0;
+    for (size_t first = 0; first < e->population.rows; first += batch) {
+        const px_matrix some =
+            px_matrix_view(&e->population, first, px_min(batch, e->population.rows - first));
+        px_progress(s->compute->monitor, (double)first / (double)e->population.rows,
+                    "searching the front");
+        if (!px_archive_judge(&s->archive, &some, &minimax->verdicts, error) ||
+            !px_minimax_conclude(minimax, &some, &some_results, error) ||
+            !px_agenda_score(&minimax->agenda, &minimax->verdicts.values, &scores, error) ||
+            !px_matrix_append(results, &some_results, error) ||
+            !px_matrix_append(&e->scores, &scores, error))
             return false;
     }
-    return false;
+    return px_evolution_resume(e, error);
 }
 
-/* Judges the members once more, this time noting where their worst cases are. */
-static bool witness_front(const px_search *s, const uint32_t *members, size_t count,
-                          px_writer *writer, px_matrix *front, px_error *error)
+/* Makes `front` the members' variables, each followed by its row of the results. */
+static bool join(const px_matrix *designs, const px_matrix *results, px_matrix *front,
+                 px_error *error)
 {
-    PX_AUTO(px_minimax) minimax = {
-        .problem = s->problem, .scenarios = s->scenarios, .reduction = PX_WITNESSES};
-    PX_AUTO(px_matrix) designs = {0}, results = {0};
-    if (!px_minimax_start(&minimax, 0, s->compute, error) ||
-        !declare_members(&minimax, writer, error) ||
-        !px_matrix_gather(&designs, &s->evolution.population, members, count, error) ||
-        !px_minimax_run(&minimax, &designs, &results, error) ||
-        !px_matrix_resize(front, count, writer->computed, error))
+    if (!px_matrix_resize(front, designs->rows, designs->columns + results->columns, error))
         return false;
-    for (size_t i = 0; i < count; i++)
-        memcpy(mempcpy(px_row(front, i), px_row(&designs, i), designs.columns * sizeof(double)),
-               px_row(&results, i), results.columns * sizeof(double));
+    for (size_t row = 0; row < front->rows; row++)
+        px_copy_row(px_copy_row(px_row(front, row), designs, row), results, row);
     return true;
 }
 
-bool px_search_front(px_search *search, bool witnesses, px_writer *writer, px_matrix *front,
-                     px_error *error)
+static bool describe_front(px_search *s, px_matrix *front, px_error *error)
 {
+    const px_evolution *e = &s->evolution;
+    const bool box = px_is_box(s->conditions);
     PX_AUTO(px_arena) scratch = {0};
-    uint32_t *members = PX_NEW(&scratch, uint32_t, search->population);
+    PX_AUTO(px_matrix) examined = {0}, designs = {0}, results = {0};
+    uint32_t *members = PX_NEW(&scratch, uint32_t, s->population);
     size_t count;
-    if (!px_arena_check(&scratch, error) ||
-        !px_evolution_front(&search->evolution, members, &count, error))
+    if (!px_arena_check(&scratch, error) || (box && !examine_population(s, &examined, error)))
         return false;
-    if (witnesses)
-        return witness_front(search, members, count, writer, front, error);
-    if (!declare_members(&search->minimax, writer, error) ||
-        !px_matrix_resize(front, count, writer->computed, error))
+    px_minimax_report(&s->minimax);
+    if (!px_evolution_front(e, members, &count, error))
+        return false;
+    if (box || s->minimax.reduction == PX_WITNESSES)
+        return px_matrix_gather(&designs, &e->population, members, count, error) &&
+               (box ? px_matrix_gather(&results, &examined, members, count, error)
+                    : px_minimax_run(&s->minimax, &designs, &results, error)) &&
+               join(&designs, &results, front, error);
+
+    if (!px_matrix_resize(front, count, e->population.columns + px_minimax_width(&s->minimax),
+                          error))
         return false;
     for (size_t i = 0; i < count; i++)
-        describe_member(search, members[i], px_row(front, i));
+        describe_member(s, members[i], px_row(front, i));
     return true;
+}
+
+bool px_search_front(px_search *search, px_writer *writer, px_matrix *front, px_error *error)
+{
+    /* Witnesses might take more runs of the simulator, and it has been told to stop. */
+    if (search->conditions->simulator && !px_progress(search->compute->monitor, 1, "the front"))
+        search->minimax.reduction = PX_EXTREMES;
+    return describe_front(search, front, error) &&
+           px_declare_factors(writer, &search->problem->variables, error) &&
+           px_minimax_declare(&search->minimax, writer, error);
 }
 
 void px_search_free(px_search *search)
 {
     px_evolution_free(&search->evolution);
+    px_archive_free(&search->archive);
     px_minimax_free(&search->minimax);
+    px_matrix_free(&search->past);
 }

@@ -1,39 +1,47 @@
-/* Evolution on a problem's worst cases: when it stops, and what it writes. */
+/* Evolution on a problem: when it stops, and what it writes. */
 #ifndef PX_MCOU_SEARCH_H
 #define PX_MCOU_SEARCH_H
 
-#include "mcou/evolution/evolve.h"
+#include "mcou/box/archive.h"
 #include "mcou/judge/minimax.h"
 
 /* The search ends at the first of these that it meets. Zero is no limit. */
 typedef struct {
     uint64_t generations;
-    uint64_t evaluations; /* candidate x scenario runs, which are never exceeded */
+    uint64_t evaluations; /* candidate x scenario runs; only a search of the box may exceed them */
     double seconds;
 } px_budget;
 
 /* Set the first group of members, and zero the rest. All of them are borrowed. */
 typedef struct {
     const px_problem *problem;
-    const px_matrix *scenarios;
+    const px_conditions *conditions;
     size_t population;
     uint64_t seed;
     px_budget budget;
-    px_writer *history; /* gets every generation; or NULL */
-    px_compute *compute;
-    const px_monitor *monitor; /* may stop the search between two generations */
+    bool witnesses;         /* for the front */
+    px_writer *history;     /* gets every generation; or NULL */
+    const char *checkpoint; /* or NULL */
+    px_compute *compute;    /* its monitor may stop the search */
 
     px_minimax minimax;
+    px_archive archive;
     px_evolution evolution;
+    px_matrix past; /* the history, if there is a checkpoint to keep it */
+    double next_save;
 } px_search;
 
-/* `initial` is as for px_evolution_start(). */
+/* `initial` is as for px_evolution_start(), and is not used if a checkpoint is resumed. */
 PX_MUST_USE bool px_search_run(px_search *search, const px_matrix *initial, px_error *error);
 
-/* Declares the front's columns to the writer, and makes `front` its rows. */
-PX_MUST_USE bool px_search_front(px_search *search, bool witnesses, px_writer *writer,
-                                 px_matrix *front, px_error *error);
+/* Declares the front's columns to the writer, and makes `front` its rows. The search is over. */
+PX_MUST_USE bool px_search_front(px_search *search, px_writer *writer, px_matrix *front,
+                                 px_error *error);
 
 void px_search_free(px_search *search);
+
+/* resume.c: the search's state, to and from its checkpoint. */
+PX_MUST_USE bool px_search_save(px_search *search, px_error *error);
+PX_MUST_USE bool px_search_restore(px_search *search, bool *found, px_error *error);
 
 #endif

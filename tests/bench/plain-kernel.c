@@ -51,18 +51,19 @@ static bool run(px_app *app, const void *settings, px_error *error)
 {
     (void)settings;
     PX_AUTO(px_problem) problem = {0};
-    PX_AUTO(px_matrix) x = {0}, z = {0}, f = {0};
+    PX_AUTO(px_matrix) x = {0}, f = {0};
+    PX_AUTO(px_conditions) conditions = {0};
     px_opencl *opencl = app->compute.opencl;
     if (!opencl || app->operands.count != 1)
         return px_fail_usage(error, "give --device opencl and one file");
     if (!px_app_load_problem(app, &problem, error) ||
-        !px_app_load_scenarios(app, &problem, &app->reading, &z, error) ||
+        !px_app_load_conditions(app, &problem, &conditions, error) ||
         !px_load_factors(app->operands.items[0], &app->reading, &problem.variables, PX_MUST_EXIST,
                          &x, error))
         return false;
     opencl->group_size = 64;
     px_compute_begin(&app->compute);
-    const bool evaluated = evaluate(opencl, &x, &z, &f, error);
+    const bool evaluated = evaluate(opencl, &x, &conditions.scenarios, &f, error);
     px_compute_end(&app->compute);
     return evaluated && px_writer_add(&app->writer, "max:f1", error) &&
            px_writer_add(&app->writer, "max:f2", error) && px_app_write(app, NULL, &f, error);

@@ -1,260 +1,254 @@
 #include "mcou/judge/minimax.h"
 
 #include "mcou/population.h"
-#include "mcou/scores.h"
 
-static bool check_goals(const px_problem *problem, const px_goals *goals, px_error *error)
+#define GIVE_SCENARIOS "give scenarios with -z FILE, which mcou-sample --uncertain writes"
+
+static bool check_goals(const px_minimax *m, const px_goals *goals, px_error *error)
 {
     for (const px_goal *goal = goals->items; goal < goals->items + goals->count; goal++) {
-        if (goal->measure.kind != PX_WORST)
-            return px_fail(error,
-                           "%s: \"%s\" uses the measure %s; this version computes only worst",
-                           goal->place, goal->name, px_measure_names[goal->measure.kind]);
-        if (problem->graph.nodes[goal->node].depends & PX_ON_OUTPUT)
-            return px_fail(error,
-                           "%s: \"%s\" needs a simulator's output; this version computes "
-                           "only formulas",
-                           goal->place, goal->name);
+        if (m->problem->graph.nodes[goal->node].depends & PX_ON_OUTPUT && !m->conditions->simulator)
+            return px_fail_usage(
+                error, "%s: \"%s\" needs a simulator's output; give --exec or --exec-each",
+                goal->place, goal->name);
+        if (goal->measure.kind != PX_WORST && px_is_box(m->conditions))
+            return px_fail_usage(error,
+                                 "%s: \"%s\" uses the measure %s, which needs a finite set of "
+                                 "scenarios; " GIVE_SCENARIOS,
+                                 goal->place, goal->name, px_measure_names[goal->measure.kind]);
     }
     return true;
 }
 
-static bool check_problem(const px_problem *problem, px_error *error)
+static bool check_box(const px_minimax *m, px_error *error)
 {
-    if (problem->criteria.count + problem->constraints.count == 0)
-        return px_fail(error, "%s: nothing to judge by; add a minimize or a maximize",
-                       problem->file);
-    if (problem->criteria.count > PX_MOST_CRITERIA)
-        return px_fail(error, "%s: more than %d criteria", problem->file, PX_MOST_CRITERIA);
-    return check_goals(problem, &problem->criteria, error) &&
-           check_goals(problem, &problem->constraints, error);
+    const px_factors *uncertain = &m->problem->uncertain;
+    if (m->conditions->simulator || m->reduction == PX_OUTCOMES)
+        return px_fail_usage(
+            error,
+            "%s: \"%s\" is uncertain, and %s cannot search its range; " GIVE_SCENARIOS
+            ", or give --nominal",
+            uncertain->items[0].place, uncertain->items[0].name,
+            m->conditions->simulator ? "a simulator" : "--outcomes");
+    for (const px_factor *f = uncertain->items; f < uncertain->items + uncertain->count; f++)
+        if (f->domain == PX_UNBOUNDED)
+            return px_fail_usage(error,
+                                 "%s: \"%s\" has no range to search; add one, as in: in [0, 1], or "
+                                 "give its values with -z FILE",
+                                 f->place, f->name);
+    return true;
 }
 
-/* The targets are the criteria, the constraints' excesses, and for witnesses their slacks. */
-bool px_minimax_start(px_minimax *minimax, double expected_candidates, px_compute *compute,
-                      px_error *error)
+static bool is_certified(const px_minimax *m)
 {
-    const px_problem *problem = minimax->problem;
-    const px_goals *criteria = &problem->criteria, *constraints = &problem->constraints;
-    px_target *targets =
-        PX_NEW(&minimax->arena, px_target, criteria->count + 2 * constraints->count);
-    if (!px_arena_check(&minimax->arena, error) || !check_problem(problem, error))
+    return m->conditions->tolerance > 0;
+}
+
+bool px_minimax_start(px_minimax *m, px_error *error)
+{
+    const px_conditions *conditions = m->conditions;
+    const px_problem *problem = m->problem;
+    const bool box = px_is_box(conditions);
+    const px_purpose purpose = m->reduction == PX_OUTCOMES           ? PX_FOR_SINGLE_OUTCOMES
+                               : box || m->reduction == PX_WITNESSES ? PX_FOR_SLACKS
+                                                                     : PX_FOR_VIOLATION;
+    if (conditions->simulator && problem->outputs.count == 0)
+        return px_fail_usage(error,
+                             "%s takes nothing from a simulator; declare what it writes, as in: "
+                             "output stress",
+                             problem->file);
+    if (!px_agenda_make(&m->agenda, problem, purpose, error) || (box && !check_box(m, error)) ||
+        !check_goals(m, &problem->criteria, error) || !check_goals(m, &problem->constraints, error))
         return false;
-
-    size_t count = 0;
-    for (size_t i = 0; i < criteria->count; i++)
-        targets[count++] =
-            (px_target){criteria->items[i].node, criteria->items[i].direction == PX_MINIMIZE};
-    for (size_t i = 0; i < constraints->count; i++)
-        targets[count++] = (px_target){constraints->items[i].margin.excess, true};
-    for (size_t i = 0; i < constraints->count && minimax->reduction == PX_WITNESSES; i++)
-        targets[count++] = (px_target){constraints->items[i].margin.slack, false};
-
-    const px_task task = {.graph = &problem->graph,
-                          .targets = targets,
-                          .target_count = count,
-                          .variable_count = problem->variables.count,
-                          .scenarios = minimax->scenarios,
-                          .reduction = minimax->reduction,
-                          .expected_candidates = expected_candidates};
-    minimax->evaluator = px_evaluator_new(&task, compute, error);
-    return minimax->evaluator;
+    if (!box) {
+        m->finite = (px_finite){.agenda = &m->agenda,
+                                .conditions = conditions,
+                                .compute = m->compute,
+                                .expected_candidates = m->expected_candidates};
+        return px_finite_start(&m->finite, error);
+    }
+    m->box = (px_box){.agenda = &m->agenda, .seed = conditions->seed, .compute = m->compute};
+    return px_box_start(&m->box, error) &&
+           (!is_certified(m) || px_certifier_start(&m->certifier, &m->box, conditions->tolerance,
+                                                   conditions->proof_budget, error));
 }
 
-static bool declare_joined(px_writer *writer, const char *first, const char *joint,
-                           const char *second, px_error *error)
+static bool declare_detail(const px_minimax *m, px_writer *writer, size_t target,
+                           const char *detail, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
-    const char *name = px_arena_format(&scratch, "%s%s%s", first, joint, second);
+    const char *name = px_agenda_detail(&m->agenda, target, detail, &scratch);
     return px_arena_check(&scratch, error) && px_writer_add(writer, name, error);
 }
 
-static bool declare_witnesses(const px_problem *problem, px_writer *writer, px_error *error)
+static bool declare_slacks(const px_minimax *m, px_writer *writer, const char *detail,
+                           px_error *error)
 {
-    for (size_t i = 0; i < problem->criteria.count; i++)
-        for (size_t j = 0; j < problem->uncertain.count; j++)
-            if (!declare_joined(writer, problem->criteria.items[i].name, "@",
-                                problem->uncertain.items[j].name, error))
+    for (size_t i = 0; i < m->problem->constraints.count; i++)
+        if (!declare_detail(m, writer, px_agenda_slack(&m->agenda, i), detail, error))
+            return false;
+    return true;
+}
+
+static bool declare_witnesses(const px_minimax *m, px_writer *writer, px_error *error)
+{
+    const px_factors *uncertain = &m->problem->uncertain;
+    for (size_t i = 0; i < m->problem->criteria.count; i++)
+        for (size_t j = 0; j < uncertain->count; j++)
+            if (!declare_detail(m, writer, i, uncertain->items[j].name, error))
                 return false;
-    for (size_t i = 0; i < problem->constraints.count; i++)
-        if (!declare_joined(writer, problem->constraints.items[i].name, "@", "slack", error))
-            return false;
-    return true;
+    return declare_slacks(m, writer, "slack", error);
 }
 
-bool px_minimax_declare(const px_minimax *minimax, px_writer *writer, px_error *error)
+static bool declare_bounds(const px_minimax *m, px_writer *writer, px_error *error)
 {
-    const px_problem *problem = minimax->problem;
-    if (minimax->reduction == PX_OUTCOMES &&
+    for (size_t i = 0; i < m->problem->criteria.count; i++)
+        if (!declare_detail(m, writer, i, "bound", error))
+            return false;
+    return declare_slacks(m, writer, "bound", error) &&
+           (m->problem->constraints.count == 0 || px_writer_add(writer, "violation@bound", error));
+}
+
+bool px_minimax_declare(const px_minimax *m, px_writer *writer, px_error *error)
+{
+    if (m->reduction == PX_OUTCOMES &&
         !(px_writer_add(writer, "candidate", error) && px_writer_add(writer, "scenario", error) &&
-          px_declare_factors(writer, &problem->uncertain, error)))
+          px_declare_factors(writer, &m->problem->uncertain, error) &&
+          (!m->conditions->simulator || px_declare_factors(writer, &m->problem->outputs, error))))
         return false;
-    for (size_t i = 0; i < problem->criteria.count; i++) {
-        const px_goal *goal = &problem->criteria.items[i];
-        if (!declare_joined(writer, goal->direction == PX_MINIMIZE ? "min" : "max", ":", goal->name,
-                            error))
-            return false;
-    }
-    return (problem->constraints.count == 0 || px_writer_add(writer, "violation", error)) &&
-           (minimax->reduction != PX_WITNESSES || declare_witnesses(problem, writer, error));
+    return px_agenda_declare(&m->agenda, writer, error) &&
+           (m->reduction != PX_WITNESSES || declare_witnesses(m, writer, error)) &&
+           (!is_certified(m) || declare_bounds(m, writer, error));
 }
 
-bool px_minimax_outdates(const px_minimax *minimax, const char *column)
+size_t px_minimax_width(const px_minimax *m)
 {
-    static const char *const rankings[] = {"rank", "crowding", "dominators", "fitness"};
-    for (size_t i = 0; i < PX_LENGTH(rankings); i++)
-        if (strcmp(column, rankings[i]) == 0)
-            return true;
-    const px_goals *criteria = &minimax->problem->criteria;
-    for (const px_goal *goal = criteria->items; goal < criteria->items + criteria->count; goal++)
-        if (px_name_direction(column) == -goal->direction &&
-            strcmp(px_bare_name(column), goal->name) == 0)
-            return true;
-    return strchr(column, '@');
+    const px_problem *p = m->problem;
+    const size_t judged = p->criteria.count + (p->constraints.count > 0);
+    size_t width = judged;
+    if (m->reduction == PX_OUTCOMES)
+        width += 2 + p->uncertain.count + (m->conditions->simulator ? p->outputs.count : 0);
+    if (m->reduction == PX_WITNESSES)
+        width += p->criteria.count * p->uncertain.count + p->constraints.count;
+    return width + (is_certified(m) ? judged + p->constraints.count : 0);
 }
 
-/* Writes the criteria, and returns the violation. */
-PX_INLINE double judge(px_minimax *minimax, const double *raw, double *to)
+static double *describe_case(const px_minimax *m, size_t row, double *to)
 {
-    const size_t criteria = minimax->problem->criteria.count;
-    bool undefined = false;
-    for (size_t j = 0; j < criteria; j++) {
-        to[j] = raw[j];
-        undefined |= isnan(raw[j]);
-    }
-    double violation = 0;
-    for (size_t j = criteria; j < criteria + minimax->problem->constraints.count; j++) {
-        violation += isnan(raw[j]) ? INFINITY : raw[j] > 0 ? raw[j] : 0;
-        undefined |= isnan(raw[j]);
-    }
-    minimax->rows++;
-    minimax->undefined += undefined;
-    return violation;
+    const px_matrix *scenarios = &m->conditions->scenarios;
+    const size_t candidate = m->candidates + row / scenarios->rows,
+                 scenario = row % scenarios->rows;
+    *to++ = (double)(candidate + 1);
+    *to++ = (double)(scenario + 1);
+    to = px_copy_row(to, scenarios, scenario);
+    return m->conditions->simulator ? px_copy_row(to, &m->finite.cases.outputs, row) : to;
 }
 
-static double *copy_scenario(const px_minimax *minimax, size_t scenario, double *to)
+static double *copy_slacks(const px_agenda *agenda, const double *values, double *to)
 {
-    return mempcpy(to, px_row(minimax->scenarios, scenario),
-                   minimax->scenarios->columns * sizeof *to);
+    return mempcpy(to, values + px_agenda_slack(agenda, 0),
+                   agenda->problem->constraints.count * sizeof *to);
 }
 
-static size_t judged_width(const px_problem *problem)
+static double *describe_witnesses(const px_minimax *m, size_t row, double *to)
 {
-    return problem->criteria.count + (problem->constraints.count > 0);
-}
-
-static void fill_row(px_minimax *minimax, size_t row, double *to)
-{
-    const px_problem *problem = minimax->problem;
-    const size_t criteria = problem->criteria.count, constraints = problem->constraints.count;
-    const double *raw = px_row(&minimax->raw, row);
-    if (minimax->reduction == PX_OUTCOMES) {
-        const size_t candidate = minimax->candidates + row / minimax->scenarios->rows;
-        const size_t scenario = row % minimax->scenarios->rows;
-        *to++ = (double)(candidate + 1);
-        *to++ = (double)(scenario + 1);
-        to = copy_scenario(minimax, scenario, to);
-    }
-    const double violation = judge(minimax, raw, to);
-    to += criteria;
-    if (constraints > 0)
-        *to++ = violation;
-    if (minimax->reduction == PX_WITNESSES) {
-        const double *witnesses = raw + minimax->raw.columns / 2;
+    const double *values = px_row(&m->verdicts.values, row);
+    const size_t criteria = m->problem->criteria.count;
+    if (px_is_box(m->conditions))
+        to = mempcpy(to, px_place_of(&m->verdicts, row, 0),
+                     criteria * m->problem->uncertain.count * sizeof *to);
+    else
         for (size_t j = 0; j < criteria; j++)
-            to = copy_scenario(minimax, (size_t)witnesses[j], to);
-        memcpy(to, raw + criteria + constraints, constraints * sizeof *to);
-    }
+            to = px_copy_row(to, &m->conditions->scenarios, (size_t)values[m->agenda.count + j]);
+    return copy_slacks(&m->agenda, values, to);
 }
 
-static size_t result_width(const px_minimax *minimax)
+static void describe_bounds(const px_agenda *agenda, const double *bounds, double *to)
 {
-    const px_problem *problem = minimax->problem;
-    switch (minimax->reduction) {
-    case PX_OUTCOMES: return 2 + problem->uncertain.count + judged_width(problem);
-    case PX_WITNESSES:
-        return judged_width(problem) + problem->criteria.count * problem->uncertain.count +
-               problem->constraints.count;
-    default: return judged_width(problem);
-    }
+    to = mempcpy(to, bounds, agenda->problem->criteria.count * sizeof *to);
+    to = copy_slacks(agenda, bounds, to);
+    if (agenda->problem->constraints.count > 0)
+        *to = px_agenda_violation(agenda, bounds);
 }
 
-bool px_minimax_run(px_minimax *minimax, const px_matrix *candidates, px_matrix *results,
-                    px_error *error)
+static void count_rows(px_minimax *m)
 {
-    if (!px_evaluate(minimax->evaluator, candidates, &minimax->raw, error) ||
-        !px_matrix_resize(results, minimax->raw.rows, result_width(minimax), error))
+    const px_matrix *values = &m->verdicts.values;
+    m->rows += values->rows;
+    for (size_t row = 0; row < values->rows; row++)
+        m->undefined += px_agenda_is_undefined(&m->agenda, px_row(values, row));
+}
+
+static bool describe(px_minimax *m, size_t candidates, px_matrix *results, px_error *error)
+{
+    if (!px_matrix_resize(results, m->verdicts.values.rows, px_minimax_width(m), error))
         return false;
-    for (size_t row = 0; row < results->rows; row++)
-        fill_row(minimax, row, px_row(results, row));
-    minimax->candidates += candidates->rows;
+    for (size_t row = 0; row < results->rows; row++) {
+        double *to = px_row(results, row);
+        if (m->reduction == PX_OUTCOMES)
+            to = describe_case(m, row, to);
+        to = px_agenda_results(&m->agenda, px_row(&m->verdicts.values, row), to);
+        if (m->reduction == PX_WITNESSES)
+            to = describe_witnesses(m, row, to);
+        if (is_certified(m))
+            describe_bounds(&m->agenda, px_row(&m->verdicts.bounds, row), to);
+    }
+    count_rows(m);
+    m->candidates += candidates;
     return true;
 }
 
-size_t px_minimax_batch(const px_minimax *minimax)
+bool px_minimax_conclude(px_minimax *m, const px_matrix *candidates, px_matrix *results,
+                         px_error *error)
 {
-    enum { MOST_NUMBERS = 1 << 20, ENOUGH_FOR_THREADS = 256 };
-    static const double CORE_SECONDS = 2;
-    const size_t rows_each = minimax->reduction == PX_OUTCOMES ? minimax->scenarios->rows : 1;
-    const size_t width = result_width(minimax) + minimax->problem->constraints.count;
-    const size_t by_time = (size_t)(CORE_SECONDS / px_evaluator_seconds(minimax->evaluator));
-    return px_min(px_divide_up(MOST_NUMBERS, rows_each * width),
-                  px_max(by_time, ENOUGH_FOR_THREADS));
+    return px_box_search(&m->box, candidates, NULL, &m->verdicts, error) &&
+           (!is_certified(m) || px_certify(&m->certifier, candidates, &m->verdicts, error)) &&
+           describe(m, candidates->rows, results, error);
 }
 
-bool px_minimax_score(px_minimax *minimax, const px_matrix *candidates, px_matrix *scores,
+bool px_minimax_run(px_minimax *m, const px_matrix *candidates, px_matrix *results, px_error *error)
+{
+    if (px_is_box(m->conditions))
+        return px_box_begin(&m->box, candidates, &m->verdicts, error) &&
+               px_minimax_conclude(m, candidates, results, error);
+    return px_finite_judge(&m->finite, m->reduction, candidates, &m->verdicts.values, error) &&
+           describe(m, candidates->rows, results, error);
+}
+
+bool px_minimax_score(px_minimax *m, const px_matrix *candidates, px_matrix *scores,
                       px_error *error)
 {
-    const px_goals *criteria = &minimax->problem->criteria;
-    if (!px_evaluate(minimax->evaluator, candidates, &minimax->raw, error) ||
-        !px_matrix_resize(scores, candidates->rows, criteria->count + 1, error))
+    if (!px_finite_judge(&m->finite, PX_EXTREMES, candidates, &m->verdicts.values, error))
         return false;
-    for (size_t row = 0; row < scores->rows; row++) {
-        double *score = px_row(scores, row);
-        score[criteria->count] = judge(minimax, px_row(&minimax->raw, row), score);
-        for (size_t j = 0; j < criteria->count; j++)
-            score[j] *= criteria->items[j].direction;
-    }
-    return true;
+    count_rows(m);
+    return px_agenda_score(&m->agenda, &m->verdicts.values, scores, error);
 }
 
-double *px_minimax_unscore(const px_minimax *minimax, const double *score, double *results)
+size_t px_minimax_batch(const px_minimax *m)
 {
-    const px_goals *criteria = &minimax->problem->criteria;
-    for (size_t j = 0; j < judged_width(minimax->problem); j++)
-        *results++ = j < criteria->count ? score[j] * criteria->items[j].direction : score[j];
-    return results;
+    enum { MOST_NUMBERS = 1 << 20, MOST_SEARCHED = 1024, MOST_PROVED = 128 };
+    if (!px_is_box(m->conditions))
+        return px_finite_batch(&m->finite, m->reduction);
+    const size_t numbers = m->agenda.count * (1 + m->problem->uncertain.count);
+    return px_min(px_divide_up(MOST_NUMBERS, numbers),
+                  is_certified(m) ? MOST_PROVED : MOST_SEARCHED);
 }
 
-void px_minimax_report(const px_minimax *minimax, const px_monitor *monitor)
+void px_minimax_report(const px_minimax *m)
 {
-    if (minimax->undefined > 0)
-        px_tell(monitor, PX_NOTE,
-                "%zu of %zu %s%s had an outcome that is NaN, which makes a criterion nan or the "
-                "violation inf",
-                minimax->undefined, minimax->rows,
-                minimax->reduction == PX_OUTCOMES ? "row" : "candidate", px_plural(minimax->rows));
+    const px_monitor *monitor = m->compute->monitor;
+    if (m->finite.cases.simulator)
+        px_simulator_report(m->finite.cases.simulator);
+    px_report_undefined(monitor, m->undefined, m->rows,
+                        m->reduction == PX_OUTCOMES ? "row" : "candidate");
+    px_certifier_report(&m->certifier, monitor);
 }
 
-void px_minimax_free(px_minimax *minimax)
+void px_minimax_free(px_minimax *m)
 {
-    px_evaluator_free(minimax->evaluator);
-    px_matrix_free(&minimax->raw);
-    px_arena_free(&minimax->arena);
-}
-
-bool px_nominal_scenario(const px_problem *problem, px_matrix *scenarios, px_error *error)
-{
-    if (!px_matrix_resize(scenarios, 1, problem->uncertain.count, error))
-        return false;
-    for (size_t j = 0; j < problem->uncertain.count; j++) {
-        const px_factor *factor = &problem->uncertain.items[j];
-        if (isnan(factor->nominal))
-            return px_fail(error,
-                           "%s: \"%s\" has no nominal value; give it a range, or add: "
-                           "nominal VALUE",
-                           factor->place, factor->name);
-        scenarios->values[j] = factor->nominal;
-    }
-    return true;
+    px_verdicts_free(&m->verdicts);
+    px_certifier_free(&m->certifier);
+    px_box_free(&m->box);
+    px_finite_free(&m->finite);
+    px_agenda_free(&m->agenda);
 }

@@ -1,58 +1,60 @@
-/* A problem's worst cases over a finite set of scenarios, as the columns that users get. */
+/* Judges candidates, over a set of scenarios or the whole box, into the columns that users get. */
 #ifndef PX_MCOU_JUDGE_MINIMAX_H
 #define PX_MCOU_JUDGE_MINIMAX_H
 
-#include "formula/evaluator.h"
-#include "formula/problem.h"
-#include "table/writer.h"
+#include "mcou/box/certify.h"
+#include "mcou/judge/finite.h"
 
 /*
  * The columns, by the reduction. `violation` is there only if the problem has constraints.
  *   PX_EXTREMES   the criteria, violation
  *   PX_WITNESSES  those, each criterion's worst scenario, each constraint's least slack
- *   PX_OUTCOMES   candidate, scenario, the uncertain factors, the criteria, violation
+ *   PX_OUTCOMES   candidate, scenario, the uncertain factors, the outputs, the criteria, violation
+ * A proof adds bounds on the criteria, the slacks and the violation.
+ *
+ * Set the first group of members, which are borrowed, and zero the rest.
  */
 typedef struct {
     const px_problem *problem;
-    const px_matrix *scenarios;
+    const px_conditions *conditions;
     px_reduction reduction;
+    px_compute *compute;
+    double expected_candidates; /* as in px_task */
 
-    px_evaluator *evaluator;
-    px_matrix raw;
+    px_agenda agenda;
+    px_finite finite;
+    px_box box;
+    px_certifier certifier;
+    px_verdicts verdicts;
     size_t candidates;      /* judged so far */
     size_t rows, undefined; /* of results so far; and those with an outcome that is NaN */
-    px_arena arena;
 } px_minimax;
 
-/* Set the first three members, and zero the rest. `expected_candidates` is as in px_task. */
-PX_MUST_USE bool px_minimax_start(px_minimax *minimax, double expected_candidates,
-                                  px_compute *compute, px_error *error);
+/* Fails if the problem asks for what the conditions cannot give. */
+PX_MUST_USE bool px_minimax_start(px_minimax *minimax, px_error *error);
 
-/* Adds the columns to a writer. */
+/* Adds the columns to a writer; and their number. */
 PX_MUST_USE bool px_minimax_declare(const px_minimax *minimax, px_writer *writer, px_error *error);
+size_t px_minimax_width(const px_minimax *minimax);
 
-/* Whether an input column would mislead beside the new ones: a ranking, or an old witness. */
-bool px_minimax_outdates(const px_minimax *minimax, const char *column);
-
-/* Makes `results` the columns' values. */
+/* Makes `results` the columns' values. For regrets, px_finite_survey() all candidates first. */
 PX_MUST_USE bool px_minimax_run(px_minimax *minimax, const px_matrix *candidates,
                                 px_matrix *results, px_error *error);
+
+/* The same in the box, going on from the `verdicts` that the caller has made. */
+PX_MUST_USE bool px_minimax_conclude(px_minimax *minimax, const px_matrix *candidates,
+                                     px_matrix *results, px_error *error);
+
+/* Over a set of scenarios: makes `scores` those of the candidates. */
+PX_MUST_USE bool px_minimax_score(px_minimax *minimax, const px_matrix *candidates,
+                                  px_matrix *scores, px_error *error);
 
 /* How many candidates to run at once, so that memory stays small and progress shows. */
 size_t px_minimax_batch(const px_minimax *minimax);
 
-/* For PX_EXTREMES: the results as scores instead, and a row of scores as results again. */
-PX_MUST_USE bool px_minimax_score(px_minimax *minimax, const px_matrix *candidates,
-                                  px_matrix *scores, px_error *error);
-double *px_minimax_unscore(const px_minimax *minimax, const double *score, double *results);
-
-/* Says how many rows had an outcome that is NaN, if any. */
-void px_minimax_report(const px_minimax *minimax, const px_monitor *monitor);
+/* Tells of outcomes that were NaN, cases that failed, and bounds that are wide. */
+void px_minimax_report(const px_minimax *minimax);
 
 void px_minimax_free(px_minimax *minimax);
-
-/* Makes `scenarios` one row: the nominal values. */
-PX_MUST_USE bool px_nominal_scenario(const px_problem *problem, px_matrix *scenarios,
-                                     px_error *error);
 
 #endif

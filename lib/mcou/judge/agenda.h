@@ -1,0 +1,77 @@
+/* The numbers that judging a candidate yields, and what they come to. */
+#ifndef PX_MCOU_JUDGE_AGENDA_H
+#define PX_MCOU_JUDGE_AGENDA_H
+
+#include "formula/evaluator.h"
+#include "formula/problem.h"
+#include "table/writer.h"
+
+/*
+ * The targets are the criteria, then each constraint's excess, and then, if they are wanted or
+ * needed, the slacks. A constraint on an average has its mean scale in place of its excess.
+ */
+typedef struct {
+    const px_problem *problem;
+    px_target *targets;
+    px_measure *measures;
+    size_t count;
+    bool only_worst, has_regret;
+    px_arena arena;
+} px_agenda;
+
+typedef enum {
+    PX_FOR_VIOLATION,
+    PX_FOR_SLACKS,
+    PX_FOR_SINGLE_OUTCOMES /* all measures are worst */
+} px_purpose;
+
+/* The agenda must be freed even if this fails. */
+PX_MUST_USE bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose purpose,
+                                px_error *error);
+
+static inline size_t px_agenda_excess(const px_agenda *agenda, size_t constraint)
+{
+    return agenda->problem->criteria.count + constraint;
+}
+
+static inline size_t px_agenda_slack(const px_agenda *agenda, size_t constraint)
+{
+    return px_agenda_excess(agenda, agenda->problem->constraints.count + constraint);
+}
+
+/* 1 if more of the target is worse, and else -1. */
+static inline double px_agenda_sign(const px_agenda *agenda, size_t target)
+{
+    return agenda->targets[target].greatest ? 1 : -1;
+}
+
+/* Of a row of the targets' values: the violation; and whether one that counts is NaN. */
+double px_agenda_violation(const px_agenda *agenda, const double *values);
+bool px_agenda_is_undefined(const px_agenda *agenda, const double *values);
+
+/* Makes `scores` those of rows that start with the targets' values. */
+PX_MUST_USE bool px_agenda_score(const px_agenda *agenda, const px_matrix *values,
+                                 px_matrix *scores, px_error *error);
+
+/* The criteria and any violation: their columns, and their values, whose end is returned. */
+PX_MUST_USE bool px_agenda_declare(const px_agenda *agenda, px_writer *writer, px_error *error);
+double *px_agenda_results(const px_agenda *agenda, const double *values, double *results);
+double *px_agenda_unscore(const px_agenda *agenda, const double *score, double *results);
+
+/* The name of a column GOAL@DETAIL, or NULL. */
+const char *px_agenda_detail(const px_agenda *agenda, size_t target, const char *detail,
+                             px_arena *arena);
+
+/* Whether a column is a ranking or a witness, which says nothing once the criteria change. */
+bool px_is_stale(const char *column);
+
+/* That, or an old column that a new one stands for, without having exactly its name. */
+bool px_agenda_outdates(const px_agenda *agenda, const char *column);
+
+void px_agenda_free(px_agenda *agenda);
+
+/* Says for how many of so many things, such as "candidate", an outcome was NaN, if for any. */
+void px_report_undefined(const px_monitor *monitor, size_t undefined, size_t all,
+                         const char *thing);
+
+#endif

@@ -1,0 +1,169 @@
+#include "mcou/ledger/ledger.h"
+
+#include "mcou/judge/conditions.h"
+#include "mcou/judge/measure.h"
+
+#include <stdlib.h>
+
+bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_role_choice *choice,
+                     px_compute *compute, px_error *error)
+{
+    const px_agenda *agenda = &ledger->agenda;
+    const px_roles *roles = &ledger->roles;
+    ledger->witnesses = choice->witnesses;
+    ledger->compute = compute;
+    if (!px_roles_assign(&ledger->roles, header, choice, error) ||
+        !px_agenda_make(&ledger->agenda, &roles->problem,
+                        choice->witnesses ? PX_FOR_SLACKS : PX_FOR_VIOLATION, error))
+        return false;
+    for (size_t t = 0; t < agenda->count; t++) {
+        const px_measure_kind kind = agenda->measures[t].kind;
+        if (kind != PX_WORST && kind != PX_MEAN && !px_columns_add(&ledger->deferred, t, error))
+            return false;
+    }
+    const px_point_layout layout = {.variables = roles->scope.columns.count};
+    ledger->formulas = px_pointwise_new(&roles->problem.graph, agenda->targets, agenda->count,
+                                        layout, compute, error);
+    return ledger->formulas;
+}
+
+px_excerpt px_key_excerpt(const px_names *keys, size_t number)
+{
+    char text[2 * sizeof(px_excerpt)];
+    const px_span key = px_names_get(keys, number);
+    const size_t length = px_min(key.length, sizeof text);
+    for (size_t i = 0; i < length; i++)
+        text[i] = key.bytes[i] ? key.bytes[i] : ',';
+    return px_excerpt_of((px_span){text, length});
+}
+
+/* A block's rows, by their numbers among the candidates and the scenarios. */
+typedef struct {
+    const px_rows *rows;
+    uint32_t *candidates, *scenarios;
+} block;
+
+static bool open_accounts(px_ledger *l, size_t first, px_error *error)
+{
+    const size_t count = l->candidates.count;
+    if (count > INT32_MAX || l->scenarios.count > INT32_MAX)
+        return px_fail(error, "%s: more than %d candidates or scenarios", l->roles.header->file,
+                       INT32_MAX);
+    if (!PX_RESERVE(l->accounts, l->account_capacity, count) ||
+        !PX_RESERVE(l->tallies, l->tally_capacity, count * l->agenda.count))
+        return px_fail_memory(error);
+    memset(l->accounts + first, 0, (count - first) * sizeof *l->accounts);
+    memset(px_tallies_of(l, first), 0, (count - first) * l->agenda.count * sizeof *l->tallies);
+    return true;
+}
+
+static bool identify(px_ledger *l, const block *b, px_error *error)
+{
+    const px_rows *rows = b->rows;
+    const size_t known = l->candidates.count;
+    size_t repeat = PX_NONE;
+    if (!px_rows_group(rows, &l->roles.by, &l->candidates, b->candidates, error) ||
+        (l->roles.over.count > 0 &&
+         !(px_rows_group(rows, &l->roles.over, &l->scenarios, b->scenarios, error) &&
+           px_pairs_add(&l->pairs, b->candidates, b->scenarios, rows->count, &repeat, error))))
+        return false;
+    if (repeat == PX_NONE)
+        return open_accounts(l, known, error);
+    return px_fail(error,
+                   "%s:%zu: the candidate \"%s\" has met the scenario \"%s\" already; remove the "
+                   "repeat, or add the column that tells them apart to --by or --over",
+                   rows->file, rows->lines[repeat],
+                   px_key_excerpt(&l->candidates, b->candidates[repeat]).text,
+                   px_key_excerpt(&l->scenarios, b->scenarios[repeat]).text);
+}
+
+static double weight_of(const px_ledger *l, size_t row)
+{
+    return l->roles.weight == PX_NONE ? 1 : l->weights.values[row];
+}
+
+static void tally_block(px_ledger *l, const block *b)
+{
+    const px_agenda *agenda = &l->agenda;
+    for (size_t row = 0; row < b->rows->count; row++) {
+        px_account *account = &l->accounts[b->candidates[row]];
+        px_tally *tally = px_tallies_of(l, b->candidates[row]);
+        const double weight = weight_of(l, row);
+        for (size_t t = 0; t < agenda->count; t++, tally++) {
+            const double loss = px_agenda_sign(agenda, t) * px_row(&l->outcomes, row)[t];
+            if (px_is_worse(loss, tally->loss) || account->rows == 0) {
+                tally->loss = loss;
+                tally->scenario = b->scenarios[row];
+            }
+            if (agenda->measures[t].kind == PX_MEAN)
+                px_sum_add_weighted(&tally->sum, loss, weight);
+        }
+        account->rows++;
+        px_sum_add(&account->weight, weight);
+    }
+}
+
+static bool keep_entries(px_ledger *l, const block *b, px_error *error)
+{
+    const size_t first = l->entries.rows;
+    if (b->rows->count > INT32_MAX - first)
+        return px_fail(error, "%s: more than %d rows, too many for this measure", b->rows->file,
+                       INT32_MAX);
+    if (!px_matrix_resize(&l->entries, first + b->rows->count, PX_ENTRY_LOSSES + l->deferred.count,
+                          error))
+        return false;
+    for (size_t row = 0; row < b->rows->count; row++) {
+        double *entry = px_row(&l->entries, first + row);
+        entry[PX_ENTRY_CANDIDATE] = b->candidates[row];
+        entry[PX_ENTRY_SCENARIO] = b->scenarios[row];
+        entry[PX_ENTRY_WEIGHT] = weight_of(l, row);
+        for (size_t i = 0; i < l->deferred.count; i++) {
+            const size_t t = l->deferred.items[i];
+            entry[PX_ENTRY_LOSSES + i] =
+                px_agenda_sign(&l->agenda, t) * px_row(&l->outcomes, row)[t];
+        }
+    }
+    return true;
+}
+
+static bool enter(px_ledger *l, const block *b, px_error *error)
+{
+    if (!px_pointwise_run(l->formulas, &l->inputs, &l->outcomes, error) || !identify(l, b, error))
+        return false;
+    tally_block(l, b);
+    return l->deferred.count == 0 || keep_entries(l, b, error);
+}
+
+bool px_ledger_add(px_ledger *ledger, const px_rows *rows, px_error *error)
+{
+    const px_roles *roles = &ledger->roles;
+    PX_AUTO(px_arena) scratch = {0};
+    const block b = {rows, PX_NEW(&scratch, uint32_t, rows->count),
+                     PX_NEW(&scratch, uint32_t, rows->count)};
+    if (!px_arena_check(&scratch, error) ||
+        !px_column_values(&roles->scope, rows, &ledger->inputs, error) ||
+        (roles->weight != PX_NONE &&
+         !px_read_weights(rows, roles->weight, &ledger->weights, error)))
+        return false;
+    px_compute_begin(ledger->compute);
+    const bool entered = enter(ledger, &b, error);
+    px_compute_end(ledger->compute);
+    return entered;
+}
+
+void px_ledger_free(px_ledger *ledger)
+{
+    px_pointwise_free(ledger->formulas);
+    px_agenda_free(&ledger->agenda);
+    px_roles_free(&ledger->roles);
+    px_names_free(&ledger->candidates);
+    px_names_free(&ledger->scenarios);
+    px_pairs_free(&ledger->pairs);
+    free(ledger->accounts);
+    free(ledger->tallies);
+    px_columns_free(&ledger->deferred);
+    px_matrix_free(&ledger->entries);
+    px_matrix_free(&ledger->inputs);
+    px_matrix_free(&ledger->outcomes);
+    px_matrix_free(&ledger->weights);
+}
