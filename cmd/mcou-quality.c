@@ -29,7 +29,7 @@ static bool measure_and_write(px_app *app, px_survey *survey, px_error *error)
 {
     PX_AUTO(px_matrix) results = {0};
     px_compute_begin(&app->compute);
-    const bool measured = px_survey_measure(survey, &app->compute, &results, error);
+    const bool measured = px_survey_measure(survey, &app->console.monitor, &results, error);
     px_compute_end(&app->compute);
     if (!measured)
         return false;

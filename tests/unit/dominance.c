@@ -68,22 +68,27 @@ static void expect_counts_and_front(const px_matrix *scores, px_compute *compute
     }
 }
 
-static void expect_listed_front(const px_matrix *scores, px_compute *compute)
+static void expect_points_of_front(const px_matrix *scores, px_compute *compute)
 {
     const size_t criteria = px_criterion_count(scores);
     PX_AUTO(px_arena) arena = {0};
-    PX_AUTO(px_matrix) listed = {0};
+    PX_AUTO(px_front) front = {0};
     bool *on_front = PX_NEW(&arena, bool, scores->rows);
-    uint32_t *rows = PX_NEW(&arena, uint32_t, scores->rows), count = 0;
+    uint32_t *rows = PX_NEW(&arena, uint32_t, scores->rows), count = 0, points = 0;
     MUST(px_find_front(scores, compute, on_front, &failure));
     for (uint32_t row = 0; row < scores->rows; row++)
         if (on_front[row])
             rows[count++] = row;
     MUST(px_sort_rows(scores, 0, criteria, rows, count, &failure));
-    MUST(px_list_front(scores, compute, &listed, &failure));
-    ck_assert_uint_eq(listed.rows, count);
-    for (size_t i = 0; i < count; i++)
-        EXPECT(px_same_values(px_row(&listed, i), px_row(scores, rows[i]), criteria), "row %zu", i);
+    MUST(px_front_make(&front, scores, &failure));
+    for (size_t i = 0; i < count; i++) {
+        const double *row = px_row(scores, rows[i]);
+        points += i == 0 || !px_same_values(row, px_row(scores, rows[i - 1]), criteria);
+        EXPECT(points <= front.points.rows &&
+                   px_same_values(px_row(&front.points, points - 1), row, criteria),
+               "row %zu", i);
+    }
+    ck_assert(front.rows == count && front.points.rows == points);
 }
 
 /* Only the true ranks satisfy this for every row. */
@@ -111,7 +116,7 @@ START_TEST(counts_and_fronts_equal_all_pairs)
         PX_AUTO(px_matrix) scores =
             make_scores(&random, sizes[round / SHAPES], criteria_counts[_i], round % SHAPES);
         expect_counts_and_front(&scores, &compute);
-        expect_listed_front(&scores, &compute);
+        expect_points_of_front(&scores, &compute);
     }
     ck_assert(compute.used_opencl == (compute.choice == PX_DEVICE_OPENCL));
 }

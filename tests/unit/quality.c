@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/sort.h"
-#include "mcou/quality/boxes.h"
 #include "mcou/quality/carve.h"
+#include "mcou/quality/crew.h"
 #include "mcou/quality/distance.h"
 #include "mcou/quality/hypervolume.h"
 #include "unit.h"
@@ -41,8 +41,16 @@ static const double reference[MOST_CRITERIA] = {1.25, 0.875, 1, 2, 1.5, 1, 3, 1.
 
 static double volume_of(const px_matrix *points)
 {
+    PX_AUTO(px_matrix) scores = {0};
+    PX_AUTO(px_front) front = {0};
+    MUST(px_matrix_resize(&scores, points->rows, points->columns + 1, &failure));
+    for (size_t i = 0; i < points->rows; i++) {
+        memcpy(px_row(&scores, i), px_row(points, i), points->columns * sizeof(double));
+        px_row(&scores, i)[points->columns] = 0;
+    }
     double volume;
-    MUST(px_hypervolume(points, reference, NULL, &volume, &failure));
+    MUST(px_front_make(&front, &scores, &failure));
+    MUST(px_hypervolume(&front, reference, NULL, &volume, &failure));
     return volume;
 }
 
@@ -55,7 +63,7 @@ static double include_and_exclude(const px_matrix *points)
             double worst = -INFINITY;
             for (uint32_t rest = subset; rest != 0; rest &= rest - 1)
                 worst = fmax(worst, px_row(points, (size_t)__builtin_ctz(rest))[j]);
-            common *= fmax(reference[j] - worst, 0);
+            common = common == 0 || worst >= reference[j] ? 0 : common * (reference[j] - worst);
         }
         total += common;
     }
@@ -94,6 +102,11 @@ START_TEST(hypervolume_equals_inclusion_and_exclusion)
     for (size_t round = 0; round < SHAPES * 14; round++) {
         PX_AUTO(px_matrix) points = make_points(&random, round / SHAPES, _i, round % SHAPES);
         expect_close(volume_of(&points), include_and_exclude(&points), round);
+        for (size_t i = 0; i < points.rows && _i > 1; i += 4) {
+            px_row(&points, i)[(i + round) % _i] = INFINITY;
+            px_row(&points, i)[(i + round + 1) % _i] = i % 8 ? -1e300 : -INFINITY;
+        }
+        expect_close(volume_of(&points), include_and_exclude(&points), round);
     }
 }
 END_TEST
@@ -113,16 +126,18 @@ START_TEST(hypervolume_equals_slicing)
 }
 END_TEST
 
-/* The two share no code. The lower a box, the wider its base, so it buries whole flights. */
+/* The two share no code. Now and then a point buries whole flights of the staircase. */
 START_TEST(sweeping_equals_carving)
 {
     px_random random = {21};
-    PX_AUTO(px_matrix) boxes = make_points(&random, 20000, 3, _i);
-    for (size_t i = 0; i < boxes.rows; i += 50)
-        px_row(&boxes, i)[1] += (1 - px_row(&boxes, i)[0]) * px_random_unit(&random) / 20;
-    double swept, carved;
-    MUST(px_sweep_volume(&boxes, &swept, &failure));
-    MUST(px_carve_volume(&boxes, NULL, &carved, &failure));
+    PX_AUTO(px_matrix) points = make_points(&random, 20000, 3, _i);
+    for (size_t i = 0; i < points.rows; i += 200)
+        px_row(&points, i)[1] -= px_row(&points, i)[0] * px_random_unit(&random) / 20;
+    const double swept = volume_of(&points);
+    for (size_t i = 0; i < points.rows * 3; i++)
+        points.values[i] = fmax(reference[i % 3] - points.values[i], 0);
+    double carved;
+    MUST(px_carve_volume(&points, NULL, &carved, &failure));
     expect_close(swept, carved, 0);
 }
 END_TEST

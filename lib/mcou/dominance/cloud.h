@@ -43,9 +43,12 @@ void px_cloud_free(px_cloud *cloud);
  * All but the first need a cloud that is placed.
  */
 
-/* sweep.c: one or two axes, in O(n log n) and O(n log n log ranks) comparisons. */
+/*
+ * sweep.c: one or two axes, in O(n log n) and O(n log n log ranks) comparisons. With two,
+ * it fills in `anchors`, as px_front has them, unless that is NULL.
+ */
 PX_MUST_USE bool px_sweep_ranks(const px_cloud *cloud, int32_t limit, int32_t *ranks,
-                                px_error *error);
+                                uint32_t *anchors, px_error *error);
 
 /* tally.c: one or two axes, in O(n log^axes n). */
 PX_MUST_USE bool px_tally_counts(const px_cloud *cloud, int32_t *counts, px_error *error);

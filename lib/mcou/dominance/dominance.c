@@ -4,6 +4,8 @@
 #include "mcou/dominance/cloud.h"
 #include "mcou/dominance/sieve.h"
 
+#include <stdlib.h>
+
 /* The rows by their standing, the infeasible ones in order of violation. */
 typedef struct {
     px_cloud cloud;  /* of the feasible rows */
@@ -46,9 +48,9 @@ static bool starts_new_violation(const field *f, const px_matrix *scores, size_t
     return i == 0 || px_row(scores, rows[i])[column] != px_row(scores, rows[i - 1])[column];
 }
 
-static bool rank_points(field *f, int32_t limit, px_error *error)
+static bool rank_points(field *f, int32_t limit, uint32_t *anchors, px_error *error)
 {
-    return f->cloud.axes <= 2 ? px_sweep_ranks(&f->cloud, limit, f->values, error)
+    return f->cloud.axes <= 2 ? px_sweep_ranks(&f->cloud, limit, f->values, anchors, error)
                               : px_cloud_place(&f->cloud, error) &&
                                     px_divide_ranks(&f->cloud, limit, f->values, error);
 }
@@ -78,58 +80,85 @@ static bool count_points(field *f, px_opencl *opencl, px_error *error)
                               : px_divide_counts(&f->cloud, f->values, error);
 }
 
-/* Leaves out rows that are plainly dominated, and makes the values 1 on the front and 0 off it. */
-static bool field_of_front(field *f, const px_matrix *scores, px_compute *compute, px_error *error)
+/* Leaves out the rows that are plainly not on the front. */
+static bool field_of_contenders(field *f, const px_matrix *scores, px_error *error)
 {
     PX_AUTO(px_sieve) sieve = {0};
     bool *passed = PX_NEW(&f->arena, bool, scores->rows);
-    if (!px_arena_check(&f->arena, error) || !px_sieve_apply(&sieve, scores, passed, error) ||
-        !field_make(f, scores, passed, error))
-        return false;
-    px_opencl *opencl = choose_device(&f->cloud, compute);
-    if (!(opencl ? count_points(f, opencl, error) : rank_points(f, 1, error)))
-        return false;
-    const int32_t undominated = opencl ? 0 : 1;
-    for (size_t point = 0; point < f->cloud.size; point++)
-        f->values[point] = f->values[point] == undominated;
-    return true;
+    return px_arena_check(&f->arena, error) && px_sieve_apply(&sieve, scores, passed, error) &&
+           field_make(f, scores, passed, error);
 }
 
 bool px_find_front(const px_matrix *scores, px_compute *compute, bool *on_front, px_error *error)
 {
     PX_AUTO(field) f = {0};
-    uint32_t *of_rows = PX_NEW(&f.arena, uint32_t, scores->rows);
-    if (!px_arena_check(&f.arena, error) || !field_of_front(&f, scores, compute, error))
+    if (!field_of_contenders(&f, scores, error))
         return false;
-    px_cloud_spread(&f.cloud, f.values, of_rows);
-    for (size_t row = 0; row < scores->rows; row++)
-        on_front[row] = of_rows[row];
+    px_opencl *opencl = choose_device(&f.cloud, compute);
+    if (!(opencl ? count_points(&f, opencl, error) : rank_points(&f, 1, NULL, error)))
+        return false;
+
+    memset(on_front, false, scores->rows);
+    const int32_t undominated = opencl ? 0 : 1;
+    const uint32_t *row = f.cloud.rows;
+    for (size_t point = 0; point < f.cloud.size; point++)
+        for (int32_t copy = 0; copy < f.cloud.weights[point]; copy++)
+            on_front[*row++] = f.values[point] == undominated;
     return true;
 }
 
-bool px_list_front(const px_matrix *scores, px_compute *compute, px_matrix *points, px_error *error)
+/* The values, which are ranks, become the numbers that the points have on the front. */
+static void keep_first_rank(field *f, px_front *front)
 {
-    PX_AUTO(field) f = {0};
-    if (!field_of_front(&f, scores, compute, error))
-        return false;
+    px_matrix *points = &front->points;
+    points->rows = 0;
+    for (size_t point = 0; point < f->cloud.size; point++) {
+        if (f->values[point] != 1)
+            continue;
+        for (size_t j = 0; j < points->columns; j++)
+            px_row(points, points->rows)[j] = px_row(&f->cloud.points, point)[j];
+        if (front->anchors) {
+            const uint32_t anchor = front->anchors[point];
+            front->anchors[points->rows] = anchor == 0 ? 0 : (uint32_t)f->values[anchor - 1];
+        }
+        front->rows += (size_t)f->cloud.weights[point];
+        f->values[point] = (int32_t)++points->rows;
+    }
+}
+
+bool px_front_make(px_front *front, const px_matrix *scores, px_error *error)
+{
     const size_t criteria = px_criterion_count(scores);
+    PX_AUTO(field) f = {0};
+    if (!field_of_contenders(&f, scores, error))
+        return false;
+    if (criteria == 3) {
+        front->anchors = px_allocate((f.cloud.size + 1) * sizeof *front->anchors, error);
+        if (!front->anchors)
+            return false;
+    }
+    if (!rank_points(&f, 1, front->anchors, error))
+        return false;
     size_t count = 0;
     for (size_t point = 0; point < f.cloud.size; point++)
-        count += (size_t)(f.values[point] * f.cloud.weights[point]);
-    if (!px_matrix_resize(points, count, criteria, error))
+        count += f.values[point] == 1;
+    if (!px_matrix_resize(&front->points, count, criteria, error))
         return false;
-    double *to = points->values;
-    for (size_t point = 0; point < f.cloud.size; point++)
-        for (int32_t copy = 0; copy < f.values[point] * f.cloud.weights[point]; copy++)
-            for (size_t j = 0; j < criteria; j++)
-                *to++ = px_row(&f.cloud.points, point)[j];
+    keep_first_rank(&f, front);
     return true;
+}
+
+void px_front_free(px_front *front)
+{
+    px_matrix_free(&front->points);
+    free(front->anchors);
+    *front = (px_front){0};
 }
 
 bool px_rank(const px_matrix *scores, uint32_t *ranks, px_error *error)
 {
     PX_AUTO(field) f = {0};
-    if (!field_make(&f, scores, NULL, error) || !rank_points(&f, INT32_MAX, error))
+    if (!field_make(&f, scores, NULL, error) || !rank_points(&f, INT32_MAX, NULL, error))
         return false;
     px_cloud_spread(&f.cloud, f.values, ranks);
 

@@ -13,9 +13,21 @@
 PX_MUST_USE bool px_find_front(const px_matrix *scores, px_compute *compute, bool *on_front,
                                px_error *error);
 
-/* Makes `points` the criteria of those rows, in lexicographic order. It may be `scores` itself. */
-PX_MUST_USE bool px_list_front(const px_matrix *scores, px_compute *compute, px_matrix *points,
-                               px_error *error);
+typedef struct {
+    size_t rows;      /* on the front, repeats included */
+    px_matrix points; /* their distinct criteria, in lexicographic order */
+    /*
+     * With three criteria, these let a sweep be repeated without searching. Take the points before
+     * a point that none of them beats in the last two criteria. Its anchor is the one with the
+     * greatest second criterion that is not above its own, numbered from 1; or 0 if there is none.
+     */
+    uint32_t *anchors;
+} px_front;
+
+/* The same rows as points. The front must be zeroed, and be freed even if this fails. */
+PX_MUST_USE bool px_front_make(px_front *front, const px_matrix *scores, px_error *error);
+
+void px_front_free(px_front *front);
 
 /* A row's rank is 1 more than the highest among its dominators. An incomplete row's is never 1. */
 PX_MUST_USE bool px_rank(const px_matrix *scores, uint32_t *ranks, px_error *error);

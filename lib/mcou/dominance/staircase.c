@@ -49,7 +49,7 @@ static bool lay_first_step(px_staircase *s)
     px_flight *flight = insert_flight(s, 0, -INFINITY);
     if (!flight)
         return false;
-    flight->steps[0] = (px_step){-INFINITY, NAN};
+    flight->steps[0] = (px_step){-INFINITY, NAN, 0};
     set_count(flight, 1);
     return true;
 }
@@ -66,65 +66,43 @@ static bool split_flight(px_staircase *s, size_t number)
     return true;
 }
 
-/* A walk to the right at the height of a new point, under the steps that it covers. */
-typedef struct {
-    double x, y;
-    double ceiling; /* the staircase's height at x */
-    double area;    /* between the two, so far */
-} walk;
-
-static void advance(walk *w, double x)
+/* The first step from `step` on that is below y, or the flight's count. */
+static size_t first_below(const px_flight *flight, size_t step, double y)
 {
-    w->area += (x - w->x) * (w->ceiling - w->y);
-    w->x = x;
-}
-
-/* Returns the first step from `step` on that is not covered, or the flight's count. */
-static size_t pass_under(walk *w, const px_flight *flight, size_t step)
-{
-    for (; step < flight->count; step++) {
-        advance(w, flight->steps[step].x);
-        if (flight->steps[step].y < w->y)
-            break;
-        w->ceiling = flight->steps[step].y;
-    }
+    while (step < flight->count && flight->steps[step].y >= y)
+        step++;
     return step;
 }
 
-/* Continues the walk from the start of a flight, and drops what it passes. */
-static void clear_flights(px_staircase *s, size_t first, walk *w)
+/* Drops the steps that are not below y, from the start of a flight on. */
+static void clear_flights(px_staircase *s, size_t first, double y)
 {
     size_t number = first;
     for (; number < s->count; number++) {
         px_flight *flight = s->flights[number];
-        const size_t covered = pass_under(w, flight, 0);
-        if (covered < flight->count) {
-            move_steps(flight, 0, flight, covered);
+        const size_t kept = first_below(flight, 0, y);
+        if (kept < flight->count) {
+            move_steps(flight, 0, flight, kept);
             s->starts[number] = flight->steps[0].x;
             break;
         }
         free(flight);
     }
-    if (number == s->count)
-        advance(w, 0);
     if (number > first)
         move_flights(s, first, number);
 }
 
-bool px_staircase_add(px_staircase *stairs, const px_spot *spot, double x, double y, double *area)
+bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_step *step)
 {
     if (stairs->count == 0 && !lay_first_step(stairs))
         return false;
-    const size_t number = spot->flight, left = spot->step, place = left + 1;
-    px_flight *flight = stairs->flights[number];
-    walk w = {x, y, isnan(flight->steps[left].y) ? 0 : flight->steps[left].y, 0};
-    const size_t kept = pass_under(&w, flight, place);
+    px_flight *flight = stairs->flights[spot->flight];
+    const size_t place = spot->step + 1, kept = first_below(flight, place, step->y);
     if (kept == flight->count)
-        clear_flights(stairs, number + 1, &w);
+        clear_flights(stairs, spot->flight + 1, step->y);
     move_steps(flight, place + 1, flight, kept);
-    flight->steps[place] = (px_step){x, y};
-    *area = w.area;
-    return flight->count < PX_FLIGHT_STEPS || split_flight(stairs, number);
+    flight->steps[place] = *step;
+    return flight->count < PX_FLIGHT_STEPS || split_flight(stairs, spot->flight);
 }
 
 void px_staircase_free(px_staircase *stairs)

@@ -8,6 +8,7 @@ enum { PX_FLIGHT_STEPS = 64 }; /* a power of 4 */
 
 typedef struct {
     double x, y;
+    uint32_t label; /* the caller's; 0 before the first step */
 } px_step;
 
 /* The steps are kept in short runs, so that a new one moves few others. None is empty or full. */
@@ -41,6 +42,7 @@ PX_INLINE size_t px_last_at_most(const double *values, size_t count, double key)
 /* Where a point belongs: just after this step. It holds until the staircase changes. */
 typedef struct {
     size_t flight, step;
+    uint32_t label;
     bool covered; /* some step is no greater in both coordinates */
 } px_spot;
 
@@ -55,15 +57,11 @@ PX_INLINE px_spot px_staircase_find(const px_staircase *stairs, double x, double
     for (size_t quarter = PX_FLIGHT_STEPS / 4; quarter > 0; quarter /= 4)
         last += quarter * ((size_t)(last[quarter].x <= x) + (last[2 * quarter].x <= x) +
                            (last[3 * quarter].x <= x));
-    return (px_spot){number, (size_t)(last - flight->steps), last->y <= y};
+    return (px_spot){number, (size_t)(last - flight->steps), last->label, last->y <= y};
 }
 
-/*
- * Adds a point that is not covered, and drops the steps that it covers. If all coordinates are
- * negative, `area` is how much more is now covered up to the origin. False if memory runs out.
- */
-PX_MUST_USE bool px_staircase_add(px_staircase *stairs, const px_spot *spot, double x, double y,
-                                  double *area);
+/* Adds a step that is not covered, and drops those that it covers. False if memory runs out. */
+PX_MUST_USE bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_step *step);
 
 void px_staircase_free(px_staircase *stairs);
 

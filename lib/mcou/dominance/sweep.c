@@ -56,18 +56,18 @@ static size_t find_front(const staircases *all, double x, double y, px_spot *spo
     return front;
 }
 
-static bool add_step(staircases *all, size_t front, const px_spot *spot, double x, double y)
+static bool add_step(staircases *all, size_t front, const px_spot *spot, const px_step *step)
 {
     if (front == all->count) {
         if (!PX_RESERVE(all->fronts, all->capacity, front + 1))
             return false;
         all->fronts[all->count++] = (px_staircase){0};
     }
-    double area;
-    return px_staircase_add(&all->fronts[front], spot, x, y, &area);
+    return px_staircase_add(&all->fronts[front], spot, step);
 }
 
-static bool rank_on_two_axes(const px_cloud *cloud, size_t limit, int32_t *ranks, px_error *error)
+static bool rank_on_two_axes(const px_cloud *cloud, size_t limit, int32_t *ranks, uint32_t *anchors,
+                             px_error *error)
 {
     PX_AUTO(staircases) all = {0};
     for (size_t point = 0; point < cloud->size; point++) {
@@ -75,15 +75,18 @@ static bool rank_on_two_axes(const px_cloud *cloud, size_t limit, int32_t *ranks
         px_spot spot;
         const size_t front = find_front(&all, x, y, &spot);
         ranks[point] = (int32_t)front + 1;
-        if (front < limit && !add_step(&all, front, &spot, x, y))
+        if (anchors)
+            anchors[point] = spot.label;
+        if (front < limit && !add_step(&all, front, &spot, &(px_step){x, y, (uint32_t)point + 1}))
             return px_fail_memory(error);
     }
     return true;
 }
 
-bool px_sweep_ranks(const px_cloud *cloud, int32_t limit, int32_t *ranks, px_error *error)
+bool px_sweep_ranks(const px_cloud *cloud, int32_t limit, int32_t *ranks, uint32_t *anchors,
+                    px_error *error)
 {
     const size_t fronts = px_min((size_t)limit, cloud->size);
     return cloud->axes == 1 ? rank_on_one_axis(cloud, fronts, ranks, error)
-                            : rank_on_two_axes(cloud, fronts, ranks, error);
+                            : rank_on_two_axes(cloud, fronts, ranks, anchors, error);
 }

@@ -2,12 +2,16 @@
  * Measures a union of boxes by carving it, as in Jaszkiewicz's QHV-II. The largest box is counted
  * whole. What sticks out of it is cut into one piece for each axis; the pieces do not overlap, and
  * each is again a union of fewer boxes.
+ *
+ * All boxes have a corner at the origin, so a box is a row of the lengths of its sides. Boxes may
+ * repeat, and may lie within others.
  */
 #ifndef PX_MCOU_QUALITY_CARVE_H
 #define PX_MCOU_QUALITY_CARVE_H
 
+#include "base/matrix.h"
 #include "base/random.h"
-#include "mcou/quality/boxes.h"
+#include "mcou/quality/sum.h"
 
 /* A stack of pieces, and the volume of those that have left it. Set `axes`, and zero the rest. */
 typedef struct {

@@ -2,6 +2,8 @@
  * Spreads carving over threads. A fixed crew of carvers works in rounds of so many steps, between
  * which the idle take pieces from the busy. So who adds up what depends on the boxes alone.
  */
+#include "mcou/quality/crew.h"
+
 #include "mcou/quality/carve.h"
 
 #include <math.h>

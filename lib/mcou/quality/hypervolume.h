@@ -1,9 +1,8 @@
-/* The volume of all that some points dominate, up to a reference point. Less is better. */
+/* The volume of all that a front dominates, up to a reference point. Less is better. */
 #ifndef PX_MCOU_QUALITY_HYPERVOLUME_H
 #define PX_MCOU_QUALITY_HYPERVOLUME_H
 
-#include "base/matrix.h"
-#include "base/monitor.h"
+#include "mcou/dominance/dominance.h"
 
 /* Only such a point adds to the volume. */
 static inline bool px_beats_reference(const double *point, const double *reference, size_t criteria)
@@ -15,11 +14,11 @@ static inline bool px_beats_reference(const double *point, const double *referen
 }
 
 /*
- * Exact but for rounding, and the same bits on any number of threads. The reference is finite, and
- * no value is NaN. Points may repeat or be dominated. Fails if a finite volume does not fit a
+ * Exact but for rounding, and the same bits on any number of threads. The reference is finite.
+ * Fails if a finite volume does not fit a
  * double, or if finding it would take hours.
  */
-PX_MUST_USE bool px_hypervolume(const px_matrix *points, const double *reference,
+PX_MUST_USE bool px_hypervolume(const px_front *front, const double *reference,
                                 const px_monitor *monitor, double *volume, px_error *error);
 
 #endif

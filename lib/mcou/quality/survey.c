@@ -8,8 +8,9 @@
 #include <stdlib.h>
 
 typedef struct px_survey_group {
-    px_matrix scores; /* of its rows; in the end, the criteria of the front */
+    px_matrix scores; /* of its rows, until the front has been found */
     size_t points;
+    px_front front;
 } group;
 
 size_t px_survey_columns(const px_survey *survey, const char *names[PX_MOST_INDICATORS])
@@ -95,7 +96,7 @@ static bool choose_reference(const px_survey *s, const px_monitor *monitor, doub
     for (size_t j = 0; j < s->criteria->count; j++) {
         extents[j] = PX_NO_EXTENT;
         for (const group *g = s->groups; g < s->groups + s->group_count; g++)
-            px_extent_widen(&extents[j], &g->scores, j);
+            px_extent_widen(&extents[j], &g->front.points, j);
     }
     return px_reference_choose(extents, s->criteria, monitor, reference, error);
 }
@@ -110,8 +111,8 @@ static bool settle_reference(const px_survey *s, const px_monitor *monitor, doub
         return false;
     size_t outside = 0;
     for (const group *g = s->groups; g < s->groups + s->group_count; g++)
-        for (size_t i = 0; i < g->scores.rows; i++)
-            outside += !px_beats_reference(px_row(&g->scores, i), reference, criteria);
+        for (size_t i = 0; i < g->front.points.rows; i++)
+            outside += !px_beats_reference(px_row(&g->front.points, i), reference, criteria);
     if (outside > 0)
         px_tell(monitor, PX_NOTE,
                 "%zu row%s of the front%s count%s for nothing in the hypervolume: a row must be "
@@ -123,7 +124,7 @@ static bool settle_reference(const px_survey *s, const px_monitor *monitor, doub
 static bool measure_group(const px_survey *s, const group *g, const double *reference,
                           const px_monitor *monitor, double *result, px_error *error)
 {
-    const px_matrix *front = &g->scores;
+    const px_front *front = &g->front;
     *result++ = (double)g->points;
     *result++ = (double)front->rows;
     if (s->hypervolume && !px_hypervolume(front, reference, monitor, result++, error))
@@ -131,7 +132,7 @@ static bool measure_group(const px_survey *s, const group *g, const double *refe
     if (s->truth->rows == 0)
         return true;
     px_shortfall shortfall;
-    if (!px_measure_shortfall(front, s->truth, &shortfall, error))
+    if (!px_measure_shortfall(&front->points, s->truth, &shortfall, error))
         return false;
     *result++ = shortfall.igd_plus;
     *result = shortfall.epsilon + 0.0; /* never -0 */
@@ -145,9 +146,9 @@ static void show_group(const px_survey *s, size_t number, const char *doing,
                 "%s front %zu of %zu", doing, number + 1, s->group_count);
 }
 
-bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *results, px_error *error)
+bool px_survey_measure(px_survey *survey, const px_monitor *monitor, px_matrix *results,
+                       px_error *error)
 {
-    const px_monitor *monitor = compute->monitor;
     const char *names[PX_MOST_INDICATORS];
     double reference[PX_MOST_CRITERIA];
     if (!report_rows(survey, monitor, error) ||
@@ -157,9 +158,10 @@ bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *result
 
     for (size_t i = 0; i < survey->group_count; i++) {
         show_group(survey, i, "finding", monitor);
-        px_matrix *scores = &survey->groups[i].scores;
-        if (!px_list_front(scores, compute, scores, error))
+        group *g = &survey->groups[i];
+        if (!px_front_make(&g->front, &g->scores, error))
             return false;
+        px_matrix_free(&g->scores);
     }
     if (survey->hypervolume && survey->offered > 0 &&
         !settle_reference(survey, monitor, reference, error))
@@ -175,8 +177,10 @@ bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *result
 
 void px_survey_free(px_survey *survey)
 {
-    for (size_t i = 0; i < survey->group_count; i++)
+    for (size_t i = 0; i < survey->group_count; i++) {
         px_matrix_free(&survey->groups[i].scores);
+        px_front_free(&survey->groups[i].front);
+    }
     free(survey->groups);
     px_table_free(&survey->labels);
     px_names_free(&survey->group_names);

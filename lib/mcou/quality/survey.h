@@ -2,7 +2,7 @@
 #ifndef PX_MCOU_QUALITY_SURVEY_H
 #define PX_MCOU_QUALITY_SURVEY_H
 
-#include "compute/compute.h"
+#include "base/monitor.h"
 #include "mcou/criteria.h"
 
 /* Set the first five members, and zero the rest. */
@@ -31,7 +31,7 @@ size_t px_survey_columns(const px_survey *survey, const char *names[PX_MOST_INDI
 PX_MUST_USE bool px_survey_add(px_survey *survey, px_rows *rows, px_error *error);
 
 /* Makes `results` a row for each group, in the order of their first rows. Call it once. */
-PX_MUST_USE bool px_survey_measure(px_survey *survey, px_compute *compute, px_matrix *results,
+PX_MUST_USE bool px_survey_measure(px_survey *survey, const px_monitor *monitor, px_matrix *results,
                                    px_error *error);
 
 void px_survey_free(px_survey *survey);
