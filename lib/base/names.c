@@ -1,7 +1,6 @@
 #include "base/names.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 
 #include <stdlib.h>
 
@@ -11,12 +10,52 @@ px_span px_names_get(const px_names *names, size_t number)
     return (px_span){names->bytes.bytes + start, names->ends[number] - start};
 }
 
+static uint64_t load(const char *bytes, size_t count)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, count);
+    return word;
+}
+
+/* Loads of fixed sizes, which may overlap, cover a name of up to 8 bytes without a loop. */
+static inline uint64_t last_word(px_span name)
+{
+    const char *end = name.bytes + name.length;
+    if (name.length >= 8)
+        return load(end - 8, 8);
+    if (name.length >= 4)
+        return load(name.bytes, 4) << 32 | load(end - 4, 4);
+    return name.length == 0 ? 0
+                            : load(name.bytes, 1) << 16 |
+                                  load(name.bytes + name.length / 2, 1) << 8 | load(end - 1, 1);
+}
+
+static uint64_t stir(uint64_t hash)
+{
+    hash *= 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t hash_of(px_span name)
+{
+    uint64_t hash = name.length;
+    for (size_t at = 0; at + 8 < name.length; at += 8)
+        hash = stir(hash ^ load(name.bytes + at, 8));
+    return stir(stir(hash ^ last_word(name)));
+}
+
+static bool are_equal(px_span a, px_span b)
+{
+    return a.length == b.length && last_word(a) == last_word(b) &&
+           (a.length <= 8 || memcmp(a.bytes, b.bytes, a.length - 8) == 0);
+}
+
 /* The slot that holds the name, or the empty one where it belongs. */
 static size_t *slot_of(const px_names *names, px_span name)
 {
-    for (uint64_t probe = px_mix_bytes(0, name);; probe++) {
+    for (uint64_t probe = hash_of(name);; probe++) {
         size_t *slot = &names->slots[probe & (names->slot_count - 1)];
-        if (*slot == 0 || px_span_equal(px_names_get(names, *slot - 1), name))
+        if (*slot == 0 || are_equal(px_names_get(names, *slot - 1), name))
             return slot;
     }
 }

@@ -60,15 +60,6 @@ double px_factor_level_value(const px_factor *factor, size_t level)
     return factor->domain == PX_LISTED ? factor->list[level] : factor->low + (double)level;
 }
 
-double px_factor_value(const px_factor *factor, double share)
-{
-    if (factor->levels > 0)
-        return px_factor_level_value(
-            factor, px_min((size_t)(share * (double)factor->levels), factor->levels - 1));
-    const double value = factor->low + share * (factor->high - factor->low);
-    return share >= 1 || value > factor->high ? factor->high : value;
-}
-
 size_t px_factor_level(const px_factor *factor, double value)
 {
     if (factor->domain != PX_LISTED)

@@ -31,12 +31,19 @@ PX_MUST_USE bool px_factor_set_range(px_factor *factor, double low, double high,
                                      px_error *error);
 PX_MUST_USE bool px_factor_set_list(px_factor *factor, double *list, size_t count, px_error *error);
 
-/* The value that lies a share in [0, 1] of the way through; each level has an equal part. */
-double px_factor_value(const px_factor *factor, double share);
-
 /* For a factor with levels: the value of one, and the one that is nearest to a value. */
 double px_factor_level_value(const px_factor *factor, size_t level);
 size_t px_factor_level(const px_factor *factor, double value);
+
+/* The value that lies a share in [0, 1] of the way through; each level has an equal part. */
+static inline double px_factor_value(const px_factor *factor, double share)
+{
+    if (factor->levels > 0)
+        return px_factor_level_value(
+            factor, px_min((size_t)(share * (double)factor->levels), factor->levels - 1));
+    const double value = factor->low + share * (factor->high - factor->low);
+    return share >= 1 || value > factor->high ? factor->high : value;
+}
 
 /* Fails, saying what is allowed, if the factor cannot have the value. */
 PX_MUST_USE bool px_factor_check(const px_factor *factor, double value, px_error *error);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CELLS_PER_THREAD = 8192 };
+enum { CELLS_PER_THREAD = 8192, ROWS_PER_THREAD = 2048 };
 
 px_rows px_rows_slice(const px_rows *rows, size_t first, size_t count)
 {
@@ -66,20 +66,46 @@ bool px_rows_numbers(const px_rows *rows, const px_columns *columns, px_matrix *
     return px_rows_blame(rows, row, column, error);
 }
 
+/* The cells, joined by a zero byte, which none can hold. Several are copied into the buffer. */
+static px_span key_of(const px_rows *rows, size_t row, const px_columns *columns, px_text *buffer)
+{
+    if (columns->count == 1)
+        return px_rows_cell(rows, row, columns->items[0]);
+    size_t length = 0;
+    for (size_t j = 0; j < columns->count; j++)
+        length += px_rows_cell(rows, row, columns->items[j]).length + 1;
+    char *start = px_text_room(buffer, length), *to = start;
+    if (!start || length == 0)
+        return px_span_of("");
+    for (size_t j = 0; j < columns->count; j++) {
+        const px_span cell = px_rows_cell(rows, row, columns->items[j]);
+        to = mempcpy(to, cell.bytes, cell.length);
+        *to++ = '\0';
+    }
+    return (px_span){start, length - 1};
+}
+
 bool px_rows_group(const px_rows *rows, const px_columns *columns, px_names *groups,
                    uint32_t *numbers, px_error *error)
 {
-    PX_AUTO(px_text) key = {0};
-    for (size_t row = 0; row < rows->count; row++) {
-        key.length = 0;
-        for (size_t j = 0; j < columns->count; j++) {
-            if (j > 0)
-                px_text_add(&key, (px_span){"", 1}); /* no cell holds a zero byte */
-            px_text_add(&key, px_rows_cell(rows, row, columns->items[j]));
+    /* Threads look up the groups that are known; new ones are numbered afterwards, in order. */
+    static const uint32_t UNKNOWN = (uint32_t)PX_NONE;
+#pragma omp parallel if (px_part_count(rows->count, ROWS_PER_THREAD) > 1)
+    {
+        PX_AUTO(px_text) buffer = {0};
+#pragma omp for schedule(static)
+        for (size_t row = 0; row < rows->count; row++) {
+            const px_span key = key_of(rows, row, columns, &buffer);
+            numbers[row] = buffer.failed ? UNKNOWN : (uint32_t)px_names_find(groups, key);
         }
+    }
+    PX_AUTO(px_text) buffer = {0};
+    for (size_t row = 0; row < rows->count; row++) {
+        if (numbers[row] != UNKNOWN)
+            continue;
         size_t number;
-        if (!px_text_check(&key, error) ||
-            !px_names_add(groups, px_text_span(&key), &number, error))
+        const px_span key = key_of(rows, row, columns, &buffer);
+        if (!px_text_check(&buffer, error) || !px_names_add(groups, key, &number, error))
             return false;
         numbers[row] = (uint32_t)number;
     }

@@ -95,6 +95,23 @@ def pandas_read(table):
     return time.perf_counter() - start
 
 
+def pandas_groupby(table, output):
+    """Here reading counts as work."""
+    import pandas as pd
+
+    start = time.perf_counter()
+    groups = pd.read_csv(table).groupby("policy", sort=False)
+    worst = groups.agg({"min:cost": "max", "max:yield": "min"})
+    seconds = time.perf_counter() - start
+    worst.to_csv(output)
+    return seconds
+
+
 if __name__ == "__main__":
-    peers = {"numpy": numpy_minimax, "pymoo": pymoo_evolve, "pandas": pandas_read}
+    peers = {
+        "numpy": numpy_minimax,
+        "pymoo": pymoo_evolve,
+        "pandas": pandas_read,
+        "groupby": pandas_groupby,
+    }
     print(peers[sys.argv[1]](*sys.argv[2:]))

@@ -4,6 +4,7 @@
  * highest of all these points, and looks less far when none is higher.
  */
 #include "mcou/box/terrain.h"
+#include "mcou/scores.h"
 
 static const double SHORTEST_REACH = 1e-10, LONGEST_REACH = 0.25;
 static const double LONGEST_STEP = 8;  /* reaches */
@@ -56,30 +57,29 @@ static void read_probes(const px_terrain *t, px_climber *c, size_t first)
                          t->heights.values[first] - c->height};
         const probe b = {px_row(&t->trials, first + 1)[j] - c->point[j],
                          t->heights.values[first + 1] - c->height};
+        c->start[j] = c->point[j];
         c->step[j] = px_snap(&t->axes.items[j], c->point[j] + step_towards_vertex(a, b));
         c->on_ridge |=
             t->axes.items[j].levels == 0 && a.offset * b.offset < 0 && -(a.rise + b.rise) > steep;
     }
 }
 
-/* Until the round ends, `step` is where the step leads, and `start` where it began. */
-static void place_mixtures(const px_terrain *t, const px_climber *c, const double *start,
-                           double *trial)
+static void place_mixtures(const px_terrain *t, const px_climber *c, double *trial)
 {
     for (size_t i = 0; i < PX_LENGTH(mixtures); i++)
         for (size_t j = 0; j < t->axes.count; j++)
-            *trial++ =
-                px_snap(&t->axes.items[j], start[j] + mixtures[i].step * (c->step[j] - start[j]) +
-                                               mixtures[i].last_move * c->last_move[j]);
+            *trial++ = px_snap(&t->axes.items[j],
+                               c->start[j] + mixtures[i].step * (c->step[j] - c->start[j]) +
+                                   mixtures[i].last_move * c->last_move[j]);
 }
 
-static void end_round(const px_terrain *t, px_climber *c, const double *start)
+static void end_round(const px_terrain *t, px_climber *c)
 {
     double moved = 0, proposed = 0;
     for (size_t j = 0; j < t->axes.count; j++) {
-        c->last_move[j] = c->point[j] - start[j];
+        c->last_move[j] = c->point[j] - c->start[j];
         moved = fmax(moved, fabs(c->last_move[j]));
-        proposed = fmax(proposed, fabs(c->step[j] - start[j]));
+        proposed = fmax(proposed, fabs(c->step[j] - c->start[j]));
     }
     if (c->height >= DBL_MAX || (moved == 0 && c->reach <= SHORTEST_REACH)) {
         c->reach = 0;
@@ -90,7 +90,7 @@ static void end_round(const px_terrain *t, px_climber *c, const double *start)
     c->reach = px_clamp(c->reach, SHORTEST_REACH, LONGEST_REACH);
 }
 
-static bool try_probes(px_terrain *t, const px_party *party, px_matrix *starts, px_error *error)
+static bool try_probes(px_terrain *t, const px_party *party, px_error *error)
 {
     const size_t each = 2 * t->axes.count;
     if (!px_terrain_plan(t, party, each, error))
@@ -102,45 +102,57 @@ static bool try_probes(px_terrain *t, const px_party *party, px_matrix *starts, 
         return false;
 #pragma omp parallel for if (px_terrain_is_busy(t))
     for (size_t i = 0; i < party->count; i++) {
-        memcpy(px_row(starts, i), party->members[i]->point, starts->columns * sizeof(double));
         read_probes(t, party->members[i], i * each);
         px_terrain_move(t, party->members[i], i * each, each);
     }
     return true;
 }
 
-static bool try_mixtures(px_terrain *t, const px_party *party, const px_matrix *starts,
-                         px_error *error)
+static bool try_mixtures(px_terrain *t, const px_party *party, px_error *error)
 {
     const size_t each = PX_LENGTH(mixtures);
+    if (party->count == 0)
+        return true;
     if (!px_terrain_plan(t, party, each, error))
         return false;
 #pragma omp parallel for if (px_terrain_is_busy(t))
     for (size_t i = 0; i < party->count; i++)
-        place_mixtures(t, party->members[i], px_row(starts, i), px_row(&t->trials, i * each));
+        place_mixtures(t, party->members[i], px_row(&t->trials, i * each));
     if (!px_terrain_survey(t, party, error))
         return false;
-#pragma omp parallel for if (px_terrain_is_busy(t))
-    for (size_t i = 0; i < party->count; i++) {
+    for (size_t i = 0; i < party->count; i++)
         px_terrain_move(t, party->members[i], i * each, each);
-        end_round(t, party->members[i], px_row(starts, i));
-    }
     return true;
+}
+
+/* Moves those with a step to take to the front. In a corner or on a plateau there is none. */
+static px_party those_with_a_step(const px_terrain *t, const px_party *party)
+{
+    px_party front = {party->members, 0};
+    for (size_t i = 0; i < party->count; i++) {
+        px_climber *c = party->members[i];
+        if (!px_same_values(c->step, c->start, t->axes.count)) {
+            party->members[i] = party->members[front.count];
+            party->members[front.count++] = c;
+        }
+    }
+    return front;
 }
 
 bool px_climb(px_terrain *terrain, px_party *party, size_t rounds, px_error *error)
 {
-    PX_AUTO(px_matrix) starts = {0};
-    if (!px_matrix_resize(&starts, party->count, terrain->axes.count, error))
-        return false;
     for (; rounds > 0 && party->count > 0; rounds--) {
-        if (!try_probes(terrain, party, &starts, error) ||
-            !try_mixtures(terrain, party, &starts, error))
+        if (!try_probes(terrain, party, error))
+            return false;
+        const px_party stepping = those_with_a_step(terrain, party);
+        if (!try_mixtures(terrain, &stepping, error))
             return false;
         size_t left = 0;
-        for (size_t i = 0; i < party->count; i++)
+        for (size_t i = 0; i < party->count; i++) {
+            end_round(terrain, party->members[i]);
             if (party->members[i]->reach > 0)
                 party->members[left++] = party->members[i];
+        }
         party->count = left;
     }
     return true;

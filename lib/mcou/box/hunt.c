@@ -13,6 +13,8 @@ enum {
     LARGEST_TEAM = 64,
     LAST_ROUNDS = 60,
     MOST_RETRIES = 8,
+    MOST_STOPS = 96, /* on an axis */
+    MOST_STOPS_IN_ALL = 4096,
     LARGEST_CHUNK = 128,   /* candidates */
     MOST_NUMBERS = 1 << 22 /* in the trials of a chunk */
 };
@@ -42,6 +44,11 @@ typedef struct {
 static size_t team_size(const px_terrain *t)
 {
     return px_min(LARGEST_TEAM, 2 + 8 * (size_t)LARGEST_TEAM / t->axes.count);
+}
+
+static size_t stops_on_each_axis(const px_terrain *t)
+{
+    return px_min(MOST_STOPS, MOST_STOPS_IN_ALL / t->axes.count);
 }
 
 /* The number of scenarios, which is infinite with a continuous axis. */
@@ -227,9 +234,36 @@ static bool free_the_stuck(expedition *e, uint64_t attempt, px_error *error)
            px_climb(t, gather(e, is_climbing), LAST_ROUNDS, error);
 }
 
+static bool is_in_a_corner(const px_terrain *t, const px_climber *c)
+{
+    for (size_t j = 0; j < t->axes.count; j++)
+        if (c->point[j] > px_snap(&t->axes.items[j], 0) &&
+            c->point[j] < px_snap(&t->axes.items[j], 1))
+            return false;
+    return true;
+}
+
+/* On a convex landscape every corner may be a summit, and the net has only some of them. */
+static bool hop_between_corners(expedition *e, px_error *error)
+{
+    px_terrain *t = e->terrain;
+    px_party *party = gather(e, is_climbing);
+    size_t count = 0;
+    for (size_t i = 0; i < party->count; i++)
+        if (is_in_a_corner(t, party->members[i]))
+            party->members[count++] = party->members[i];
+    party->count = count;
+    for (size_t hop = 0; hop < t->axes.count && party->count > 0; hop++)
+        if (!px_traverse(t, party, 2, error))
+            return false;
+    return true;
+}
+
 static bool explore(expedition *e, px_error *error)
 {
     px_terrain *t = e->terrain;
+    if (t->axes.count > PX_NET_CORNER_BITS && !hop_between_corners(e, error))
+        return false;
     for (size_t i = 0; i < PX_LENGTH(stages); i++) {
         if (!px_climb(t, gather(e, is_climbing), stages[i].rounds, error))
             return false;
@@ -241,7 +275,7 @@ static bool explore(expedition *e, px_error *error)
         if (!free_the_stuck(e, attempt, error))
             return false;
         thin_teams(e, 1);
-        if (!px_traverse(t, gather(e, has_gained), error) ||
+        if (!px_traverse(t, gather(e, has_gained), stops_on_each_axis(t), error) ||
             !px_climb(t, refresh(&e->party, t->axes.count), LAST_ROUNDS, error))
             return false;
         for (size_t i = 0; i < e->count; i++)
@@ -257,7 +291,7 @@ static bool climb_from_peaks(px_hunt *h, const px_matrix *places, px_error *erro
     const size_t axes = h->terrain.axes.count, size = team_size(&h->terrain), count = places->rows;
     PX_AUTO(px_arena) scratch = {0};
     px_climber *climbers = PX_NEW(&scratch, px_climber, count * size);
-    double *memory = PX_NEW(&scratch, double, count *size * 3 * axes);
+    double *memory = PX_NEW(&scratch, double, count *size * 4 * axes);
     expedition e = {.hunt = h,
                     .terrain = &h->terrain,
                     .teams = PX_NEW(&scratch, team, count),
@@ -265,9 +299,11 @@ static bool climb_from_peaks(px_hunt *h, const px_matrix *places, px_error *erro
                     .party = {PX_NEW(&scratch, px_climber *, count * size)}};
     if (!px_arena_check(&scratch, error))
         return false;
-    for (size_t i = 0; i < count * size; i++, memory += 3 * axes)
-        climbers[i] =
-            (px_climber){.point = memory, .step = memory + axes, .last_move = memory + 2 * axes};
+    for (size_t i = 0; i < count * size; i++, memory += 4 * axes)
+        climbers[i] = (px_climber){.point = memory,
+                                   .start = memory + axes,
+                                   .step = memory + 2 * axes,
+                                   .last_move = memory + 3 * axes};
     for (size_t i = 0; i < count; i++)
         e.teams[i].climbers = climbers + i * size;
     if (!set_out(&e, places, error) || !explore(&e, error))
@@ -292,7 +328,7 @@ bool px_hunt_run(px_hunt *hunt, const px_matrix *candidates, px_matrix *places, 
     px_terrain *t = &hunt->terrain;
     if (t->axes.count == 0)
         return true;
-    const size_t trials = px_max(team_size(t) * 2 * t->axes.count, px_traverse_trials(t));
+    const size_t trials = t->axes.count * px_max(2 * team_size(t), stops_on_each_axis(t));
     const size_t numbers = trials * (t->variables.count + t->axes.count);
     const size_t chunk =
         hunt->net ? px_min(LARGEST_CHUNK, px_divide_up(MOST_NUMBERS, numbers)) : candidates->rows;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { KNOTS_ON_A_LINE = 1024, KNOTS = 2048, CORNER_BITS = 9, STRIP = 64 };
+enum { KNOTS_ON_A_LINE = 1024, KNOTS = 2048, STRIP = 64 };
 
 /* The sample overhangs the cube by this much, and what lies outside lands on a face. */
 static const double OVERHANG = 0.02;
@@ -22,7 +22,7 @@ static void place_knots(px_matrix *knots, size_t corners, uint64_t seed)
             if (i >= corners)
                 px_row(knots, i)[j] = px_clamp(share * (1 + 2 * overhang) - overhang, 0, 1);
             else
-                px_row(knots, i)[j] = j < CORNER_BITS ? i >> j & 1 : round(share);
+                px_row(knots, i)[j] = j < PX_NET_CORNER_BITS ? i >> j & 1 : round(share);
         }
     }
 }
@@ -78,7 +78,7 @@ bool px_net_make(px_net *net, size_t axes, uint64_t seed, px_error *error)
         !px_matrix_resize(&net->knots, count, axes, error))
         return false;
     net->mesh = pow((double)count, -1 / (double)axes);
-    place_knots(&net->knots, (size_t)1 << px_min(axes, CORNER_BITS), seed);
+    place_knots(&net->knots, (size_t)1 << px_min(axes, PX_NET_CORNER_BITS), seed);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < axes; j++)
             by_axis[j * count + i] = (float)px_row(&net->knots, i)[j];
@@ -88,33 +88,37 @@ bool px_net_make(px_net *net, size_t axes, uint64_t seed, px_error *error)
     return true;
 }
 
-static bool is_peak(const px_net *net, const double *heights, size_t knot)
+/* Sieves the knots by one neighbour at a time, without a branch to mispredict. */
+static size_t list_peaks(const px_net *net, const double *heights, uint16_t *left)
 {
-    const uint16_t *neighbours = net->neighbours[knot];
-    /* Most knots fail the first test, which has no branch to mispredict. */
-    double highest = heights[neighbours[0]];
+    size_t count = net->knots.rows;
 #pragma GCC unroll 8
-    for (size_t i = 1; i < PX_NET_NEIGHBOURS; i++)
-        highest = heights[neighbours[i]] > highest ? heights[neighbours[i]] : highest;
-    if (highest != heights[knot])
-        return highest < heights[knot];
-    for (size_t i = 0; i < PX_NET_NEIGHBOURS; i++)
-        if (heights[neighbours[i]] == highest && neighbours[i] < knot)
-            return false;
-    return true;
+    for (size_t n = 0; n < PX_NET_NEIGHBOURS; n++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            const size_t knot = n == 0 ? i : left[i], other = net->neighbours[knot][n];
+            left[kept] = (uint16_t)knot;
+            kept += (heights[knot] > heights[other]) |
+                    ((heights[knot] >= heights[other]) & (knot < other));
+        }
+        count = kept;
+    }
+    return count;
 }
 
 size_t px_net_peaks(const px_net *net, const double *heights, uint16_t *peaks, size_t most)
 {
+    uint16_t all[KNOTS];
+    const size_t found = list_peaks(net, heights, all);
     size_t count = 0;
-    for (size_t knot = 0; knot < net->knots.rows; knot++) {
-        if (!is_peak(net, heights, knot) ||
-            (count == most && heights[knot] <= heights[peaks[most - 1]]))
+    for (size_t i = 0; i < found; i++) {
+        const uint16_t knot = all[i];
+        if (count == most && heights[knot] <= heights[peaks[most - 1]])
             continue;
         size_t place = count < most ? count++ : most - 1;
         for (; place > 0 && heights[knot] > heights[peaks[place - 1]]; place--)
             peaks[place] = peaks[place - 1];
-        peaks[place] = (uint16_t)knot;
+        peaks[place] = knot;
     }
     return count;
 }

@@ -5,7 +5,7 @@
 #include "base/matrix.h"
 #include "base/memory.h"
 
-enum { PX_NET_NEIGHBOURS = 8 };
+enum { PX_NET_NEIGHBOURS = 8, PX_NET_CORNER_BITS = 9 /* with more axes, it lacks corners */ };
 
 typedef struct {
     px_matrix knots;

@@ -32,9 +32,10 @@ typedef struct {
 typedef struct {
     size_t candidate;
     double *point, height;
-    double relief; /* a difference in height that matters on its landscape */
-    double reach;  /* how far it looks; 0 once it has arrived */
-    double *step, *last_move;
+    double relief;        /* a difference in height that matters on its landscape */
+    double reach;         /* how far it looks; 0 once it has arrived */
+    double *start, *step; /* where this round began, and where its step leads */
+    double *last_move;
     bool on_ridge; /* it may be stuck where no axis leads higher, but another direction does */
 } px_climber;
 
@@ -99,8 +100,7 @@ enum { PX_MOST_RIDGE_AXES = 32 };
 PX_MUST_USE bool px_follow_ridges(px_terrain *terrain, px_party *party, uint64_t seed,
                                   px_error *error);
 
-/* traverse.c: looks along the whole of each axis. The party keeps those who found higher ground. */
-PX_MUST_USE bool px_traverse(px_terrain *terrain, px_party *party, px_error *error);
-size_t px_traverse_trials(const px_terrain *terrain);
+/* traverse.c: looks at stops all along each axis. The party keeps those who found higher ground. */
+PX_MUST_USE bool px_traverse(px_terrain *terrain, px_party *party, size_t stops, px_error *error);
 
 #endif

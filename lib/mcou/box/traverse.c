@@ -1,21 +1,9 @@
 /* With many axes a net is coarse, but the best summit often differs from a good one in a few. */
 #include "mcou/box/terrain.h"
 
-enum { MOST_STOPS = 96, MOST_TRIALS = 4096 };
-
-static size_t stops_on_each_axis(const px_terrain *t)
+static void place_stops(const px_terrain *t, const px_climber *c, size_t stops, double *trial)
 {
-    return px_min(MOST_STOPS, MOST_TRIALS / t->axes.count);
-}
-
-size_t px_traverse_trials(const px_terrain *terrain)
-{
-    return terrain->axes.count * stops_on_each_axis(terrain);
-}
-
-static void place_stops(const px_terrain *t, const px_climber *c, double *trial)
-{
-    const size_t axes = t->axes.count, stops = stops_on_each_axis(t);
+    const size_t axes = t->axes.count;
     for (size_t j = 0; j < axes; j++) {
         for (size_t stop = 0; stop < stops; stop++, trial += axes) {
             for (size_t k = 0; k < axes; k++)
@@ -26,12 +14,12 @@ static void place_stops(const px_terrain *t, const px_climber *c, double *trial)
 }
 
 /* Makes `step` the point that has the best stop of every axis at once. */
-static void combine_stops(const px_terrain *t, px_climber *c, size_t first)
+static void combine_stops(const px_terrain *t, px_climber *c, size_t stops, size_t first)
 {
     for (size_t j = 0; j < t->axes.count; j++) {
         double highest = c->height;
         c->step[j] = c->point[j];
-        for (const size_t end = first + stops_on_each_axis(t); first < end; first++) {
+        for (const size_t end = first + stops; first < end; first++) {
             if (t->heights.values[first] > highest) {
                 highest = t->heights.values[first];
                 c->step[j] = px_row(&t->trials, first)[j];
@@ -40,23 +28,23 @@ static void combine_stops(const px_terrain *t, px_climber *c, size_t first)
     }
 }
 
-bool px_traverse(px_terrain *terrain, px_party *party, px_error *error)
+bool px_traverse(px_terrain *terrain, px_party *party, size_t stops, px_error *error)
 {
-    const size_t each = px_traverse_trials(terrain);
+    const size_t each = terrain->axes.count * stops;
     if (party->count == 0)
         return true;
     if (!px_terrain_plan(terrain, party, each, error))
         return false;
 #pragma omp parallel for if (px_terrain_is_busy(terrain))
     for (size_t i = 0; i < party->count; i++)
-        place_stops(terrain, party->members[i], px_row(&terrain->trials, i * each));
+        place_stops(terrain, party->members[i], stops, px_row(&terrain->trials, i * each));
     if (!px_terrain_survey(terrain, party, error))
         return false;
 
     size_t left = 0;
     for (size_t i = 0; i < party->count; i++) {
         px_climber *c = party->members[i];
-        combine_stops(terrain, c, i * each);
+        combine_stops(terrain, c, stops, i * each);
         if (px_terrain_move(terrain, c, i * each, each))
             party->members[left++] = c;
     }
