@@ -193,6 +193,9 @@ START_TEST(awkward_formulas_get_tight_bounds)
         {"if(z > u, sqrt(z - u), 0)", M_SQRT2, 0},
         {"if(z*u < 0 or z < u, 0, sqrt(z*u) + sqrt(z - u)*0)", 1, 0},
         {"if(z > u, sqrt(z - u - 1e-3), 0)", NAN, NAN},
+        {"if(z > u, 0 * log(z - u), 1)", 1, 0},
+        {"if(z >= u, 0 * log(z - u), 1)", NAN, NAN},
+        {"sqrt(z - z^2) + sqrt(abs(u) - u^2)", 1, 0},
         {"u >= 0 and sqrt(u) > 0.5", 1, 0},
         {"floor(5*z) + u - u^2", 5.25, -2},
         {"(z < 0.3) * u + (z >= 0.3) * (1 - u^2)", 1, -1},
@@ -294,6 +297,17 @@ START_TEST(a_good_start_closes_many_dimensions)
     const double truth = t.values.values[0] = outcome_in(&t, 0, 0, t.places.values);
     prove(&t, TOLERANCE, PX_PROOF_BUDGET);
     expect_worst(&t, 0, 0, truth, "ten dimensions");
+}
+END_TEST
+
+START_TEST(a_pole_between_levels_is_cut_away_first)
+{
+    PX_AUTO(trial) t = {0};
+    solve(&t,
+          "uncertain z[1..8] in [0, 1]; uncertain n in [0, 1e6] integer;"
+          "minimize f = (1 + sum(i in 1..8, z[i])) / (n - 2.5)",
+          1, 500);
+    expect_worst(&t, 0, 0, 18, "pole");
 }
 END_TEST
 
@@ -516,6 +530,7 @@ TESTS
     tcase_add_test(plain, the_bound_holds_for_real_numbers_too);
     tcase_add_test(plain, known_worst_cases_are_closed_in_on);
     tcase_add_test(plain, a_good_start_closes_many_dimensions);
+    tcase_add_test(plain, a_pole_between_levels_is_cut_away_first);
     tcase_add_test(plain, the_beam_is_proved_with_its_constraints);
     tcase_add_test(plain, a_margin_below_the_tolerance_is_still_decided);
     tcase_add_test(plain, threads_change_nothing);

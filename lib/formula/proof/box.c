@@ -2,16 +2,40 @@
 
 #include <float.h>
 
-/* Of several levels, never the last. Zero is preferred, as that is where formulas tend to break. */
+/* A side that ends at zero, and has shrunk to this share, is cut ever closer to it. */
+static const double SMALL_SHARE = 0x1p-16;
+
+/* How much of the factor's range or levels a side covers. */
+static double share_of(const px_factor *factor, px_interval side)
+{
+    if (factor->levels == 0)
+        return px_higher((side.high - side.low) / (factor->high - factor->low), DBL_MIN);
+    return (double)(px_factor_level(factor, side.high) - px_factor_level(factor, side.low)) /
+           (double)(factor->levels - 1);
+}
+
+/* Formulas tend to break at zero, and halving would take a thousand cuts to get there. */
+static double real_centre(const px_factor *factor, px_interval side)
+{
+    if (side.low == 0 || side.high == 0) {
+        const double share = share_of(factor, side), near = (side.low + side.high) * share;
+        if (share < SMALL_SHARE && near != 0)
+            return near;
+    }
+    const double middle = px_clamp(side.low / 2 + side.high / 2, side.low, side.high);
+    return fabs(middle) < (side.high - side.low) / 4 ? 0 : middle;
+}
+
+/* Of several levels, never the last. */
 static double centre_of(const px_factor *factor, px_interval side)
 {
     if (px_is_point(side))
         return side.low;
-    const double middle = px_clamp(side.low / 2 + side.high / 2, side.low, side.high);
     if (factor->levels == 0)
-        return fabs(middle) < (side.high - side.low) / 4 ? 0 : middle;
-    const size_t last = px_factor_level(factor, side.high);
-    return px_factor_level_value(factor, px_min(px_factor_level(factor, middle), last - 1));
+        return real_centre(factor, side);
+    const size_t first = px_factor_level(factor, side.low),
+                 last = px_factor_level(factor, side.high);
+    return px_factor_level_value(factor, (first + last) / 2);
 }
 
 void px_box_find_centre(px_box *box)
@@ -27,12 +51,6 @@ bool px_box_has_sliver(const px_box *box, size_t side)
         return false;
     const double centre = centre_of(&box->factors[side], ends);
     return centre == ends.low || centre == ends.high;
-}
-
-static double share_of(const px_factor *factor, px_interval side)
-{
-    const double share = (side.high - side.low) / (factor->high - factor->low);
-    return isnan(share) ? 1 : px_higher(share, DBL_MIN);
 }
 
 /* A jump does not shrink with the box, so it is weighed by the side, lest no other be cut. */

@@ -75,26 +75,34 @@ static inline bool is_tame(const px_form *form)
     return px_is_bounded(form->range.values) && !form->range.may_be_nan;
 }
 
-/* The factors to split so as to rule out a NaN: those behind it, unless a choice may avoid it. */
-static px_factor_set blame_for_nan(const px_enclosure *e, const px_tape_step *step)
+/* The factors behind a NaN, or else an infinity: all of them, if a choice may avoid it. */
+static px_factor_set blame(const px_enclosure *e, const px_tape_step *step, bool for_nan)
 {
     if (step->operation == PX_IF || step->operation == PX_AND || step->operation == PX_OR)
         return step->factors;
-    const px_form *a = &e->forms[step->operands[0]], *b = &e->forms[step->operands[1]];
-    if (!a->range.may_be_nan && !b->range.may_be_nan)
-        return step->factors;
-    return (a->range.may_be_nan ? a->rough : 0) | (b->range.may_be_nan ? b->rough : 0);
+    px_factor_set inherited = 0;
+    for (size_t i = 0; i < 2; i++) {
+        const px_form *operand = &e->forms[step->operands[i]];
+        if (for_nan ? operand->range.may_be_nan : !is_tame(operand))
+            inherited |= operand->rough;
+    }
+    if (inherited)
+        return inherited;
+    return step->operation == PX_DIVIDE && !for_nan ? e->tape.steps[step->operands[1]].factors
+                                                    : step->factors;
 }
 
 /* The form of a step about which nothing is known but its range. */
 static void flatten(const px_enclosure *e, const px_tape_step *step, px_form *form)
 {
     clear(e, step, form);
-    if (is_constant(form))
-        return;
-    form->rough = form->range.may_be_nan && step->factors ? blame_for_nan(e, step) : step->factors;
-    form->rest = is_tame(form) ? px_sum(form->range.values, px_point(-form->centre), PX_OUTWARD)
-                               : PX_EVERYTHING;
+    if (!is_tame(form)) {
+        form->rough = step->factors ? blame(e, step, form->range.may_be_nan) : 0;
+        form->rest = PX_EVERYTHING;
+    } else if (!is_constant(form)) {
+        form->rough = step->factors;
+        form->rest = px_sum(form->range.values, px_point(-form->centre), PX_OUTWARD);
+    }
 }
 
 static inline px_interval plus_product(px_interval sum, px_interval a, px_interval b)

@@ -22,7 +22,7 @@ typedef struct {
     px_interval *slopes; /* for the step's factors, from its first */
     px_interval rest;    /* rounding, and all of a jump; it holds zero */
     double reach;        /* the sum of the slopes' sizes */
-    px_factor_set rough; /* the factors behind jumps in `rest`, or behind a NaN */
+    px_factor_set rough; /* the factors behind jumps in `rest`, or a NaN or infinity */
 } px_form;
 
 typedef struct {

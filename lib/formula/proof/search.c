@@ -159,15 +159,17 @@ static reduction collapse(px_proof_search *s, px_verdict *verdict)
     return result;
 }
 
-/* A NaN is dealt with first. Once it is ruled out, a form that still allows it tells nothing. */
-static size_t choose_cut(const px_proof_search *s, bool may_be_nan)
+/* What may make the outcome NaN, or else infinitely bad, is cut first. */
+static size_t choose_cut(const px_proof_search *s, px_verdict verdict)
 {
-    const size_t step = may_be_nan ? s->enclosure.tape.result : s->core;
-    const px_form *form = &s->enclosure.forms[step];
-    const px_factor_set rough =
-        form->range.may_be_nan && !may_be_nan ? s->enclosure.tape.steps[step].factors : form->rough;
-    return px_box_choose_cut(&s->box, &s->enclosure, step, rough,
-                             SMALL_SHARE * allowed_gap(s, s->value));
+    const px_enclosure *e = &s->enclosure;
+    const size_t step = verdict.may_be_nan ? e->tape.result : s->core;
+    const double slight = SMALL_SHARE * allowed_gap(s, s->value);
+    const size_t cut = px_box_choose_cut(&s->box, e, step, e->forms[step].rough, slight);
+    if (verdict.may_be_nan || px_is_bounded(e->forms[step].rest) ||
+        (verdict.bound == INFINITY && cut != PX_NONE))
+        return cut;
+    return px_box_choose_cut(&s->box, e, step, e->tape.steps[step].factors, slight);
 }
 
 static void cap_bound(const px_proof_search *s, px_verdict *verdict, px_interval core)
@@ -195,7 +197,7 @@ static void consider(px_proof_search *s, px_verdict verdict)
 {
     if (!narrow(s, &verdict))
         return;
-    verdict.cut = choose_cut(s, verdict.may_be_nan);
+    verdict.cut = choose_cut(s, verdict);
     if (s->enclosure.forms[s->core].rough)
         cap_bound(s, &verdict, px_enclose_by_cases(&s->enclosure, s->core, &s->spent));
 
