@@ -9,14 +9,14 @@ typedef struct {
 
 typedef struct {
     px_matrix variables;
-    px_matrix merits; /* their scores; or one column, if the input has their fitness */
-    bool has_fitness;
+    px_matrix scores, fitness; /* the input has one of them, or both */
 } parents;
 
 static void parents_free(parents *p)
 {
     px_matrix_free(&p->variables);
-    px_matrix_free(&p->merits);
+    px_matrix_free(&p->scores);
+    px_matrix_free(&p->fitness);
 }
 
 static bool read_parents(px_app *app, const px_factors *variables, parents *p, px_error *error)
@@ -30,9 +30,9 @@ static bool read_parents(px_app *app, const px_factors *variables, parents *p, p
         return false;
     size_t fitness_column = px_header_exact(header, "fitness");
     const px_columns fitness = {.items = &fitness_column, .count = 1};
-    p->has_fitness = fitness_column != PX_NONE &&
-                     app->criteria.minimize.count + app->criteria.maximize.count == 0;
-    if (!p->has_fitness && !px_criteria_require(&criteria, header, error))
+    const bool has_fitness = fitness_column != PX_NONE &&
+                             app->criteria.minimize.count + app->criteria.maximize.count == 0;
+    if (!has_fitness && !px_criteria_require(&criteria, header, error))
         return false;
 
     for (px_rows rows; px_app_read(app, &rows, error);) {
@@ -42,12 +42,27 @@ static bool read_parents(px_app *app, const px_factors *variables, parents *p, p
             return px_fail(error, "%s: more than %d rows", rows.file, INT32_MAX);
         if (!px_read_factors(&rows, variables, &columns, PX_MUST_FIT, &block, error) ||
             !px_matrix_append(&p->variables, &block, error) ||
-            !(p->has_fitness ? px_rows_numbers(&rows, &fitness, &block, error)
-                             : px_criteria_read(&criteria, &rows, &block, error)) ||
-            !px_matrix_append(&p->merits, &block, error))
+            (has_fitness && !(px_rows_numbers(&rows, &fitness, &block, error) &&
+                              px_matrix_append(&p->fitness, &block, error))) ||
+            (criteria.count > 0 && !(px_criteria_read(&criteria, &rows, &block, error) &&
+                                     px_matrix_append(&p->scores, &block, error))))
             return false;
     }
     return false;
+}
+
+static bool breed(px_app *app, const px_factors *variables, parents *p, size_t count,
+                  px_matrix *children, px_error *error)
+{
+    if (p->fitness.rows == 0 &&
+        !(px_matrix_resize(&p->fitness, p->scores.rows, 1, error) &&
+          px_assess_fitness(&p->scores, &app->compute, p->fitness.values, error)))
+        return false;
+    const px_breeding breeding = {
+        .variables = variables,
+        .parents = {&p->variables, p->scores.rows > 0 ? &p->scores : NULL, p->fitness.values},
+        .seed = app->seed};
+    return px_breed(&breeding, count, children, NULL, error);
 }
 
 static bool run(px_app *app, const void *context, px_error *error)
@@ -55,21 +70,18 @@ static bool run(px_app *app, const void *context, px_error *error)
     const settings *s = context;
     PX_AUTO(px_problem) problem = {0};
     PX_AUTO(parents) p = {0};
-    PX_AUTO(px_matrix) fitness = {0}, children = {0};
+    PX_AUTO(px_matrix) children = {0};
     if (!px_app_load_problem(app, &problem, error) ||
         !read_parents(app, &problem.variables, &p, error) ||
-        !px_declare_factors(&app->writer, &problem.variables, error) ||
-        !px_matrix_resize(&fitness, p.variables.rows, 1, error))
+        !px_declare_factors(&app->writer, &problem.variables, error))
         return false;
     if (p.variables.rows == 0)
         return s->count == 0 || px_fail(error, "%s: a header but no rows, so there are no parents",
                                         px_reader_header(app->reader)->file);
 
     px_compute_begin(&app->compute);
-    const bool bred =
-        (p.has_fitness || px_assess_fitness(&p.merits, &app->compute, fitness.values, error)) &&
-        px_breed(&problem.variables, &p.variables, p.has_fitness ? p.merits.values : fitness.values,
-                 s->count > 0 ? s->count : p.variables.rows, app->seed, &children, error);
+    const bool bred = breed(app, &problem.variables, &p, s->count > 0 ? s->count : p.variables.rows,
+                            &children, error);
     px_compute_end(&app->compute);
     return bred && px_app_write(app, NULL, &children, error);
 }

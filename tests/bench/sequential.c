@@ -1,18 +1,18 @@
 /*
  * mcou-evolve on the quadratic task as one would first write it: plain loops over the scenarios,
- * and dominance by comparing all pairs. Sampling, breeding and thinning are libcore's, so with
- * -j 1 it does the same work on one core and finds the same front.
+ * and dominance by comparing all pairs. Sampling, new candidates and thinning are libcore's, so
+ * with -j 1 it does the same work on one core and finds the same front.
  */
 #include "base/random.h"
 #include "cli/app.h"
-#include "mcou/evolution/breed.h"
+#include "mcou/evolution/brood.h"
 #include "mcou/evolution/survival.h"
 #include "mcou/sample.h"
 
 enum { GENERATIONS = 10 };
 
 typedef struct {
-    px_matrix designs, scores;
+    px_matrix designs, scores, learned;
     uint32_t *dominators, *ranks, *queue;
     double *fitness;
     bool *survives;
@@ -23,6 +23,7 @@ static void population_free(population *p)
 {
     px_matrix_free(&p->designs);
     px_matrix_free(&p->scores);
+    px_matrix_free(&p->learned);
     px_arena_free(&p->arena);
 }
 
@@ -79,7 +80,9 @@ static void rank(population *p)
     }
 }
 
-static bool admit(population *p, px_matrix *newcomers, const px_matrix *scenarios, px_error *error)
+/* The first newcomers have no brood. */
+static bool admit(population *p, px_matrix *newcomers, px_brood *brood, const px_matrix *scenarios,
+                  px_error *error)
 {
     const size_t size = newcomers->rows;
     PX_AUTO(px_matrix) scores = {0};
@@ -95,7 +98,8 @@ static bool admit(population *p, px_matrix *newcomers, const px_matrix *scenario
         !px_matrix_append(&p->scores, &scores, error))
         return false;
     rank(p);
-    if (!px_survive(&p->scores, p->ranks, size, p->survives, error))
+    if (!px_survive(&p->scores, p->ranks, size, p->survives, error) ||
+        (brood && !px_brood_learn(brood, &p->scores, p->survives, error)))
         return false;
     px_matrix_keep(&p->designs, p->survives);
     px_matrix_keep(&p->scores, p->survives);
@@ -103,6 +107,18 @@ static bool admit(population *p, px_matrix *newcomers, const px_matrix *scenario
     for (size_t i = 0; i < size; i++)
         p->fitness[i] = px_fitness(p->dominators[i], size, 1);
     return true;
+}
+
+static bool step(population *p, const px_factors *variables, const px_matrix *scenarios,
+                 uint64_t seed, px_error *error)
+{
+    PX_AUTO(px_brood) brood = {0};
+    const px_parents parents = {&p->designs, &p->scores, p->fitness};
+    if (!px_brood_make(&brood, variables, &parents, &p->learned, p->designs.rows, seed, error) ||
+        !admit(p, &brood.candidates, &brood, scenarios, error))
+        return false;
+    p->learned.rows = 0;
+    return px_matrix_append(&p->learned, &brood.learned, error);
 }
 
 static bool write_front(px_app *app, population *p, px_error *error)
@@ -136,12 +152,10 @@ static bool run(px_app *app, const void *settings, px_error *error)
     px_compute_begin(&app->compute);
     if (!px_sampler_start(&sampler, &problem.variables, PX_SOBOL, size, app->seed, error) ||
         !px_sampler_draw(&sampler, 0, size, &newcomers, error) ||
-        !admit(&p, &newcomers, &scenarios, error))
+        !admit(&p, &newcomers, NULL, &scenarios, error))
         return false;
     for (size_t generation = 1; generation < GENERATIONS; generation++)
-        if (!px_breed(&problem.variables, &p.designs, p.fitness, size,
-                      px_mix(app->seed, generation), &newcomers, error) ||
-            !admit(&p, &newcomers, &scenarios, error))
+        if (!step(&p, &problem.variables, &scenarios, px_mix(app->seed, generation), error))
             return false;
     px_compute_end(&app->compute);
     return write_front(app, &p, error);

@@ -1,10 +1,13 @@
 #include "mcou/evolution/thin.h"
+#include "base/sort.h"
+#include "mcou/evolution/box.h"
+#include "mcou/evolution/chain.h"
 #include "mcou/evolution/volume.h"
 #include "unit.h"
 
 #include <stdlib.h>
 
-enum { MOST = 40 };
+enum { MOST = 40, MOST_CRITERIA = 9, LARGE = 8 * PX_BOX_CELL_SIZE };
 
 static int compare_values(const void *a, const void *b)
 {
@@ -62,8 +65,8 @@ static px_matrix make_front(px_random *random, size_t count, size_t criteria, bo
 
 static const uint32_t *all_rows(void)
 {
-    static uint32_t rows[MOST];
-    for (uint32_t i = 0; i < MOST; i++)
+    static uint32_t rows[LARGE];
+    for (uint32_t i = 0; i < LARGE; i++)
         rows[i] = i;
     return rows;
 }
@@ -91,11 +94,62 @@ START_TEST(exclusive_volumes_equal_a_count_of_cells)
 }
 END_TEST
 
+static void box_sides(const px_matrix *points, const bool *alive, size_t point, double *sides)
+{
+    const double *own = px_row(points, point);
+    for (size_t j = 0; j < points->columns; j++) {
+        sides[j] = 1 - own[j] + 0.1;
+        for (size_t other = 0; other < points->rows; other++) {
+            const double *rival = px_row(points, other);
+            bool limits = alive[other] && other != point;
+            for (size_t k = 0; k < points->columns; k++)
+                limits = limits && rival[j] - own[j] >= rival[k] - own[k];
+            sides[j] = limits ? fmin(sides[j], rival[j] - own[j]) : sides[j];
+        }
+    }
+}
+
+static void box_volumes(const px_matrix *points, const bool *alive, double *volumes)
+{
+    for (size_t i = 0; i < points->rows; i++) {
+        double sides[MOST_CRITERIA];
+        box_sides(points, alive, i, sides);
+        volumes[i] = 1;
+        for (size_t j = 0; j < points->columns; j++)
+            volumes[i] *= sides[j];
+    }
+}
+
+START_TEST(boxes_equal_a_comparison_of_all_pairs)
+{
+    const size_t criteria = (size_t)_i;
+    px_random random = {9};
+    for (size_t round = 0; round < 6; round++) {
+        const size_t count = 1 + px_random_below(&random, MOST);
+        PX_AUTO(px_matrix) scores = make_front(&random, count, criteria, round % 2), points = {0};
+        MUST(px_scale_scores(&scores, all_rows(), count, &points, &failure));
+        PX_AUTO_POINTER(px_boxes) boxes = px_boxes_new(&points, &failure);
+        bool alive[MOST];
+        memset(alive, true, sizeof alive);
+        for (size_t gone = 0; gone < count; gone++) {
+            for (size_t i = gone; i < count; i++) {
+                double expected[MOST_CRITERIA], sides[MOST_CRITERIA];
+                box_sides(&points, alive, i, expected);
+                px_box_sides(boxes, i, sides);
+                EXPECT(px_same_values(sides, expected, criteria), "round %zu, point %zu", round, i);
+            }
+            px_boxes_remove(boxes, gone);
+            alive[gone] = false;
+        }
+    }
+}
+END_TEST
+
 static size_t least_contributor(const px_matrix *points, const bool *alive)
 {
     double volumes[MOST];
     size_t least = PX_NONE;
-    exclusive_volumes(points, alive, volumes);
+    (points->columns > 3 ? box_volumes : exclusive_volumes)(points, alive, volumes);
     for (size_t i = 0; i < points->rows; i++) {
         bool is_best = false;
         for (size_t j = 0; j < points->columns; j++)
@@ -124,6 +178,90 @@ START_TEST(thinning_removes_the_least_contributor_each_time)
 }
 END_TEST
 
+/* Of points in the order of their first criterion, up to (2, 2). */
+static double area_of(const px_matrix *points, const bool *chosen)
+{
+    double area = 0, ceiling = 2;
+    for (size_t i = 0; i < points->rows; i++) {
+        area += chosen[i] ? (2 - px_row(points, i)[0]) * (ceiling - px_row(points, i)[1]) : 0;
+        ceiling = chosen[i] ? px_row(points, i)[1] : ceiling;
+    }
+    return area;
+}
+
+/* Tries each subset with both ends whose i-th point is near the i-th of `start`. */
+static double best_area_near(const px_matrix *points, const bool *start)
+{
+    const size_t count = points->rows;
+    double best = 0;
+    for (unsigned subset = 1U << (count - 1) | 1; subset < 1U << count; subset += 2) {
+        bool chosen[MOST], is_near = true;
+        size_t match = 0;
+        for (size_t i = 0; i < count; i++) {
+            chosen[i] = subset >> i & 1;
+            if (!chosen[i])
+                continue;
+            while (match < count && !start[match])
+                match++;
+            is_near &= match < count && px_max(i, match) - px_min(i, match) <= PX_CHAIN_PLAY;
+            match++;
+        }
+        best = is_near && match == count ? fmax(best, area_of(points, chosen)) : best;
+    }
+    return best;
+}
+
+START_TEST(two_criteria_get_the_best_choice_near_the_greedy_one)
+{
+    enum { COUNT = 14 };
+    px_random random = {10};
+    size_t improved = 0;
+    for (size_t round = 0; round < 20; round++) {
+        PX_AUTO(px_matrix) drawn = make_front(&random, COUNT, 2, false), scores = {0}, points = {0};
+        uint32_t order[COUNT];
+        memcpy(order, all_rows(), sizeof order);
+        MUST(px_sort_rows(&drawn, 0, 1, order, COUNT, &failure));
+        MUST(px_matrix_gather(&scores, &drawn, order, COUNT, &failure));
+        MUST(px_scale_scores(&scores, all_rows(), COUNT, &points, &failure));
+        bool greedy[MOST], kept[MOST];
+        memset(greedy, true, sizeof greedy);
+        for (size_t wanted = COUNT - 1; wanted >= 2; wanted--) {
+            greedy[least_contributor(&points, greedy)] = false;
+            MUST(px_thin(&scores, all_rows(), COUNT, wanted, kept, &failure));
+            const double area = area_of(&points, kept);
+            EXPECT(fabs(area - best_area_near(&points, greedy)) < 1e-13, "round %zu", round);
+            improved += area > area_of(&points, greedy);
+        }
+    }
+    ck_assert_uint_gt(improved, 0);
+}
+END_TEST
+
+/* Cutting a front into cells must cost little of its spread, even if few points stay. */
+START_TEST(a_large_front_stays_covered)
+{
+    enum { CRITERIA = 4, WANTED = 30 };
+    px_random random = {11};
+    PX_AUTO(px_matrix) scores = make_front(&random, LARGE, CRITERIA, false), points = {0};
+    MUST(px_scale_scores(&scores, all_rows(), LARGE, &points, &failure));
+    static bool kept[LARGE];
+    MUST(px_thin(&scores, all_rows(), LARGE, WANTED, kept, &failure));
+    size_t count = 0;
+    for (size_t i = 0; i < LARGE; i++) {
+        double least_lag = INFINITY;
+        for (size_t other = 0; other < LARGE; other++) {
+            double lag = kept[other] ? 0 : INFINITY;
+            for (size_t j = 0; j < CRITERIA && kept[other]; j++)
+                lag = fmax(lag, px_row(&points, other)[j] - px_row(&points, i)[j]);
+            least_lag = lag < least_lag ? lag : least_lag;
+        }
+        EXPECT(least_lag < 0.25, "point %zu is %g ahead of all that stay", i, least_lag);
+        count += kept[i];
+    }
+    ck_assert_uint_eq(count, WANTED);
+}
+END_TEST
+
 START_TEST(thinning_drops_repeats_first)
 {
     const size_t criteria = (size_t)_i;
@@ -146,6 +284,9 @@ END_TEST
 TESTS
 {
     tcase_add_test(plain, exclusive_volumes_equal_a_count_of_cells);
-    tcase_add_loop_test(plain, thinning_removes_the_least_contributor_each_time, 2, 4);
+    tcase_add_loop_test(plain, thinning_removes_the_least_contributor_each_time, 3, 6);
+    tcase_add_loop_test(plain, boxes_equal_a_comparison_of_all_pairs, 4, MOST_CRITERIA + 1);
+    tcase_add_test(plain, two_criteria_get_the_best_choice_near_the_greedy_one);
+    tcase_add_test(plain, a_large_front_stays_covered);
     tcase_add_loop_test(plain, thinning_drops_repeats_first, 2, 5);
 }

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "base/sort.h"
-#include "mcou/evolution/breed.h"
+#include "mcou/evolution/brood.h"
 #include "mcou/evolution/survival.h"
 #include "mcou/sample.h"
 
@@ -15,8 +15,11 @@ static void swap_matrices(px_matrix *a, px_matrix *b)
     *b = swapped;
 }
 
-/* Newcomers go first and so win ties, which lets the search drift across a plateau. */
-static bool admit(px_evolution *e, px_matrix *newcomers, px_error *error)
+/*
+ * Newcomers go first and so win ties, which lets the search drift across a plateau. Their brood,
+ * if they have one, learns how they fared.
+ */
+static bool admit(px_evolution *e, px_matrix *newcomers, px_brood *brood, px_error *error)
 {
     const size_t count = newcomers->rows, total = count + e->population.rows;
     PX_AUTO(px_arena) scratch = {0};
@@ -28,9 +31,12 @@ static bool admit(px_evolution *e, px_matrix *newcomers, px_error *error)
         (e->generation > 0 && !(px_matrix_append(newcomers, &e->population, error) &&
                                 px_matrix_append(&scores, &e->scores, error))) ||
         !px_rank(&scores, e->ranks, error) ||
-        !px_survive(&scores, e->ranks, e->size, survives, error))
+        !px_survive(&scores, e->ranks, e->size, survives, error) ||
+        (brood && !px_brood_learn(brood, &scores, survives, error)))
         return false;
 
+    if (brood)
+        swap_matrices(&e->learned, &brood->learned);
     swap_matrices(&e->population, newcomers);
     swap_matrices(&e->scores, &scores);
     px_matrix_keep(&e->population, survives);
@@ -53,7 +59,7 @@ bool px_evolution_start(px_evolution *evolution, const px_matrix *initial, px_er
            px_sampler_start(&sampler, evolution->objective.variables, PX_SOBOL, lacking,
                             evolution->seed, error) &&
            px_sampler_draw(&sampler, 0, lacking, &drawn, error) &&
-           px_matrix_append(&first, &drawn, error) && admit(evolution, &first, error);
+           px_matrix_append(&first, &drawn, error) && admit(evolution, &first, NULL, error);
 }
 
 bool px_evolution_resume(px_evolution *evolution, px_error *error)
@@ -66,14 +72,15 @@ bool px_evolution_resume(px_evolution *evolution, px_error *error)
 bool px_evolution_step(px_evolution *evolution, size_t offspring, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
-    PX_AUTO(px_matrix) children = {0};
+    PX_AUTO(px_brood) brood = {0};
     double *fitness = PX_NEW(&scratch, double, evolution->population.rows);
+    const px_parents parents = {&evolution->population, &evolution->scores, fitness};
     /* The generation is mixed in, or a population that stays the same would breed the same. */
     return px_arena_check(&scratch, error) &&
            px_assess_fitness(&evolution->scores, evolution->compute, fitness, error) &&
-           px_breed(evolution->objective.variables, &evolution->population, fitness, offspring,
-                    px_mix(evolution->seed, evolution->generation), &children, error) &&
-           admit(evolution, &children, error);
+           px_brood_make(&brood, evolution->objective.variables, &parents, &evolution->learned,
+                         offspring, px_mix(evolution->seed, evolution->generation), error) &&
+           admit(evolution, &brood.candidates, &brood, error);
 }
 
 static bool refuse_infeasible(const px_evolution *e, px_error *error)

@@ -2,97 +2,98 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "mcou/evolution/crowding.h"
+#include "mcou/evolution/box.h"
+#include "mcou/evolution/chain.h"
 #include "mcou/evolution/volume.h"
-
-/* With two criteria, a point's own area lies between its neighbours along the front. */
-typedef struct {
-    double x, y;
-    uint32_t left, right;
-} link;
-
-#define NO_NEIGHBOUR UINT32_MAX
 
 typedef struct {
     px_matrix points;
-    uint32_t *rows; /* of each point */
-    link *chain;
-    px_volumes *volumes;
-    size_t champions[3]; /* the best point in each of three criteria */
+    const uint32_t *rows; /* of each point */
+    px_chain *chain;      /* for two criteria, */
+    px_volumes *volumes;  /* for three, */
+    px_boxes *boxes;      /* or for more */
+    bool *is_champion;    /* the best point in some criterion */
     px_arena arena;
 } front;
 
 static void front_free(front *f)
 {
     px_matrix_free(&f->points);
+    px_chain_free(f->chain);
     px_volumes_free(f->volumes);
+    px_boxes_free(f->boxes);
     px_arena_free(&f->arena);
 }
 
-static bool make_chain(front *f, px_error *error)
+/* A gain in one criterion that costs a million times as much in the others is no gain. */
+static bool find_champions(front *f, px_error *error)
 {
-    const uint32_t count = (uint32_t)f->points.rows;
-    f->chain = PX_NEW(&f->arena, link, count);
+    const px_matrix *points = &f->points;
+    double *handicaps = PX_NEW(&f->arena, double, points->rows);
+    f->is_champion = PX_NEW(&f->arena, bool, points->rows);
     if (!px_arena_check(&f->arena, error))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        f->chain[i] = (link){px_row(&f->points, i)[0], px_row(&f->points, i)[1],
-                             i > 0 ? i - 1 : NO_NEIGHBOUR, i + 1 < count ? i + 1 : NO_NEIGHBOUR};
+    for (size_t i = 0; i < points->rows; i++)
+        for (size_t j = 0; j < points->columns; j++)
+            handicaps[i] += 1e-6 * px_row(points, i)[j];
+    for (size_t j = 0; j < points->columns; j++) {
+        size_t best = 0;
+        for (size_t i = 1; i < points->rows; i++)
+            if (px_row(points, i)[j] + handicaps[i] < px_row(points, best)[j] + handicaps[best])
+                best = i;
+        f->is_champion[best] = true;
+    }
     return true;
 }
 
-static bool make_volumes(front *f, px_error *error)
+/* Stragglers must not set a criterion's scale: 1 is at most three times its ninth decile. */
+static bool scale_by_bulk(front *f, px_error *error)
 {
-    for (size_t j = 0; j < PX_LENGTH(f->champions); j++)
-        for (size_t i = 1; i < f->points.rows; i++)
-            if (px_row(&f->points, i)[j] < px_row(&f->points, f->champions[j])[j])
-                f->champions[j] = i;
-    f->volumes = px_volumes_new(&f->points, error);
-    return f->volumes;
+    px_matrix *points = &f->points;
+    double *values = PX_NEW(&f->arena, double, points->rows);
+    uint32_t *order = PX_NEW(&f->arena, uint32_t, points->rows);
+    if (!px_arena_check(&f->arena, error))
+        return false;
+    for (size_t j = 0; j < points->columns; j++) {
+        for (size_t i = 0; i < points->rows; i++)
+            values[i] = px_row(points, i)[j];
+        if (!px_sort_values(values, points->rows, order, error))
+            return false;
+        const double span = 3 * values[order[points->rows * 9 / 10]];
+        for (size_t i = 0; i < points->rows && span > 1e-9 && span < 1; i++)
+            px_row(points, i)[j] /= span;
+    }
+    return true;
 }
 
-/* Repeats of a row add nothing, so the last of them leave at once. Returns how many rows stay. */
-static size_t drop_repeats(front *f, const px_matrix *scores, size_t count, size_t wanted,
-                           bool *kept)
+static bool prepare(front *f, px_error *error)
 {
-    size_t left = count;
-    for (size_t i = count - 1; i > 0 && left > wanted; i--) {
-        if (px_same_values(px_row(scores, f->rows[i]), px_row(scores, f->rows[i - 1]),
-                           px_criterion_count(scores))) {
-            kept[f->rows[i]] = false;
-            left--;
-        }
+    switch (f->points.columns) {
+    case 2: return (f->chain = px_chain_new(&f->points, error));
+    case 3: return find_champions(f, error) && (f->volumes = px_volumes_new(&f->points, error));
+    default:
+        return scale_by_bulk(f, error) && find_champions(f, error) &&
+               (f->boxes = px_boxes_new(&f->points, error));
     }
-    for (size_t i = 0, next = 0; i < count; i++)
-        if (kept[f->rows[i]])
-            f->rows[next++] = f->rows[i];
-    return left;
 }
 
 static double contribution(front *f, uint32_t point)
 {
-    if (f->volumes) {
-        const bool champion =
-            point == f->champions[0] || point == f->champions[1] || point == f->champions[2];
-        return champion ? INFINITY : px_exclusive_volume(f->volumes, point);
-    }
-    const link *own = &f->chain[point];
-    if (own->left == NO_NEIGHBOUR || own->right == NO_NEIGHBOUR)
+    if (f->chain)
+        return px_exclusive_area(f->chain, point);
+    if (f->is_champion[point])
         return INFINITY;
-    return (f->chain[own->right].x - own->x) * (f->chain[own->left].y - own->y);
+    return f->volumes ? px_exclusive_volume(f->volumes, point) : px_box_magnitude(f->boxes, point);
 }
 
 static void remove_point(front *f, uint32_t point)
 {
-    if (f->volumes) {
+    if (f->chain)
+        px_chain_remove(f->chain, point);
+    else if (f->volumes)
         px_volumes_remove(f->volumes, point);
-        return;
-    }
-    const link *own = &f->chain[point];
-    if (own->left != NO_NEIGHBOUR)
-        f->chain[own->left].right = own->right;
-    if (own->right != NO_NEIGHBOUR)
-        f->chain[own->right].left = own->left;
+    else
+        px_boxes_remove(f->boxes, point);
 }
 
 typedef struct {
@@ -144,46 +145,67 @@ static bool remove_greedily(front *f, size_t wanted, bool *kept, px_error *error
     return true;
 }
 
-static bool thin_by_volume(front *f, const px_matrix *scores, size_t count, size_t wanted,
-                           bool *kept, px_error *error)
+static bool settle(front *f, bool *kept, px_error *error)
 {
-    return px_scale_scores(scores, f->rows, count, &f->points, error) &&
-           (f->points.columns == 2 ? make_chain(f, error) : make_volumes(f, error)) &&
-           remove_greedily(f, wanted, kept, error);
+    bool *chosen = PX_NEW(&f->arena, bool, f->points.rows);
+    if (!px_arena_check(&f->arena, error) || !px_chain_settle(f->chain, chosen, error))
+        return false;
+    for (size_t point = 0; point < f->points.rows; point++)
+        kept[f->rows[point]] = chosen[point];
+    return true;
 }
 
-static bool thin_by_crowding(front *f, const px_matrix *scores, size_t count, size_t wanted,
-                             bool *kept, px_error *error)
+static bool thin_once(const px_matrix *scores, const uint32_t *rows, size_t count, size_t wanted,
+                      bool *kept, px_error *error)
 {
-    double *distances = PX_NEW(&f->arena, double, count);
-    uint32_t *order = PX_NEW(&f->arena, uint32_t, count);
-    if (!px_arena_check(&f->arena, error) ||
-        !px_crowding(scores, f->rows, count, distances, error) ||
-        !px_sort_values(distances, count, order, error))
-        return false;
-    for (size_t i = 0; i < count - wanted; i++)
-        kept[f->rows[order[i]]] = false;
-    return true;
+    PX_AUTO(front) f = {.rows = rows};
+    return px_scale_scores(scores, rows, count, &f.points, error) && prepare(&f, error) &&
+           remove_greedily(&f, wanted, kept, error) && (!f.chain || settle(&f, kept, error));
+}
+
+/* Repeats of a row add nothing, so the last of them leave at once. */
+static void drop_repeats(const px_matrix *scores, const uint32_t *rows, size_t count, size_t wanted,
+                         bool *kept)
+{
+    for (size_t i = count - 1, left = count; i > 0 && left > wanted; i--) {
+        if (px_same_values(px_row(scores, rows[i]), px_row(scores, rows[i - 1]),
+                           px_criterion_count(scores))) {
+            kept[rows[i]] = false;
+            left--;
+        }
+    }
+}
+
+static size_t close_up(uint32_t *rows, size_t count, const bool *kept)
+{
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept[rows[i]])
+            rows[left++] = rows[i];
+    return left;
 }
 
 bool px_thin(const px_matrix *scores, const uint32_t *rows, size_t count, size_t wanted, bool *kept,
              px_error *error)
 {
     const size_t criteria = px_criterion_count(scores);
-    PX_AUTO(front) f = {0};
-    f.rows = PX_NEW(&f.arena, uint32_t, count);
-    if (!px_arena_check(&f.arena, error))
+    PX_AUTO(px_arena) scratch = {0};
+    uint32_t *sorted = PX_NEW(&scratch, uint32_t, count);
+    if (!px_arena_check(&scratch, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        f.rows[i] = rows[i];
+        sorted[i] = rows[i];
         kept[rows[i]] = true;
     }
-    if (!px_sort_rows(scores, 0, criteria, f.rows, count, error))
+    if (!px_sort_rows(scores, 0, criteria, sorted, count, error))
         return false;
-    count = drop_repeats(&f, scores, count, wanted, kept);
-    if (count <= wanted)
-        return true;
-    return criteria == 2 || criteria == 3
-               ? thin_by_volume(&f, scores, count, wanted, kept, error)
-               : thin_by_crowding(&f, scores, count, wanted, kept, error);
+    drop_repeats(scores, sorted, count, wanted, kept);
+    while ((count = close_up(sorted, count, kept)) > wanted) {
+        /* Cells do not see each other, so they are cut anew before they run empty. */
+        const bool has_cells = criteria > 3 && count > PX_BOX_CELL_SIZE;
+        if (!thin_once(scores, sorted, count, has_cells ? px_max(wanted, count / 2) : wanted, kept,
+                       error))
+            return false;
+    }
+    return true;
 }
