@@ -139,7 +139,8 @@ static bool run(px_app *app, const void *settings, px_error *error)
     const size_t size = *(const uint64_t *)settings;
     PX_AUTO(px_problem) problem = {0};
     PX_AUTO(px_sampler) sampler = {0};
-    PX_AUTO(px_matrix) scenarios = {0}, newcomers = {0};
+    PX_AUTO(px_conditions) conditions = {0};
+    PX_AUTO(px_matrix) newcomers = {0};
     PX_AUTO(population) p = {.designs.columns = 2, .scores.columns = 3};
     p.dominators = PX_NEW(&p.arena, uint32_t, 2 * size);
     p.ranks = PX_NEW(&p.arena, uint32_t, 2 * size);
@@ -147,15 +148,16 @@ static bool run(px_app *app, const void *settings, px_error *error)
     p.fitness = PX_NEW(&p.arena, double, size);
     p.survives = PX_NEW(&p.arena, bool, 2 * size);
     if (!px_arena_check(&p.arena, error) || !px_app_load_problem(app, &problem, error) ||
-        !px_app_load_scenarios(app, &problem, &app->reading, &scenarios, error))
+        !px_app_load_conditions(app, &problem, &conditions, error))
         return false;
     px_compute_begin(&app->compute);
     if (!px_sampler_start(&sampler, &problem.variables, PX_SOBOL, size, app->seed, error) ||
         !px_sampler_draw(&sampler, 0, size, &newcomers, error) ||
-        !admit(&p, &newcomers, NULL, &scenarios, error))
+        !admit(&p, &newcomers, NULL, &conditions.scenarios, error))
         return false;
     for (size_t generation = 1; generation < GENERATIONS; generation++)
-        if (!step(&p, &problem.variables, &scenarios, px_mix(app->seed, generation), error))
+        if (!step(&p, &problem.variables, &conditions.scenarios, px_mix(app->seed, generation),
+                  error))
             return false;
     px_compute_end(&app->compute);
     return write_front(app, &p, error);

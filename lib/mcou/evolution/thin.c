@@ -111,6 +111,9 @@ static void sift_down(entry *heap, size_t count, size_t place)
 {
     const entry moved = heap[place];
     for (size_t child; (child = 2 * place + 1) < count; place = child) {
+        /* A large heap misses the cache at each level, unless it is read ahead. */
+        for (size_t ahead = 4 * child + 3; ahead < 4 * child + 15 && ahead < count; ahead += 4)
+            __builtin_prefetch(&heap[ahead]);
         child += child + 1 < count && leaves_before(&heap[child + 1], &heap[child]);
         if (!leaves_before(&heap[child], &moved))
             break;
