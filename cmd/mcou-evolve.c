@@ -57,7 +57,7 @@ static bool run(px_app *app, const void *context, px_error *error)
     }
     return px_app_check_apart(app, s->checkpoint_path, error) &&
            px_app_load_problem(app, &problem, error) &&
-           px_app_load_conditions(app, &problem, &conditions, error) &&
+           px_app_load_conditions(app, &problem, s->init_path, &conditions, error) &&
            (!s->init_path || px_load_factors(s->init_path, &app->reading, &problem.variables,
                                              PX_MUST_FIT, &initial, error)) &&
            search_and_write(app, &search, &initial, error);

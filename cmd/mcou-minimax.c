@@ -39,6 +39,8 @@ static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
     if (!app->problem.path && app->problem.statements.count == 0)
         return px_fail_usage(error, "no problem; give -p FILE or -e TEXT, or for a table of "
                                     "outcomes --by or --over");
+    if (app->scenario_path && strcmp(app->scenario_path, "-") == 0 && app->operands.count == 0)
+        return px_fail_usage(error, "-z - takes standard input, so name a file of candidates");
     PX_AUTO(px_problem) problem = {0};
     PX_AUTO(px_conditions) conditions = {0};
     PX_AUTO(px_minimax) minimax = {.problem = &problem,
@@ -48,7 +50,7 @@ static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
                                                                : PX_EXTREMES,
                                    .compute = &app->compute};
     return px_problem_load(&problem, &app->problem, error) &&
-           px_app_load_conditions(app, &problem, &conditions, error) &&
+           px_app_load_conditions(app, &problem, true, &conditions, error) &&
            px_minimax_start(&minimax, error) && px_judge_population(app, &minimax, error);
 }
 

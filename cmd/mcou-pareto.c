@@ -33,6 +33,20 @@ static bool read_weights(const char *list, size_t count, double *weights, px_err
     return px_fail_usage(error, "--best: at least one weight must be above 0");
 }
 
+/* A list goes by the table's order, which need not be the one typed after --min and --max. */
+static void tell_order(px_app *app, const px_criteria *criteria, const char *list)
+{
+    if (!list || !strchr(list, ',') ||
+        app->criteria.minimize.count + app->criteria.maximize.count == 0)
+        return;
+    PX_AUTO(px_text) names = {0};
+    for (size_t j = 0; j < criteria->count; j++)
+        px_text_format(&names, "%s%s", j > 0 ? "," : "",
+                       px_header_name(px_reader_header(app->reader), criteria->columns.items[j]));
+    px_tell(&app->console.monitor, PX_NOTE, "%s goes with %s, in the table's order",
+            px_excerpt_of(px_span_of(list)).text, px_excerpt_of(px_text_span(&names)).text);
+}
+
 static bool declare_columns(px_writer *writer, const px_header *input, const px_request *request,
                             px_error *error)
 {
@@ -102,6 +116,8 @@ static bool run(px_app *app, const void *context, px_error *error)
         (s->best && !read_weights(s->best, criteria.count, weights, error)) ||
         !declare_columns(&app->writer, header, &request, error))
         return false;
+    tell_order(app, &criteria, s->best);
+    tell_order(app, &criteria, s->epsilon);
 
     for (px_rows rows; px_app_read(app, &rows, error);) {
         if (rows.count == 0)

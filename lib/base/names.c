@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+/* A small table is kept sparse, since a collision costs a mispredicted branch. */
+enum { LARGEST_SPARSE_TABLE = 1 << 15 };
+
+struct px_name_slot {
+    uint32_t hash, entry; /* the name's number plus one; 0 if the slot is empty */
+};
+
 px_span px_names_get(const px_names *names, size_t number)
 {
     const size_t start = number == 0 ? 0 : names->ends[number - 1] + 1;
@@ -36,64 +43,79 @@ static uint64_t stir(uint64_t hash)
     return hash ^ hash >> 32;
 }
 
-static uint64_t hash_of(px_span name)
+PX_INLINE uint32_t hash_of(px_span name)
 {
     uint64_t hash = name.length;
     for (size_t at = 0; at + 8 < name.length; at += 8)
         hash = stir(hash ^ load(name.bytes + at, 8));
-    return stir(stir(hash ^ last_word(name)));
+    return (uint32_t)stir(stir(hash ^ last_word(name)));
 }
 
-static bool are_equal(px_span a, px_span b)
+PX_INLINE bool are_equal(px_span a, px_span b)
 {
-    return a.length == b.length && last_word(a) == last_word(b) &&
-           (a.length <= 8 || memcmp(a.bytes, b.bytes, a.length - 8) == 0);
+    if (a.length != b.length)
+        return false;
+    uint64_t difference = last_word(a) ^ last_word(b);
+    for (size_t at = 0; at + 8 < a.length; at += 8)
+        difference |= load(a.bytes + at, 8) ^ load(b.bytes + at, 8);
+    return difference == 0;
 }
 
 /* The slot that holds the name, or the empty one where it belongs. */
-static size_t *slot_of(const px_names *names, px_span name)
+PX_INLINE struct px_name_slot *slot_of(const px_names *names, px_span name, uint32_t hash)
 {
-    for (uint64_t probe = hash_of(name);; probe++) {
-        size_t *slot = &names->slots[probe & (names->slot_count - 1)];
-        if (*slot == 0 || are_equal(px_names_get(names, *slot - 1), name))
+    for (size_t probe = hash;; probe++) {
+        struct px_name_slot *slot = &names->slots[probe & (names->slot_count - 1)];
+        if (slot->entry == 0 ||
+            (slot->hash == hash && are_equal(px_names_get(names, slot->entry - 1), name)))
             return slot;
     }
 }
 
 size_t px_names_find(const px_names *names, px_span name)
 {
-    const size_t entry = names->count == 0 ? 0 : *slot_of(names, name);
+    const size_t entry = names->count == 0 ? 0 : slot_of(names, name, hash_of(name))->entry;
     return entry == 0 ? PX_NONE : entry - 1;
 }
 
 static bool grow_table(px_names *names)
 {
     const size_t slot_count = px_max(16, 2 * names->slot_count);
-    size_t *slots = calloc(slot_count, sizeof *slots);
+    struct px_name_slot *slots = calloc(slot_count, sizeof *slots);
     if (!slots)
         return false;
+    for (size_t i = 0; i < names->slot_count; i++) {
+        size_t probe = names->slots[i].hash;
+        if (names->slots[i].entry == 0)
+            continue;
+        while (slots[probe & (slot_count - 1)].entry != 0)
+            probe++;
+        slots[probe & (slot_count - 1)] = names->slots[i];
+    }
     free(names->slots);
     names->slots = slots;
     names->slot_count = slot_count;
-    for (size_t i = 0; i < names->count; i++)
-        *slot_of(names, px_names_get(names, i)) = i + 1;
     return true;
 }
 
 bool px_names_add(px_names *names, px_span name, size_t *number, px_error *error)
 {
-    if (2 * names->count >= names->slot_count && !grow_table(names))
+    const size_t slots_each = names->slot_count < LARGEST_SPARSE_TABLE ? 8 : 2;
+    if (slots_each * names->count >= names->slot_count && !grow_table(names))
         return px_fail_memory(error);
-    size_t *slot = slot_of(names, name);
-    if (*slot == 0) {
+    const uint32_t hash = hash_of(name);
+    struct px_name_slot *slot = slot_of(names, name, hash);
+    if (slot->entry == 0) {
+        if (names->count == INT32_MAX)
+            return px_fail(error, "more than %d different names", INT32_MAX);
         px_text_add(&names->bytes, name);
         px_text_add(&names->bytes, (px_span){"", 1});
         if (names->bytes.failed || !PX_RESERVE(names->ends, names->capacity, names->count + 1))
             return px_fail_memory(error);
         names->ends[names->count++] = names->bytes.length - 1;
-        *slot = names->count;
+        *slot = (struct px_name_slot){hash, (uint32_t)names->count};
     }
-    *number = *slot - 1;
+    *number = slot->entry - 1;
     return true;
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     size_t count;
     px_text bytes; /* every name, each with a terminator */
     size_t *ends, capacity;
-    size_t *slots, slot_count; /* a hash table of numbers plus one */
+    struct px_name_slot *slots; /* a hash table */
+    size_t slot_count;
 } px_names;
 
 /* The name's number, or PX_NONE. */

@@ -85,9 +85,13 @@ PX_MUST_USE bool px_app_check_apart(const px_app *app, const char *path, px_erro
 /* Loads -p and -e. The problem must have a variable. */
 PX_MUST_USE bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error);
 
-/* Fills in zeroed conditions from -z, --nominal, --certify and --exec. They borrow from the app. */
+/*
+ * Fills in zeroed conditions from -z, --nominal, --certify and --exec. They borrow from the app.
+ * --delimiter and its like describe the scenarios only if the tool reads no other table.
+ */
 PX_MUST_USE bool px_app_load_conditions(px_app *app, const px_problem *problem,
-                                        px_conditions *conditions, px_error *error);
+                                        bool has_other_input, px_conditions *conditions,
+                                        px_error *error);
 bool px_app_simulates(const px_app *app);
 
 #endif

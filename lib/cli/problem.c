@@ -33,11 +33,26 @@ bool px_app_simulates(const px_app *app)
     return app->simulator.filter || app->simulator.each;
 }
 
-bool px_app_load_conditions(px_app *app, const px_problem *problem, px_conditions *conditions,
-                            px_error *error)
+static bool load_scenarios(px_app *app, const px_problem *problem, bool has_other_input,
+                           px_conditions *conditions, px_error *error)
 {
-    /* --skip and its like describe the candidates' files. */
     const px_reader_options detected = {.monitor = &app->console.monitor};
+    if (px_conditions_load(conditions, problem, app->scenario_path, app->weight,
+                           has_other_input ? &detected : &app->reading, error))
+        return true;
+    if (has_other_input && strstr(error->message, " --")) {
+        const px_error cause = *error;
+        px_error_set(error, cause.status,
+                     "%s (here such options are for the candidates only, so "
+                     "change the file)",
+                     cause.message);
+    }
+    return false;
+}
+
+bool px_app_load_conditions(px_app *app, const px_problem *problem, bool has_other_input,
+                            px_conditions *conditions, px_error *error)
+{
     if (!check_options(app, problem, error))
         return false;
     conditions->simulator = px_app_simulates(app) ? &app->simulator : NULL;
@@ -45,8 +60,7 @@ bool px_app_load_conditions(px_app *app, const px_problem *problem, px_condition
     conditions->tolerance = app->tolerance;
     conditions->proof_budget = app->proof_budget > 0 ? app->proof_budget : PX_PROOF_BUDGET;
     if (app->scenario_path)
-        return px_conditions_load(conditions, problem, app->scenario_path, app->weight, &detected,
-                                  error);
+        return load_scenarios(app, problem, has_other_input, conditions, error);
     const bool box = app->tolerance > 0 || (problem->uncertain.count > 0 && !app->nominal);
     return box || px_nominal_scenario(problem, &conditions->scenarios, error);
 }

@@ -54,6 +54,37 @@ char px_find_decimal_mark(const px_rows *rows)
     return commas >= points ? ',' : '.';
 }
 
+/* Who writes 1.500 for one and a half does not write 900 for nine hundred. */
+static bool check_column(const px_rows *rows, size_t column, px_error *error)
+{
+    size_t padded = PX_NONE;
+    bool has_whole = false;
+    for (size_t row = 0; row < rows->count; row++) {
+        const px_span cell = px_rows_cell(rows, row, column);
+        const shape found = shape_of(cell);
+        const size_t start = skip_sign(cell, 0);
+        has_whole |= start < cell.length && skip_digits(cell, start) == cell.length;
+        if (padded == PX_NONE && found.mark == '.' && found.may_group &&
+            cell.bytes[cell.length - 1] == '0')
+            padded = row;
+    }
+    if (padded == PX_NONE || !has_whole)
+        return true;
+    px_error_set(error, PX_FAILED,
+                 "\"%s\" may have a thousands separator; remove that, or give --decimal=. if it "
+                 "is a decimal point",
+                 px_excerpt_of(px_rows_cell(rows, padded, column)).text);
+    return px_rows_blame(rows, padded, column, error);
+}
+
+bool px_check_thousands_points(const px_rows *rows, px_error *error)
+{
+    for (size_t column = 0; column < rows->width; column++)
+        if (!check_column(rows, column, error))
+            return false;
+    return true;
+}
+
 bool px_replace_decimal_commas(px_rows *rows, px_error *error)
 {
     for (size_t row = 0; row < rows->count; row++) {

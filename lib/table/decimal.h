@@ -7,6 +7,9 @@
 /* '.' or ',' if the cells show which the file uses, else 0: "1,250" alone shows nothing. */
 char px_find_decimal_mark(const px_rows *rows);
 
+/* For cells that do not show the mark: refuses a column such as 20.000, 900, 1.500. */
+PX_MUST_USE bool px_check_thousands_points(const px_rows *rows, px_error *error);
+
 /* Rewrites the numbers of a file with decimal commas, where "1.250" is ambiguous and refused. */
 PX_MUST_USE bool px_replace_decimal_commas(px_rows *rows, px_error *error);
 

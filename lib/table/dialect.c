@@ -284,6 +284,26 @@ static bool check_skipped(px_span text, const char *file, size_t line, px_error 
     return true;
 }
 
+/* Makes the last line above the data the first row, if that is a comment as wide as they are. */
+static void take_commented_header(const sample *s, px_span above, record *first)
+{
+    px_span line = {0};
+    while (above.length > 0)
+        line = px_span_take_line(&above);
+    if (!line.bytes || !is_comment(line))
+        return;
+    line = px_span_trim(line);
+    if (line.length > 1 && px_is_blank(line.bytes[1]))
+        line = px_span_after(line, 2);
+    record names = {.text = {line.bytes, (size_t)(first->text.bytes - line.bytes)},
+                    .line = first->line - 1};
+    splitter cells = {line, s->delimiter, false};
+    for (px_span cell; next_cell(&cells, &cell);)
+        names.filled = ++names.cells;
+    if (fits(first, names.cells) || (names.cells == 1 && s->width == 1))
+        *first = names;
+}
+
 static void report(const px_dialect *dialect, size_t first_line, const char *file,
                    const px_overrides *overrides, const px_monitor *monitor)
 {
@@ -293,8 +313,9 @@ static void report(const px_dialect *dialect, size_t first_line, const char *fil
         px_tell(monitor, PX_NOTE, "%s: skipped lines %zu-%zu, above the table", file, first_line,
                 dialect->line - 1);
     if (!dialect->has_header && !overrides->no_header)
-        px_tell(monitor, PX_NOTE, "%s: the first row is numbers, so it is data, in columns c1%s",
-                file, dialect->width > 1 ? ", c2, ..." : "");
+        px_tell(monitor, PX_NOTE, "%s: the first row is numbers, so it is data, in columns c1%s%s",
+                file, dialect->width > 1 ? ", c2, ..." : "",
+                first_line < dialect->line ? "; --header takes names from a # line" : "");
 }
 
 bool px_detect_dialect(px_span head, const char *file, size_t line, const px_overrides *overrides,
@@ -312,7 +333,10 @@ bool px_detect_dialect(px_span head, const char *file, size_t line, const px_ove
 
     *dialect = (px_dialect){.delimiter = s.delimiter, .has_header = !overrides->no_header};
     const size_t top = find_top(&s, &dialect->header_lacks_label);
-    const record *first = &s.records[top];
+    record *first = &s.records[top];
+    if (overrides->header && !dialect->header_lacks_label && has_kind(&s, top, VALUE))
+        take_commented_header(&s, (px_span){head.bytes, (size_t)(first->text.bytes - head.bytes)},
+                              first);
     dialect->first_row = first->text;
     dialect->line = first->line;
     if (!check_skipped((px_span){head.bytes, (size_t)(first->text.bytes - head.bytes)}, file, line,

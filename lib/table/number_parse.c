@@ -2,30 +2,9 @@
 #include "table/number.h"
 
 #include "table/charconv.h"
+#include "table/plain_decimal.h"
 
 #include <math.h>
-
-/* This many digits, and a power of ten as large, are both exact in a double. */
-enum { EXACT_DIGITS = 15 };
-
-/* Clinger's fast path: the one division is rounded correctly. */
-static bool parse_short_decimal(px_span text, double *value)
-{
-    static const double powers[EXACT_DIGITS] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-    int64_t digits = 0;
-    size_t point = PX_NONE;
-    for (size_t i = 0; i < text.length; i++) {
-        if (px_is_digit(text.bytes[i]))
-            digits = 10 * digits + (text.bytes[i] - '0');
-        else if (text.bytes[i] == '.' && point == PX_NONE && text.length > 1)
-            point = i;
-        else
-            return false;
-    }
-    *value = point == PX_NONE ? (double)digits : (double)digits / powers[text.length - 1 - point];
-    return true;
-}
 
 static bool is_missing(px_span text)
 {
@@ -40,9 +19,6 @@ static px_reading parse_unsigned(px_span text, double *value)
 {
     if (text.length == 0 || text.bytes[0] == '-')
         return PX_WORD;
-    if (text.length <= EXACT_DIGITS && parse_short_decimal(text, value))
-        return PX_NUMBER;
-
     switch (px_from_chars(text.bytes, text.bytes + text.length, false, value)) {
     case PX_CHARS_OK: return !isnan(*value) ? PX_NUMBER : text.length == 3 ? PX_MISSING : PX_WORD;
     case PX_CHARS_OUT_OF_RANGE:
@@ -83,7 +59,7 @@ static px_reading parse_untidy(px_span text, double *value)
     return reading;
 }
 
-px_reading px_parse_number(px_span text, double *value)
+static __attribute__((noinline)) px_reading parse_in_full(px_span text, double *value)
 {
     px_reading reading = parse_signed(text, value);
     if (reading == PX_WORD)
@@ -91,6 +67,16 @@ px_reading px_parse_number(px_span text, double *value)
     if (reading != PX_NUMBER)
         *value = NAN;
     return reading;
+}
+
+px_reading px_parse_number(px_span text, double *value)
+{
+    static const double signs[] = {1, -1}; /* a branch on the sign would often be mispredicted */
+    const bool negative = text.length > 0 && text.bytes[0] == '-';
+    if (!px_parse_plain_decimal(px_span_after(text, negative), value))
+        return parse_in_full(text, value);
+    *value *= signs[negative];
+    return PX_NUMBER;
 }
 
 const char *px_number_complaint(px_span text)

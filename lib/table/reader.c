@@ -263,6 +263,8 @@ static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *err
     r->row_count += rows->count;
     if (!r->decimal_mark)
         r->decimal_mark = px_find_decimal_mark(rows);
+    if (!r->decimal_mark)
+        return px_check_thousands_points(rows, error);
     return r->decimal_mark != ',' || px_replace_decimal_commas(rows, error);
 }
 

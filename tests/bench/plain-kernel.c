@@ -57,7 +57,7 @@ static bool run(px_app *app, const void *settings, px_error *error)
     if (!opencl || app->operands.count != 1)
         return px_fail_usage(error, "give --device opencl and one file");
     if (!px_app_load_problem(app, &problem, error) ||
-        !px_app_load_conditions(app, &problem, &conditions, error) ||
+        !px_app_load_conditions(app, &problem, true, &conditions, error) ||
         !px_load_factors(app->operands.items[0], &app->reading, &problem.variables, PX_MUST_EXIST,
                          &x, error))
         return false;

@@ -71,6 +71,29 @@ START_TEST(reads_as_strtod_does)
 }
 END_TEST
 
+/* Any digits, with zeros in front, near ties, and with a wrong character anywhere. */
+START_TEST(reads_long_fractions_as_strtod_does)
+{
+    px_random random = {2};
+    for (int i = 0; i < 600000; i++) {
+        char text[64], *end;
+        const double x = ldexp(1 + px_random_unit(&random), (int)px_random_below(&random, 60) - 24);
+        const long double tie = ((long double)x + nextafter(x, INFINITY)) / 2;
+        const int length = snprintf(text, sizeof text, "%.*Lf", (int)px_random_below(&random, 28),
+                                    i % 2 ? tie : -(long double)x);
+        if (i % 7 == 0)
+            text[px_random_below(&random, (size_t)length)] =
+                "/:.e\xb0-"[px_random_below(&random, 6)];
+        double value;
+        const double expected = strtod(text, &end);
+        const px_reading reading = px_parse_number(px_span_of(text), &value);
+        EXPECT(*end ? reading == PX_WORD
+                    : isinf(expected) || (reading == PX_NUMBER && value == expected),
+               "%s", text);
+    }
+}
+END_TEST
+
 START_TEST(writes_whole_numbers_and_specials_plainly)
 {
     ck_assert_str_eq(px_numeral_of(100000).text, "100000");
@@ -113,6 +136,7 @@ TESTS
 {
     tcase_add_test(plain, reads_numbers_and_nothing_else);
     tcase_add_test(plain, reads_as_strtod_does);
+    tcase_add_test(plain, reads_long_fractions_as_strtod_does);
     tcase_add_test(plain, writes_whole_numbers_and_specials_plainly);
     tcase_add_test(plain, writes_fractions_as_to_chars_does);
 }

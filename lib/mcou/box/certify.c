@@ -56,7 +56,7 @@ static void note_gaps(px_certifier *c, const double *values, const double *bound
     for (size_t t = 0; t < agenda->count; t++) {
         const double gap = fabs(bounds[t] - values[t]);
         const bool is_excess = t >= px_agenda_excess(agenda, 0) && t < px_agenda_slack(agenda, 0);
-        if (is_excess || !(gap > 2 * c->claim.tolerance * fmax(1, fabs(values[t]))))
+        if (is_excess || !(gap > c->claim.tolerance * fmax(1, fabs(values[t]))))
             continue;
         unfinished = true;
         if (gap > c->widest) {
@@ -113,8 +113,9 @@ void px_certifier_report(const px_certifier *certifier, const px_monitor *monito
     const char *column =
         px_agenda_detail(certifier->box->agenda, certifier->widest_target, "bound", &scratch);
     px_tell(monitor, PX_NOTE,
-            "for %zu of %zu candidate%s the proof ran out of its budget; the bounds hold, but are "
-            "up to %.3g wide, in %s; raise --certify-budget, or the tolerance",
+            "for %zu of %zu candidate%s the proof did not reach its tolerance; the bounds hold, "
+            "but are "
+            "up to %.3g wide, in %s; a larger --certify-budget may narrow them",
             certifier->unfinished, certifier->rows, px_plural(certifier->rows), certifier->widest,
             column ? column : "one column");
 }

@@ -1,9 +1,12 @@
 #include "mcou/ledger/ledger.h"
 
+#include "base/threads.h"
 #include "mcou/judge/conditions.h"
 #include "mcou/judge/measure.h"
 
 #include <stdlib.h>
+
+enum { ROWS_PER_THREAD = 4096, LOOKAHEAD = 8 };
 
 bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_role_choice *choice,
                      px_compute *compute, px_error *error)
@@ -46,9 +49,6 @@ typedef struct {
 static bool open_accounts(px_ledger *l, size_t first, px_error *error)
 {
     const size_t count = l->candidates.count;
-    if (count > INT32_MAX || l->scenarios.count > INT32_MAX)
-        return px_fail(error, "%s: more than %d candidates or scenarios", l->roles.header->file,
-                       INT32_MAX);
     if (!PX_RESERVE(l->accounts, l->account_capacity, count) ||
         !PX_RESERVE(l->tallies, l->tally_capacity, count * l->agenda.count))
         return px_fail_memory(error);
@@ -59,20 +59,24 @@ static bool open_accounts(px_ledger *l, size_t first, px_error *error)
 
 static bool identify(px_ledger *l, const block *b, px_error *error)
 {
-    const px_rows *rows = b->rows;
     const size_t known = l->candidates.count;
+    return px_rows_group(b->rows, &l->roles.by, &l->candidates, b->candidates, error) &&
+           (l->roles.over.count == 0 ||
+            px_rows_group(b->rows, &l->roles.over, &l->scenarios, b->scenarios, error)) &&
+           open_accounts(l, known, error);
+}
+
+static bool check_for_repeats(px_ledger *l, const block *b, px_error *error)
+{
     size_t repeat = PX_NONE;
-    if (!px_rows_group(rows, &l->roles.by, &l->candidates, b->candidates, error) ||
-        (l->roles.over.count > 0 &&
-         !(px_rows_group(rows, &l->roles.over, &l->scenarios, b->scenarios, error) &&
-           px_pairs_add(&l->pairs, b->candidates, b->scenarios, rows->count, &repeat, error))))
+    if (l->roles.over.count > 0 &&
+        !px_pairs_add(&l->pairs, b->candidates, b->scenarios, b->rows->count, &repeat, error))
         return false;
-    if (repeat == PX_NONE)
-        return open_accounts(l, known, error);
-    return px_fail(error,
+    return repeat == PX_NONE ||
+           px_fail(error,
                    "%s:%zu: the candidate \"%s\" has met the scenario \"%s\" already; remove the "
                    "repeat, or add the column that tells them apart to --by or --over",
-                   rows->file, rows->lines[repeat],
+                   b->rows->file, b->rows->lines[repeat],
                    px_key_excerpt(&l->candidates, b->candidates[repeat]).text,
                    px_key_excerpt(&l->scenarios, b->scenarios[repeat]).text);
 }
@@ -86,6 +90,9 @@ static void tally_block(px_ledger *l, const block *b)
 {
     const px_agenda *agenda = &l->agenda;
     for (size_t row = 0; row < b->rows->count; row++) {
+        const size_t later = b->candidates[px_min(row + LOOKAHEAD, b->rows->count - 1)];
+        __builtin_prefetch(&l->accounts[later]);
+        __builtin_prefetch(px_tallies_of(l, later));
         px_account *account = &l->accounts[b->candidates[row]];
         px_tally *tally = px_tallies_of(l, b->candidates[row]);
         const double weight = weight_of(l, row);
@@ -130,8 +137,15 @@ static bool enter(px_ledger *l, const block *b, px_error *error)
 {
     if (!px_pointwise_run(l->formulas, &l->inputs, &l->outcomes, error) || !identify(l, b, error))
         return false;
-    tally_block(l, b);
-    return l->deferred.count == 0 || keep_entries(l, b, error);
+    bool distinct = false;
+#pragma omp parallel sections if (px_part_count(b->rows->count, ROWS_PER_THREAD) > 1)
+    {
+#pragma omp section
+        tally_block(l, b);
+#pragma omp section
+        distinct = check_for_repeats(l, b, error);
+    }
+    return distinct && (l->deferred.count == 0 || keep_entries(l, b, error));
 }
 
 bool px_ledger_add(px_ledger *ledger, const px_rows *rows, px_error *error)
