@@ -15,11 +15,13 @@ enum {
     BEST_VIOLATION, /* of its best candidate */
     BEST_VALUE,
     STALLED,  /* generations since that was found */
+    IDLE,     /* generations since it set a record */
     SEVERITY, /* how much the violation counts against the value */
     GAUSSIAN
 };
 
-enum { PATIENCE = 30, REST = 40 }; /* in generations */
+/* In generations. A front has other uses for candidates, so there an idle refiner rests. */
+enum { PATIENCE = 30, MOST_IDLE = 20, REST = 40 };
 
 static const double WIDE_STEP = 0.25, FINEST_WIDTH = 1e-15; /* as shares of the ranges */
 /* What the other criteria count: enough to break ties, and too little to move an optimum. */
@@ -131,7 +133,7 @@ static void start_run(px_refiner *r, const double *best, px_random *random, doub
     px_gaussian_reset(&gaussian, centre, ldexp(WIDE_STEP, -halvings));
     memory[EXPLORES] = explores;
     memory[BEST_VIOLATION] = memory[BEST_VALUE] = DBL_MAX;
-    memory[STALLED] = 0;
+    memory[STALLED] = memory[IDLE] = 0;
     memory[SEVERITY] = 2;
 }
 
@@ -215,13 +217,14 @@ static void note_progress(px_refiner *r, const outcome *o)
     memory[SEVERITY] = px_clamp(memory[SEVERITY] * (1 + shortfall / 2), 0.5, 100);
     memory[AGE]++;
     memory[STALLED]++;
+    memory[IDLE]++;
     if (beats(o->best, (merit){memory[BEST_VIOLATION], memory[BEST_VALUE]})) {
         memory[BEST_VIOLATION] = o->best.violation;
         memory[BEST_VALUE] = o->best.value;
         memory[STALLED] = 0;
     }
     if (feasible_value(o->best) < r->record)
-        memory[EXPLORES] = 0;
+        memory[EXPLORES] = memory[IDLE] = 0;
 }
 
 static bool has_converged(const px_refiner *r, const outcome *o)
@@ -237,7 +240,8 @@ static void end_run_if_over(px_refiner *r, const outcome *o, bool may_rest)
     double *memory = r->memory;
     const double found = feasible_value((merit){memory[BEST_VIOLATION], memory[BEST_VALUE]});
     const bool explores = memory[EXPLORES] != 0;
-    const bool is_behind = o->feasible > 0 && o->best.value - r->record > HOPELESS * o->spread;
+    const bool is_behind = (may_rest && memory[IDLE] > MOST_IDLE && r->record < DBL_MAX) ||
+                           (o->feasible > 0 && o->best.value - r->record > HOPELESS * o->spread);
     const bool is_needed = explores && has_news(r) && found > r->record + r->resolution;
     if (!is_behind && !is_needed && !has_converged(r, o))
         return;
@@ -255,7 +259,6 @@ bool px_refiner_learn(px_refiner *r, const px_matrix *scores, px_error *error)
     if (!assess(r, scores, &o, error) || !px_gaussian_adapt(&gaussian, &r->traces, o.order, error))
         return false;
     note_progress(r, &o);
-    /* A front has better uses for candidates than its ends, once those are found. */
     end_run_if_over(r, &o, px_criterion_count(scores) > 1);
     return true;
 }

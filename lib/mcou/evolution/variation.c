@@ -106,14 +106,11 @@ static void mutate_polynomially(birth *b, size_t j)
     move_by_share(b, j, u < 0.5 ? sixteenth_root(2 * u) - 1 : 1 - sixteenth_root(2 - 2 * u));
 }
 
-/* Mutation changes one variable on average, and at most half. */
 static void cross_widely(birth *b)
 {
     b->mate = draw_winner(b);
     cross(b);
-    for (size_t j = 0; j < b->variables->count; j++)
-        if (px_random_below(b->random, px_max(b->variables->count, 2)) == 0)
-            mutate_polynomially(b, j);
+    mutate_polynomially(b, draw_variable(b));
 }
 
 static void cross_nearby(birth *b)
