@@ -148,7 +148,7 @@ static bool run(px_app *app, const void *settings, px_error *error)
     p.fitness = PX_NEW(&p.arena, double, size);
     p.survives = PX_NEW(&p.arena, bool, 2 * size);
     if (!px_arena_check(&p.arena, error) || !px_app_load_problem(app, &problem, error) ||
-        !px_app_load_conditions(app, &problem, &conditions, error))
+        !px_app_load_conditions(app, &problem, false, &conditions, error))
         return false;
     px_compute_begin(&app->compute);
     if (!px_sampler_start(&sampler, &problem.variables, PX_SOBOL, size, app->seed, error) ||
