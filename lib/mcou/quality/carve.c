@@ -1,71 +1,17 @@
 #include "mcou/quality/carve.h"
 
 #include "base/memory.h"
-#include "compute/vector.h"
+#include "mcou/quality/subsets.h"
 #include "mcou/scores.h"
 
 #include <stdlib.h>
 
-enum { FEW_BOXES = 7, MOST_VECTORS = PX_MOST_CRITERIA / 2 };
-_Static_assert(PX_VECTOR_WIDTH == 2, "this file is for the baseline instruction set");
+enum { MOST_VECTORS = PX_MOST_CRITERIA / 2 };
 
 /* A box is padded to whole vectors with a side of 1. */
 static size_t width_of(const px_carver *c)
 {
     return c->axes + c->axes % 2;
-}
-
-static double volume_of(const double *box, size_t width)
-{
-    px_vector product = *(const px_vector *)box;
-    for (size_t j = 2; j < width; j += 2)
-        product *= *(const px_vector *)(box + j);
-    return product[0] * product[1];
-}
-
-/*
- * Inclusion and exclusion, over the subsets of the boxes as binary numbers. The lanes of a vector
- * are a subset without the first box and with it.
- */
-PX_INLINE double measure_subsets(const double *boxes, size_t count, size_t axes, size_t width)
-{
-    const size_t vectors = (size_t)1 << (count - 1);
-    px_vector common[1 << (FEW_BOXES - 1)], volumes[1 << (FEW_BOXES - 1)];
-#pragma GCC unroll 64
-    for (size_t v = 0; v < vectors; v++)
-        volumes[v] = px_splat(1);
-    for (const double *side = boxes; side < boxes + axes; side++) {
-        common[0] = (px_vector){INFINITY, side[0]};
-        volumes[0] *= (px_vector){0, side[0]};
-#pragma GCC unroll 8
-        for (size_t box = 1; box < count; box++) {
-            const size_t known = (size_t)1 << (box - 1);
-#pragma GCC unroll 32
-            for (size_t v = 0; v < known; v++) {
-                common[known + v] = px_lesser(common[v], px_splat(side[box * width]));
-                volumes[known + v] *= common[known + v];
-            }
-        }
-    }
-#pragma GCC unroll 8
-    for (size_t half = vectors / 2; half > 0; half /= 2)
-#pragma GCC unroll 32
-        for (size_t v = 0; v < half; v++)
-            volumes[v] -= volumes[half + v];
-    return volumes[0][1] - volumes[0][0];
-}
-
-static double measure_few(const double *boxes, size_t count, size_t axes, size_t width)
-{
-    switch (count) {
-    case 1: return volume_of(boxes, width);
-    case 2: return measure_subsets(boxes, 2, axes, width);
-    case 3: return measure_subsets(boxes, 3, axes, width);
-    case 4: return measure_subsets(boxes, 4, axes, width);
-    case 5: return measure_subsets(boxes, 5, axes, width);
-    case 6: return measure_subsets(boxes, 6, axes, width);
-    default: return measure_subsets(boxes, FEW_BOXES, axes, width);
-    }
 }
 
 /* Where the boxes of a new piece are to be written, or NULL. */
@@ -82,8 +28,9 @@ static void close_piece(px_carver *c, size_t count)
 {
     const size_t width = width_of(c);
     c->steps += (double)(count * width);
-    if (count <= FEW_BOXES) {
-        px_sum_add(&c->volume, measure_few(c->sides + c->boxes * width, count, c->axes, width));
+    if (count <= PX_FEW_BOXES) {
+        px_sum_add(&c->volume,
+                   px_few_boxes_volume(c->sides + c->boxes * width, count, c->axes, width));
         return;
     }
     c->counts[c->pieces++] = (uint32_t)count;
@@ -118,7 +65,7 @@ static const double *largest_of(const double *boxes, size_t count, size_t width)
     size_t largest = 0;
     double most = 0;
     for (size_t i = 0; i < count; i++) {
-        const double volume = volume_of(boxes + i * width, width);
+        const double volume = px_box_volume(boxes + i * width, width);
         largest = volume > most ? i : largest;
         most = volume > most ? volume : most;
     }
@@ -130,57 +77,70 @@ typedef struct {
     uint32_t axis, count;
 } overhang;
 
-/* Lists them in `jutting`, axis by axis. The overhangs come fullest first, and none is empty. */
-static size_t find_overhangs(px_carver *c, size_t count, const double *largest, overhang *overhangs)
+/* How the held piece is to be cut: into a piece for each overhang. */
+typedef struct {
+    size_t boxes, count;
+    const double *largest;
+    px_vector limits[MOST_VECTORS];       /* to which the next piece is clipped */
+    overhang overhangs[PX_MOST_CRITERIA]; /* the fullest first; `jutting` lists their boxes */
+} cuts;
+
+static void add_overhang(px_carver *c, cuts *plan, uint32_t axis)
 {
     const size_t width = width_of(c);
-    size_t found = 0;
-    for (uint32_t axis = 0; axis < c->axes; axis++) {
-        uint32_t *list = c->jutting + axis * count, listed = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            list[listed] = i;
-            listed += c->held[i * width + axis] > largest[axis];
-        }
-        if (listed == 0)
-            continue;
-        size_t place = found++;
-        for (; place > 0 && overhangs[place - 1].count < listed; place--)
-            overhangs[place] = overhangs[place - 1];
-        overhangs[place] = (overhang){axis, listed};
+    const double face = plan->largest[axis];
+    uint32_t *list = c->jutting + axis * plan->boxes, listed = 0;
+    for (size_t i = 0; i < plan->boxes; i++) {
+        list[listed] = (uint32_t)i;
+        listed += c->held[i * width + axis] > face;
     }
-    return found;
+    if (listed == 0)
+        return;
+    size_t place = plan->count++;
+    for (; place > 0 && plan->overhangs[place - 1].count < listed; place--)
+        plan->overhangs[place] = plan->overhangs[place - 1];
+    plan->overhangs[place] = (overhang){axis, listed};
+}
+
+/* Takes the newest piece, and counts its largest box. */
+static void plan_cuts(px_carver *c, cuts *plan)
+{
+    const size_t width = width_of(c);
+    plan->count = 0;
+    plan->boxes = take_piece(c);
+    if (plan->boxes == 0)
+        return;
+    plan->largest = largest_of(c->held, plan->boxes, width);
+    px_sum_add(&c->volume, px_box_volume(plan->largest, width));
+    memcpy(plan->limits, plan->largest, width * sizeof(double));
+    for (uint32_t axis = 0; axis < c->axes; axis++)
+        add_overhang(c, plan, axis);
 }
 
 /*
  * A piece ends where the later ones begin, at the largest box's faces. Clipping makes boxes vanish
- * within others, so the fullest piece goes first and is clipped most.
+ * within others, which is why the fullest piece goes first and is clipped most.
  */
-static void cut_piece(px_carver *c)
+static void lift_limit(cuts *plan, overhang o)
 {
-    const size_t width = width_of(c), count = take_piece(c);
-    if (count == 0)
-        return;
-    const double *held = c->held, *largest = largest_of(held, count, width);
-    px_sum_add(&c->volume, volume_of(largest, width));
+    plan->limits[o.axis / 2][o.axis % 2] = INFINITY;
+}
 
-    overhang overhangs[PX_MOST_CRITERIA];
-    px_vector limits[MOST_VECTORS];
-    memcpy(limits, largest, width * sizeof *largest);
-    const size_t overhang_count = find_overhangs(c, count, largest, overhangs);
-    for (const overhang *o = overhangs; o < overhangs + overhang_count; o++) {
-        const uint32_t *list = c->jutting + o->axis * count;
-        double *to = open_piece(c, o->count);
-        if (!to)
-            return;
-        limits[o->axis / 2][o->axis % 2] = INFINITY;
-        for (size_t i = 0; i < o->count; i++, to += width) {
-            const double *from = held + list[i] * width;
-            for (size_t v = 0; v < width / 2; v++)
-                ((px_vector *)to)[v] = px_lesser(((const px_vector *)from)[v], limits[v]);
-            to[o->axis] = from[o->axis] - largest[o->axis];
-        }
-        close_piece(c, o->count);
+PX_INLINE void cut_off(px_carver *c, const cuts *plan, overhang o)
+{
+    const size_t width = width_of(c);
+    const uint32_t *list = c->jutting + o.axis * plan->boxes;
+    const double *held = c->held, face = plan->largest[o.axis];
+    double *to = open_piece(c, o.count);
+    if (!to)
+        return;
+    for (size_t i = 0; i < o.count; i++, to += width) {
+        const double *from = held + list[i] * width;
+        for (size_t v = 0; v < width / 2; v++)
+            ((px_vector *)to)[v] = px_lesser(((const px_vector *)from)[v], plan->limits[v]);
+        to[o.axis] = from[o.axis] - face;
     }
+    close_piece(c, o.count);
 }
 
 void px_carver_load(px_carver *carver, const px_matrix *boxes)
@@ -199,8 +159,13 @@ void px_carver_load(px_carver *carver, const px_matrix *boxes)
 void px_carver_work(px_carver *carver, double steps)
 {
     const double end = carver->steps + steps;
-    while (carver->pieces > 0 && carver->steps < end && !carver->failed)
-        cut_piece(carver);
+    for (cuts plan; carver->pieces > 0 && carver->steps < end && !carver->failed;) {
+        plan_cuts(carver, &plan);
+        for (size_t i = 0; i < plan.count; i++) {
+            cut_off(carver, &plan, plan.overhangs[i]);
+            lift_limit(&plan, plan.overhangs[i]);
+        }
+    }
 }
 
 void px_carver_share(px_carver *from, px_carver *to)
@@ -213,40 +178,43 @@ void px_carver_share(px_carver *from, px_carver *to)
 }
 
 /* Roughly how the work grows with the boxes. A better guess would only lower the variance. */
-static double heft_of(uint32_t count)
+static double heft_of(overhang o)
 {
-    return (double)count * count * count;
+    return o.count > PX_FEW_BOXES ? (double)o.count * o.count * o.count : 0;
 }
 
-/* Keeps one piece, drawn by its heft, and returns the chance that it had. */
-static double keep_one_piece(px_carver *c, px_random *random)
+/* Cuts off one piece, drawn by its heft, and returns the chance that it had; or 0 if none has any.
+ */
+static double cut_off_one(px_carver *c, cuts *plan, px_random *random)
 {
     double total = 0;
-    for (size_t piece = 0; piece < c->pieces; piece++)
-        total += heft_of(c->counts[piece]);
-    double lot = total * px_random_unit(random);
-    size_t piece = 0, first = 0;
-    for (; piece + 1 < c->pieces && lot >= heft_of(c->counts[piece]); piece++) {
-        lot -= heft_of(c->counts[piece]);
-        first += c->counts[piece];
+    size_t hefty = 0, drawn = 0;
+    for (; hefty < plan->count && heft_of(plan->overhangs[hefty]) > 0; hefty++)
+        total += heft_of(plan->overhangs[hefty]);
+    if (hefty == 0)
+        return 0;
+    for (double lot = total * px_random_unit(random); drawn + 1 < hefty; drawn++) {
+        lot -= heft_of(plan->overhangs[drawn]);
+        if (lot < 0)
+            break;
+        lift_limit(plan, plan->overhangs[drawn]);
     }
-    c->boxes = c->counts[0] = c->counts[piece];
-    c->pieces = 1;
-    memmove(c->sides, c->sides + first * width_of(c), c->boxes * width_of(c) * sizeof *c->sides);
-    return heft_of(c->counts[0]) / total;
+    cut_off(c, plan, plan->overhangs[drawn]);
+    return heft_of(plan->overhangs[drawn]) / total;
 }
 
 /* Knuth's estimate of the size of a tree: a node on a random path stands for 1 / its chance. */
 double px_carver_forecast(const px_carver *carver, px_carver *scout, px_random *random)
 {
+    const size_t width = width_of(carver);
     double steps = 0;
+    cuts plan;
     for (size_t piece = 0, first = 0; piece < carver->pieces; first += carver->counts[piece++]) {
-        add_piece(scout, carver->sides + first * width_of(carver), carver->counts[piece]);
-        for (double chance = 1; scout->pieces > 0 && !scout->failed;) {
-            chance *= keep_one_piece(scout, random);
-            scout->steps = 0;
-            cut_piece(scout);
-            steps += scout->steps / chance;
+        add_piece(scout, carver->sides + first * width, carver->counts[piece]);
+        for (double chance = 1; scout->pieces > 0; chance *= cut_off_one(scout, &plan, random)) {
+            plan_cuts(scout, &plan);
+            for (size_t i = 0; i < plan.count; i++)
+                steps += (double)(plan.overhangs[i].count * width) / chance;
         }
     }
     return steps;

@@ -8,20 +8,29 @@
 
 #include <math.h>
 
-enum { CARVERS = 64, FIRST_ROUND = 1 << 15, LONGEST_ROUND = 1 << 20 /* steps of each carver */ };
+enum { FIRST_ROUND = 1 << 15, LONGEST_ROUND = 1 << 20 }; /* steps of each carver */
+enum { MOST_CARVERS = 64, FEWEST_PATHS = 16 };
 
-/* Some tenths of a second, and some hours, of one core. */
-static const double FIRST_FORECAST = 1e8, MOST_STEPS = 1e13;
+/* A cut can multiply a piece's memory by the axes, so with many there are fewer carvers. */
+enum { MOST_AXES_IN_ALL = 2048 };
+
+/* Some hours of one core. */
+static const double MOST_STEPS = 1e13;
+
+/* Divided by the square of the axes: with many, the forecast must come before the memory is gone.
+ */
+static const double FIRST_FORECAST = 1e9;
 
 typedef struct {
-    px_carver carvers[CARVERS], scout;
+    px_carver carvers[MOST_CARVERS], scout;
+    size_t size;
     px_random random;
     double next_forecast, expected; /* in steps from the start */
 } crew;
 
 static void crew_free(crew *c)
 {
-    for (size_t i = 0; i < CARVERS; i++)
+    for (size_t i = 0; i < c->size; i++)
         px_carver_free(&c->carvers[i]);
     px_carver_free(&c->scout);
 }
@@ -30,7 +39,7 @@ static void crew_free(crew *c)
 static px_carver *busiest_of(crew *c)
 {
     px_carver *busiest = NULL;
-    for (px_carver *each = c->carvers; each < c->carvers + CARVERS; each++)
+    for (px_carver *each = c->carvers; each < c->carvers + c->size; each++)
         if (each->pieces > 1 && (!busiest || each->counts[0] > busiest->counts[0]))
             busiest = each;
     return busiest;
@@ -38,7 +47,7 @@ static px_carver *busiest_of(crew *c)
 
 static void share_pieces(crew *c)
 {
-    for (px_carver *idle = c->carvers; idle < c->carvers + CARVERS; idle++) {
+    for (px_carver *idle = c->carvers; idle < c->carvers + c->size; idle++) {
         px_carver *busiest = idle->pieces == 0 ? busiest_of(c) : NULL;
         if (busiest)
             px_carver_share(busiest, idle);
@@ -54,7 +63,7 @@ typedef struct {
 static census census_of(const crew *c)
 {
     census all = {.failed = c->scout.failed};
-    for (const px_carver *each = c->carvers; each < c->carvers + CARVERS; each++) {
+    for (const px_carver *each = c->carvers; each < c->carvers + c->size; each++) {
         all.busy += each->pieces > 0;
         all.steps += each->steps;
         all.failed |= each->failed;
@@ -65,23 +74,25 @@ static census census_of(const crew *c)
 static void work_round(crew *c, double steps, bool on_threads)
 {
 #pragma omp parallel for schedule(dynamic) if (on_threads)
-    for (size_t i = 0; i < CARVERS; i++) {
+    for (size_t i = 0; i < c->size; i++) {
         px_carver own = c->carvers[i]; /* a copy, off the other threads' cache lines */
         px_carver_work(&own, steps);
         c->carvers[i] = own;
     }
 }
 
-/* Looks ahead each time that the work has doubled. */
-static bool is_hopeless(crew *c, double done)
+/* The forecast is renewed when the work has doubled, or half of what was left is done. */
+static bool is_hopeless(crew *c, census now)
 {
-    if (done < c->next_forecast)
+    if (now.steps < c->next_forecast)
         return false;
+    const size_t repeats = px_divide_up(FEWEST_PATHS, now.busy);
     double left = 0;
-    for (size_t i = 0; i < CARVERS; i++)
-        left += px_carver_forecast(&c->carvers[i], &c->scout, &c->random);
-    c->expected = done + left;
-    c->next_forecast = done + fmin(done, fmax(left / 2, FIRST_FORECAST));
+    for (size_t i = 0; i < repeats * c->size; i++)
+        left += px_carver_forecast(&c->carvers[i % c->size], &c->scout, &c->random);
+    left /= (double)repeats;
+    c->expected = now.steps + left;
+    c->next_forecast = now.steps + px_clamp(left / 2, now.steps / 16, now.steps);
     return left > MOST_STEPS;
 }
 
@@ -93,7 +104,7 @@ static bool carve_all(crew *c, const px_matrix *boxes, const px_monitor *monitor
         const census now = census_of(c);
         if (now.failed || now.busy == 0)
             return !now.failed || px_fail_memory(error);
-        if (is_hopeless(c, now.steps))
+        if (is_hopeless(c, now))
             return px_fail(error,
                            "the hypervolume of %zu points in %zu criteria would take some %.0e "
                            "steps, and the most is %.0e; thin the front with mcou-pareto --keep, "
@@ -109,13 +120,16 @@ static bool carve_all(crew *c, const px_matrix *boxes, const px_monitor *monitor
 bool px_carve_volume(const px_matrix *boxes, const px_monitor *monitor, double *volume,
                      px_error *error)
 {
-    PX_AUTO(crew) c = {.scout.axes = boxes->columns, .next_forecast = FIRST_FORECAST};
-    for (size_t i = 0; i < CARVERS; i++)
-        c.carvers[i].axes = boxes->columns;
+    const size_t axes = boxes->columns;
+    PX_AUTO(crew) c = {.scout.axes = axes,
+                       .size = px_min(MOST_CARVERS, MOST_AXES_IN_ALL / axes),
+                       .next_forecast = FIRST_FORECAST / (double)(axes * axes)};
+    for (size_t i = 0; i < c.size; i++)
+        c.carvers[i].axes = axes;
     if (!carve_all(&c, boxes, monitor, error))
         return false;
     px_sum sum = {0};
-    for (size_t i = 0; i < CARVERS; i++)
+    for (size_t i = 0; i < c.size; i++)
         px_sum_add(&sum, c.carvers[i].volume.total);
     *volume = sum.total;
     return true;
