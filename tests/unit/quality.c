@@ -142,6 +142,25 @@ START_TEST(sweeping_equals_carving)
 }
 END_TEST
 
+/* Sides of 1 change no volume, but with many axes more boxes count as few. */
+START_TEST(more_axes_of_length_one_change_nothing)
+{
+    const size_t axes = (size_t[]){13, 30, 49}[_i];
+    px_random random = {24};
+    for (size_t count = 8; count <= 26; count += 3) {
+        PX_AUTO(px_matrix) boxes = make_points(&random, count, 7, SPHERE), padded = {0};
+        MUST(px_matrix_resize(&padded, count, axes, &failure));
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < axes; j++)
+                px_row(&padded, i)[axes - 1 - j] = j < boxes.columns ? px_row(&boxes, i)[j] : 1;
+        double expected, found;
+        MUST(px_carve_volume(&boxes, NULL, &expected, &failure));
+        MUST(px_carve_volume(&padded, NULL, &found, &failure));
+        expect_close(found, expected, count);
+    }
+}
+END_TEST
+
 START_TEST(the_crew_equals_one_carver_on_any_threads)
 {
     px_random random = {22};
@@ -231,6 +250,7 @@ TESTS
     tcase_add_loop_test(plain, hypervolume_equals_inclusion_and_exclusion, 1, MOST_CRITERIA + 1);
     tcase_add_loop_test(plain, hypervolume_equals_slicing, 2, 7);
     tcase_add_loop_test(plain, sweeping_equals_carving, 0, SHAPES);
+    tcase_add_loop_test(plain, more_axes_of_length_one_change_nothing, 0, 3);
     tcase_add_test(plain, the_crew_equals_one_carver_on_any_threads);
     tcase_add_test(plain, forecasts_average_to_the_work);
     tcase_add_loop_test(plain, distances_equal_all_pairs, 1, 7);

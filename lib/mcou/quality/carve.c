@@ -14,10 +14,24 @@ static size_t width_of(const px_carver *c)
     return c->axes + c->axes % 2;
 }
 
+static bool is_few(const px_carver *c, size_t count)
+{
+    return count <= px_few_boxes(c->axes);
+}
+
+/* Of making a piece, and of measuring it if its boxes are few. */
+static double steps_of(const px_carver *c, size_t count)
+{
+    const size_t doublings =
+        is_few(c, count) && count > PX_UNROLLED_BOXES ? count - PX_UNROLLED_BOXES : 0;
+    return (double)(int64_t)(count * width_of(c) << doublings);
+}
+
 /* Where the boxes of a new piece are to be written, or NULL. */
 static double *open_piece(px_carver *c, size_t count)
 {
-    const size_t width = width_of(c), needed = (c->boxes + count) * width;
+    const size_t spare = is_few(c, count) ? count * count / 2 : 0;
+    const size_t width = width_of(c), needed = (c->boxes + count + spare) * width;
     if (needed > c->side_capacity || c->pieces == c->count_capacity)
         c->failed |= !PX_RESERVE(c->sides, c->side_capacity, needed) ||
                      !PX_RESERVE(c->counts, c->count_capacity, c->pieces + 1);
@@ -27,10 +41,11 @@ static double *open_piece(px_carver *c, size_t count)
 static void close_piece(px_carver *c, size_t count)
 {
     const size_t width = width_of(c);
-    c->steps += (double)(count * width);
-    if (count <= PX_FEW_BOXES) {
+    double *piece = c->sides + c->boxes * width;
+    c->steps += steps_of(c, count);
+    if (is_few(c, count)) {
         px_sum_add(&c->volume,
-                   px_few_boxes_volume(c->sides + c->boxes * width, count, c->axes, width));
+                   px_few_boxes_volume(piece, count, c->axes, width, piece + count * width));
         return;
     }
     c->counts[c->pieces++] = (uint32_t)count;
@@ -180,16 +195,16 @@ void px_carver_share(px_carver *from, px_carver *to)
 /* Roughly how the work grows with the boxes. A better guess would only lower the variance. */
 static double heft_of(overhang o)
 {
-    return o.count > PX_FEW_BOXES ? (double)o.count * o.count * o.count : 0;
+    return (double)o.count * o.count * o.count;
 }
 
-/* Cuts off one piece, drawn by its heft, and returns the chance that it had; or 0 if none has any.
+/* Cuts off one piece, drawn by its heft, and returns the chance that it had; or 0 if all are few.
  */
 static double cut_off_one(px_carver *c, cuts *plan, px_random *random)
 {
     double total = 0;
     size_t hefty = 0, drawn = 0;
-    for (; hefty < plan->count && heft_of(plan->overhangs[hefty]) > 0; hefty++)
+    for (; hefty < plan->count && !is_few(c, plan->overhangs[hefty].count); hefty++)
         total += heft_of(plan->overhangs[hefty]);
     if (hefty == 0)
         return 0;
@@ -214,7 +229,7 @@ double px_carver_forecast(const px_carver *carver, px_carver *scout, px_random *
         for (double chance = 1; scout->pieces > 0; chance *= cut_off_one(scout, &plan, random)) {
             plan_cuts(scout, &plan);
             for (size_t i = 0; i < plan.count; i++)
-                steps += (double)(plan.overhangs[i].count * width) / chance;
+                steps += steps_of(scout, plan.overhangs[i].count) / chance;
         }
     }
     return steps;

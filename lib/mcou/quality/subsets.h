@@ -9,7 +9,13 @@
 
 _Static_assert(PX_VECTOR_WIDTH == 2, "this is for the baseline instruction set");
 
-enum { PX_FEW_BOXES = 7 };
+enum { PX_UNROLLED_BOXES = 7, PX_MOST_FEW_BOXES = 24 };
+
+/* How many are few. Each box doubles the subsets, but with many axes cutting grows faster yet. */
+static inline size_t px_few_boxes(size_t axes)
+{
+    return px_min(PX_UNROLLED_BOXES + (px_max(axes, 10) - 10) / 3, PX_MOST_FEW_BOXES);
+}
 
 static inline double px_box_volume(const double *box, size_t width)
 {
@@ -19,7 +25,8 @@ static inline double px_box_volume(const double *box, size_t width)
     return product[0] * product[1];
 }
 
-/* Of 1 to PX_FEW_BOXES boxes. */
-double px_few_boxes_volume(const double *boxes, size_t count, size_t axes, size_t width);
+/* There must be a box, and `spare` must have room for count * count / 2 more. */
+double px_few_boxes_volume(const double *boxes, size_t count, size_t axes, size_t width,
+                           double *spare);
 
 #endif
