@@ -5,6 +5,7 @@ Usage: optimiser_peers.py ALGORITHM PROBLEM VARIABLES CRITERIA POPULATION GENERA
 Prints the seconds of the search alone.
 """
 
+import functools
 import math
 import sys
 import time
@@ -12,6 +13,34 @@ import time
 import numpy as np
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
+
+
+class LazyContributions:
+    """Stands in for pymoo's ExactHypervolume, which takes minutes a run on three criteria.
+
+    That measures every point again after each removal. Contributions only grow as points leave,
+    so keeping the least one up to date makes SMS-EMOA remove the same points.
+    """
+
+    def __init__(self, reference):
+        from pymoo.indicators.hv.exact import hv_exact
+
+        self.volume = functools.partial(hv_exact, reference)
+
+    def add(self, points):
+        self.points, self.hvc = points, np.full(len(points), -np.inf)
+        self.update_least()
+        return self
+
+    def delete(self, k):
+        self.points, self.hvc = np.delete(self.points, k, axis=0), np.delete(self.hvc, k)
+        self.update_least()
+
+    def update_least(self):
+        whole, updated = self.volume(self.points), set()
+        while (k := self.hvc.argmin()) not in updated:
+            self.hvc[k] = whole - self.volume(np.delete(self.points, k, axis=0))
+            updated.add(k)
 
 
 def make_problem(name, variables, criteria):
@@ -25,9 +54,12 @@ def make_algorithm(name, criteria, population):
 
         return NSGA2(pop_size=population)
     if name == "SMS-EMOA":
-        from pymoo.algorithms.moo.sms import SMSEMOA
+        from pymoo import __version__
+        from pymoo.algorithms.moo import sms
 
-        return SMSEMOA(pop_size=population)
+        if __version__ == "0.6.1.5":
+            sms.ExactHypervolume = LazyContributions
+        return sms.SMSEMOA(pop_size=population)
     from pymoo.algorithms.moo.nsga3 import NSGA3
     from pymoo.util.ref_dirs import get_reference_directions
 

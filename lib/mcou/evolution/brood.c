@@ -6,7 +6,7 @@
 enum { TRIES = 0, GAINS = PX_VARIATIONS, MEMORIES = 2 * PX_VARIATIONS };
 
 /* A refiner's work grows with the square of the variables, and so does its time to learn. */
-enum { MOST_REFINED_VARIABLES = 100, FEWEST_PAIRS = 2, MOST_PAIRS = 100 };
+enum { MOST_REFINED_VARIABLES = 250, FEWEST_PAIRS = 2, MOST_PAIRS = 100 };
 
 /* The refiners' share of the candidates, with one criterion and with more. */
 static const double SHARE_OF_ONE = 0.6, SHARE_OF_SEVERAL = 0.24;

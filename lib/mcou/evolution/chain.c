@@ -70,7 +70,7 @@ static window window_round(const px_chain *chain, uint32_t point)
 /* Advances `areas`, the least that lies under the staircase up to each point of a window. */
 static void extend(const link *links, const window *before, window *own, double *areas)
 {
-    double extended[WINDOW];
+    double extended[WINDOW], lowest = INFINITY;
     for (uint32_t i = 0; i < own->count; i++) {
         const uint32_t point = own->first + i;
         double least = INFINITY;
@@ -82,9 +82,12 @@ static void extend(const link *links, const window *before, window *own, double 
             least = area < least ? area : least;
         }
         extended[i] = least;
+        lowest = least < lowest ? least : lowest;
         own->previous[i] = (uint8_t)best;
     }
-    memcpy(areas, extended, own->count * sizeof *areas);
+    /* Only differences matter, and a large step must not drown the small ones after it. */
+    for (uint32_t i = 0; i < own->count; i++)
+        areas[i] = extended[i] - lowest;
 }
 
 bool px_chain_settle(const px_chain *chain, bool *chosen, px_error *error)
