@@ -226,10 +226,12 @@ double px_carver_forecast(const px_carver *carver, px_carver *scout, px_random *
     cuts plan;
     for (size_t piece = 0, first = 0; piece < carver->pieces; first += carver->counts[piece++]) {
         add_piece(scout, carver->sides + first * width, carver->counts[piece]);
-        for (double chance = 1; scout->pieces > 0; chance *= cut_off_one(scout, &plan, random)) {
+        double chance = 1;
+        while (scout->pieces > 0) {
             plan_cuts(scout, &plan);
             for (size_t i = 0; i < plan.count; i++)
                 steps += steps_of(scout, plan.overhangs[i].count) / chance;
+            chance *= cut_off_one(scout, &plan, random);
         }
     }
     return steps;
