@@ -1,6 +1,6 @@
 # Runs every sample.
 
-SAMPLES = beam quadratic
+SAMPLES = beam damper deck policies quadratic
 
 all clean: $(SAMPLES)
 

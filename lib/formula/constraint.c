@@ -14,6 +14,7 @@ bool px_is_condition(const px_graph *graph, px_ref ref)
 static px_margin comparison_margin(px_graph *graph, const px_node *node)
 {
     const px_ref a = node->operands[0], b = node->operands[1];
+    const px_ref limit = node->value == 0 ? b : a;
     px_ref over = px_graph_binary(graph, PX_SUBTRACT, a, b);
     px_ref slack = px_graph_binary(graph, PX_SUBTRACT, b, a);
     if (node->operation == PX_EQUAL) {
@@ -21,13 +22,13 @@ static px_margin comparison_margin(px_graph *graph, const px_node *node)
         slack = px_graph_unary(graph, PX_NEGATE, over);
     }
     /* The cap keeps an infinite limit from making inf / inf. */
-    px_ref scale = px_graph_unary(graph, PX_ABS, b);
+    px_ref scale = px_graph_unary(graph, PX_ABS, limit);
     scale = px_graph_binary(graph, PX_MAX, scale, px_graph_constant(graph, 1));
     scale = px_graph_binary(graph, PX_MIN, scale, px_graph_constant(graph, DBL_MAX));
     return (px_margin){.excess = px_graph_binary(graph, PX_DIVIDE, over, scale),
                        .slack = slack,
                        .scale = scale,
-                       .follows_slack = !(graph->nodes[b].depends & PX_ON_SCENARIO)};
+                       .follows_slack = !(graph->nodes[limit].depends & PX_ON_SCENARIO)};
 }
 
 static px_margin measure(px_graph *graph, px_ref condition, size_t *connectives)

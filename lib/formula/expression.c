@@ -383,7 +383,7 @@ static bool parse_sum(px_parser *p, px_ref *node)
 typedef struct {
     const char *symbol;
     px_operation operation;
-    bool mirrored, negated;
+    bool swapped, negated;
 } relation;
 
 static const relation *relation_at(const px_token *token)
@@ -429,10 +429,8 @@ static bool parse_comparison(px_parser *p, px_ref *node)
         p->token++;
         if (!parse_sum(p, &right))
             return false;
-        /* a >= b is -a <= -b, so that b stays the limit by which a violation is scaled. */
-        const px_ref a = r->mirrored ? px_graph_unary(p->graph, PX_NEGATE, left) : left;
-        const px_ref b = r->mirrored ? px_graph_unary(p->graph, PX_NEGATE, right) : right;
-        px_ref truth = px_graph_binary(p->graph, r->operation, a, b);
+        px_ref truth = r->swapped ? px_graph_swapped(p->graph, r->operation, right, left)
+                                  : px_graph_binary(p->graph, r->operation, left, right);
         if (r->negated)
             truth = px_graph_unary(p->graph, PX_NOT, truth);
         *node = first ? truth : px_graph_binary(p->graph, PX_AND, *node, truth);

@@ -118,6 +118,16 @@ px_ref px_graph_binary(px_graph *graph, px_operation operation, px_ref a, px_ref
     return px_graph_apply(graph, operation, (px_ref[PX_MOST_OPERANDS]){a, b});
 }
 
+px_ref px_graph_swapped(px_graph *graph, px_operation comparison, px_ref a, px_ref b)
+{
+    const px_ref plain = px_graph_binary(graph, comparison, a, b);
+    if (graph->failed || graph->nodes[plain].operation != comparison)
+        return plain;
+    px_node node = graph->nodes[plain];
+    node.value = 1;
+    return intern(graph, node);
+}
+
 bool px_graph_check(const px_graph *graph, px_error *error)
 {
     if (graph->failed && graph->count == PX_MOST_NODES)

@@ -18,7 +18,7 @@ enum { PX_ON_CANDIDATE = 1, PX_ON_SCENARIO = 2, PX_ON_BOTH = 3, PX_ON_OUTPUT = 4
 
 /* It has no padding, so that its bytes can be its key. */
 typedef struct {
-    double value;                      /* of a constant */
+    double value;                      /* of a constant; 1 in a comparison that was swapped */
     px_ref operands[PX_MOST_OPERANDS]; /* for an input, the first is its column */
     uint16_t operation, depends;
 } px_node;
@@ -36,6 +36,9 @@ px_ref px_graph_input(px_graph *graph, px_operation kind, size_t column);
 px_ref px_graph_apply(px_graph *graph, px_operation operation, const px_ref *operands);
 px_ref px_graph_unary(px_graph *graph, px_operation operation, px_ref a);
 px_ref px_graph_binary(px_graph *graph, px_operation operation, px_ref a, px_ref b);
+
+/* a < b or a <= b that was written the other way round, so that a is its limit. */
+px_ref px_graph_swapped(px_graph *graph, px_operation comparison, px_ref a, px_ref b);
 
 /* Whether the node is a constant, and then its value. */
 bool px_graph_is_constant(const px_graph *graph, px_ref ref, double *value);

@@ -1,6 +1,6 @@
 include ../common.mk
 
-GENERATIONS = 2000
+GENERATIONS = 500
 
 all: out/fronts.svg out/nominal-at-worst.csv
 
