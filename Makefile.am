@@ -63,13 +63,15 @@ lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 
 dist_man_MANS = \
 	man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 man/mcou-pareto.1 man/mcou-plot.1 \
-	man/mcou-quality.1 man/mcou-sample.1 man/pessimax-csv.5 man/pessimax-problem.5 \
-	man/pessimax.7 man/pessimax-performance.7
+	man/mcou-quality.1 man/mcou-sample.1 man/pessimax-checkpoint.5 man/pessimax-csv.5 \
+	man/pessimax-performance.7 man/pessimax-problem.5 man/pessimax-simulator.7 man/pessimax.7
 nobase_dist_doc_DATA = \
-	samples/Makefile samples/common.mk \
-	samples/beam/Makefile samples/beam/README samples/beam/beam.mcou \
-	samples/quadratic/Makefile samples/quadratic/README samples/quadratic/loop.sh \
-	samples/quadratic/quadratic.mcou
+	samples/Makefile samples/beam/Makefile samples/beam/README samples/beam/beam.mcou \
+	samples/common.mk samples/damper/Makefile samples/damper/README samples/damper/damper.mcou \
+	samples/deck/FIN.INP samples/deck/Makefile samples/deck/README samples/deck/finsim \
+	samples/deck/sink.mcou samples/policies/Makefile samples/policies/README \
+	samples/policies/outcomes.csv samples/policies/policies.mcou samples/quadratic/Makefile \
+	samples/quadratic/README samples/quadratic/loop.sh samples/quadratic/quadratic.mcou
 
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST += lib/cli/completion.bash
@@ -86,15 +88,18 @@ uninstall-local:
 # Tests
 
 TESTS = \
-	tests/unit/libcore.test \
-	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
-	tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test tests/cli/mcou-plot.test \
-	tests/cli/mcou-quality.test tests/cli/mcou-sample.test tests/cli/oclgrind.test \
-	tests/cli/pessimax.test tests/cli/pessimax-csv.test tests/cli/pessimax-problem.test \
-	tests/cli/public.test
+	tests/unit/libcore.test tests/cli/box.test tests/cli/manual.test tests/cli/mcou-breed.test \
+	tests/cli/mcou-evolve.test tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test \
+	tests/cli/mcou-plot.test tests/cli/mcou-quality.test tests/cli/mcou-sample.test \
+	tests/cli/measures.test tests/cli/oclgrind.test tests/cli/pessimax-checkpoint.test \
+	tests/cli/pessimax-csv.test tests/cli/pessimax-problem.test \
+	tests/cli/pessimax-simulator.test tests/cli/pessimax.test tests/cli/public.test \
+	tests/cli/search.test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
-EXTRA_DIST += $(TESTS) tests/tap.sh tests/formats/problem-1.mcou
+EXTRA_DIST += $(TESTS) tests/tap.sh \
+	tests/formats/checkpoint-1 tests/formats/checkpoint-1.csv tests/formats/checkpoint-1.mcou \
+	tests/formats/problem-1.mcou tests/formats/simulator-log-1.csv
 
 if CHECK
 check_PROGRAMS = tests/unit/libcore

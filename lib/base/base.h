@@ -10,8 +10,12 @@
 
 #define PX_MUST_USE __attribute__((warn_unused_result))
 #define PX_PRINTF(string, first) __attribute__((format(printf, string, first)))
-/* For loops that are to be compiled once for each constant argument. */
+/* For loops to be compiled once for each constant argument, which takes a sanitizer minutes. */
+#ifdef __SANITIZE_ADDRESS__
+#define PX_INLINE static inline
+#else
 #define PX_INLINE static inline __attribute__((always_inline))
+#endif
 #define PX_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The index of something that is not there. */

@@ -169,6 +169,7 @@ def startup():
         ("mcou-pareto", "tiny.csv"),
         ("mcou-breed", *QUADRATIC, "tiny.csv"),
         ("mcou-evolve", *QUADRATIC, "--nominal", "-n", 10, "-g", 2),
+        ("mcou-quality", "-q", "tiny.csv"),
         ("mcou-plot", "tiny.csv"),
     ]
     cat, *timings = in_turn(200, *commands)
