@@ -19,12 +19,12 @@ static bool judge_table(px_app *app, const settings *s, px_error *error)
                              "--by and --over reduce outcomes that are known already, so %s has "
                              "no part in it",
                              stray);
-    const px_role_choice choice = {.by = s->by,
-                                   .over = s->over,
-                                   .weight = app->weight,
-                                   .criteria = &app->criteria,
-                                   .formulas = &app->problem,
-                                   .witnesses = app->witness};
+    const px_schema_choice choice = {.by = s->by,
+                                     .over = s->over,
+                                     .weight = app->weight,
+                                     .criteria = &app->criteria,
+                                     .formulas = &app->problem,
+                                     .witnesses = app->witness};
     return px_simulator_check(&app->simulator, error) && px_judge_outcomes(app, &choice, error);
 }
 

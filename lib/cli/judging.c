@@ -121,7 +121,7 @@ static bool close_ledger(px_app *app, px_ledger *ledger, px_error *error)
     return settled && px_ledger_write(ledger, &values, &app->writer, error);
 }
 
-bool px_judge_outcomes(px_app *app, const px_role_choice *choice, px_error *error)
+bool px_judge_outcomes(px_app *app, const px_schema_choice *choice, px_error *error)
 {
     PX_AUTO(px_ledger) ledger = {0};
     const px_header *header = px_app_open_input(app, error);

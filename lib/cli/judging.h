@@ -4,12 +4,12 @@
 
 #include "cli/app.h"
 #include "mcou/judge/minimax.h"
-#include "mcou/ledger/roles.h"
+#include "mcou/ledger/schema.h"
 
 /* Appends the columns of a started minimax to each row. */
 PX_MUST_USE bool px_judge_population(px_app *app, px_minimax *minimax, px_error *error);
 
 /* Reduces a table of outcomes. */
-PX_MUST_USE bool px_judge_outcomes(px_app *app, const px_role_choice *choice, px_error *error);
+PX_MUST_USE bool px_judge_outcomes(px_app *app, const px_schema_choice *choice, px_error *error);
 
 #endif

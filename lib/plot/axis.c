@@ -61,6 +61,8 @@ static void add_tick(const px_axis *axis, double value, px_span label, px_ticks 
 static void add_number(const px_axis *axis, double value, int finest, double size, px_ticks *ticks)
 {
     char label[64];
+    if (!isfinite(value))
+        return;
     if (value == 0) {
         snprintf(label, sizeof label, "0");
     } else if (size >= 1e-3 && (size < 1e6 || (size < 1e15 && finest < 4))) {

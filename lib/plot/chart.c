@@ -207,5 +207,9 @@ bool px_chart_compose(const px_chart *chart, const px_table *table, const px_cri
     if (s.left_out > 0)
         px_tell(compute->monitor, PX_NOTE, "left out %zu point%s with a value that is %s",
                 s.left_out, px_plural(s.left_out), cause);
+    if (s.hidden > 0)
+        px_tell(compute->monitor, PX_NOTE,
+                "left out %zu infeasible row%s far from the feasible ones; --log xy shows them",
+                s.hidden, px_plural(s.hidden));
     return px_scene_explain(&s, error);
 }

@@ -6,9 +6,12 @@
 enum { MOST_STRANDS = 1500, LEVELS = 40 };
 
 static const double MARGIN = 0.04;
+static const double FAR_OUT = 4; /* times the range of the feasible rows */
 
 static bool has_place(const px_view *view, size_t strand, size_t row)
 {
+    if (view->hidden[row])
+        return false;
     if (view->x_axis)
         return px_axis_admits(view->x_axis, view->x[row]) &&
                px_axis_admits(view->y_axes, view->ys[strand][row]);
@@ -16,6 +19,42 @@ static bool has_place(const px_view *view, size_t strand, size_t row)
         if (!px_axis_admits(&view->y_axes[i], view->ys[i][row]))
             return false;
     return true;
+}
+
+static void hide_far_out(px_scene *s, const double *values, bool *hidden)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t row = 0; row < s->table->row_count; row++) {
+        if (s->inks[row] != PX_INK_INFEASIBLE && isfinite(values[row])) {
+            low = fmin(low, values[row]);
+            high = fmax(high, values[row]);
+        }
+    }
+    const double reach = FAR_OUT * (high - low);
+    for (size_t row = 0; row < s->table->row_count && high > low; row++) {
+        const bool far = s->inks[row] == PX_INK_INFEASIBLE &&
+                         (values[row] < low - reach || values[row] > high + reach);
+        s->hidden += far && !hidden[row];
+        hidden[row] |= far;
+    }
+}
+
+/* A few feasible rows say too little about the range that matters. */
+static void hide_outliers(px_scene *s, bool *hidden)
+{
+    enum { FEWEST_FEASIBLE = 10 };
+    size_t feasible = 0;
+    for (size_t row = 0; row < s->table->row_count; row++)
+        feasible += s->inks[row] != PX_INK_INFEASIBLE;
+    for (px_view *view = s->views; view < s->views + s->view_count; view++) {
+        view->hidden = hidden;
+        if (feasible < FEWEST_FEASIBLE || !s->inks_used[PX_INK_INFEASIBLE])
+            continue;
+        if (view->x_axis && !s->chart->log_x)
+            hide_far_out(s, view->x, hidden);
+        for (size_t i = 0; i < view->y_count && !s->chart->log_y; i++)
+            hide_far_out(s, view->ys[i], hidden);
+    }
 }
 
 static void include_row(const px_view *view, size_t strand, size_t row)
@@ -35,7 +74,7 @@ static void fit_axes(px_scene *s, const px_view *view)
         for (size_t row = 0; row < s->table->row_count; row++) {
             const bool placed = has_place(view, strand, row);
             s->marks += placed;
-            s->left_out += !placed;
+            s->left_out += !placed && !view->hidden[row];
             if (placed)
                 include_row(view, strand, row);
         }
@@ -157,8 +196,10 @@ bool px_scene_mark(px_scene *scene, px_error *error)
 {
     PX_AUTO(px_matrix) keys = {0};
     uint32_t *order = PX_NEW(&scene->arena, uint32_t, scene->table->row_count);
+    bool *hidden = PX_NEW(&scene->arena, bool, scene->table->row_count);
     if (!px_arena_check(&scene->arena, error) || !order_rows(scene, &keys, order, error))
         return false;
+    hide_outliers(scene, hidden);
     for (size_t v = 0; v < scene->view_count; v++)
         fit_axes(scene, &scene->views[v]);
 

@@ -13,6 +13,7 @@ typedef struct {
     const double **ys;
     const char **names; /* of the ys */
     size_t y_count;
+    const bool *hidden; /* of each row */
 } px_view;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
     uint8_t *inks; /* of each row */
     bool inks_used[PX_INK_COUNT];
     size_t marks, left_out; /* rows drawn; and those with no place on an axis */
+    size_t hidden; /* infeasible rows that lie so far out that they would flatten the rest */
     px_arena arena;
 } px_scene;
 

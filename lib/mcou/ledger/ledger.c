@@ -8,15 +8,15 @@
 
 enum { ROWS_PER_THREAD = 4096, LOOKAHEAD = 8 };
 
-bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_role_choice *choice,
+bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_schema_choice *choice,
                      px_compute *compute, px_error *error)
 {
     const px_agenda *agenda = &ledger->agenda;
-    const px_roles *roles = &ledger->roles;
+    const px_schema *schema = &ledger->schema;
     ledger->witnesses = choice->witnesses;
     ledger->compute = compute;
-    if (!px_roles_assign(&ledger->roles, header, choice, error) ||
-        !px_agenda_make(&ledger->agenda, &roles->problem,
+    if (!px_schema_find(&ledger->schema, header, choice, error) ||
+        !px_agenda_make(&ledger->agenda, &schema->problem,
                         choice->witnesses ? PX_FOR_SLACKS : PX_FOR_VIOLATION, error))
         return false;
     for (size_t t = 0; t < agenda->count; t++) {
@@ -24,8 +24,8 @@ bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_role_c
         if (kind != PX_WORST && kind != PX_MEAN && !px_columns_add(&ledger->deferred, t, error))
             return false;
     }
-    const px_point_layout layout = {.variables = roles->scope.columns.count};
-    ledger->formulas = px_pointwise_new(&roles->problem.graph, agenda->targets, agenda->count,
+    const px_point_layout layout = {.variables = schema->scope.columns.count};
+    ledger->formulas = px_pointwise_new(&schema->problem.graph, agenda->targets, agenda->count,
                                         layout, compute, error);
     return ledger->formulas;
 }
@@ -60,16 +60,16 @@ static bool open_accounts(px_ledger *l, size_t first, px_error *error)
 static bool identify(px_ledger *l, const block *b, px_error *error)
 {
     const size_t known = l->candidates.count;
-    return px_rows_group(b->rows, &l->roles.by, &l->candidates, b->candidates, error) &&
-           (l->roles.over.count == 0 ||
-            px_rows_group(b->rows, &l->roles.over, &l->scenarios, b->scenarios, error)) &&
+    return px_rows_group(b->rows, &l->schema.by, &l->candidates, b->candidates, error) &&
+           (l->schema.over.count == 0 ||
+            px_rows_group(b->rows, &l->schema.over, &l->scenarios, b->scenarios, error)) &&
            open_accounts(l, known, error);
 }
 
 static bool check_for_repeats(px_ledger *l, const block *b, px_error *error)
 {
     size_t repeat = PX_NONE;
-    if (l->roles.over.count > 0 &&
+    if (l->schema.over.count > 0 &&
         !px_pairs_add(&l->pairs, b->candidates, b->scenarios, b->rows->count, &repeat, error))
         return false;
     return repeat == PX_NONE ||
@@ -83,7 +83,7 @@ static bool check_for_repeats(px_ledger *l, const block *b, px_error *error)
 
 static double weight_of(const px_ledger *l, size_t row)
 {
-    return l->roles.weight == PX_NONE ? 1 : l->weights.values[row];
+    return l->schema.weight == PX_NONE ? 1 : l->weights.values[row];
 }
 
 static void tally_block(px_ledger *l, const block *b)
@@ -150,14 +150,14 @@ static bool enter(px_ledger *l, const block *b, px_error *error)
 
 bool px_ledger_add(px_ledger *ledger, const px_rows *rows, px_error *error)
 {
-    const px_roles *roles = &ledger->roles;
+    const px_schema *schema = &ledger->schema;
     PX_AUTO(px_arena) scratch = {0};
     const block b = {rows, PX_NEW(&scratch, uint32_t, rows->count),
                      PX_NEW(&scratch, uint32_t, rows->count)};
     if (!px_arena_check(&scratch, error) ||
-        !px_column_values(&roles->scope, rows, &ledger->inputs, error) ||
-        (roles->weight != PX_NONE &&
-         !px_read_weights(rows, roles->weight, &ledger->weights, error)))
+        !px_column_values(&schema->scope, rows, &ledger->inputs, error) ||
+        (schema->weight != PX_NONE &&
+         !px_read_weights(rows, schema->weight, &ledger->weights, error)))
         return false;
     px_compute_begin(ledger->compute);
     const bool entered = enter(ledger, &b, error);
@@ -169,7 +169,7 @@ void px_ledger_free(px_ledger *ledger)
 {
     px_pointwise_free(ledger->formulas);
     px_agenda_free(&ledger->agenda);
-    px_roles_free(&ledger->roles);
+    px_schema_free(&ledger->schema);
     px_names_free(&ledger->candidates);
     px_names_free(&ledger->scenarios);
     px_pairs_free(&ledger->pairs);

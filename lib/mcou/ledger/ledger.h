@@ -6,7 +6,7 @@
 #include "mcou/judge/agenda.h"
 #include "mcou/judge/sum.h"
 #include "mcou/ledger/pairs.h"
-#include "mcou/ledger/roles.h"
+#include "mcou/ledger/schema.h"
 
 /* What is known of a candidate, and of each of its targets. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 enum { PX_ENTRY_CANDIDATE, PX_ENTRY_SCENARIO, PX_ENTRY_WEIGHT, PX_ENTRY_LOSSES };
 
 typedef struct {
-    px_roles roles;
+    px_schema schema;
     px_agenda agenda;
     bool witnesses;
     px_compute *compute;
@@ -43,7 +43,7 @@ typedef struct {
 
 /* Fills in a zeroed ledger, which must not move, and must be freed even if this fails. */
 PX_MUST_USE bool px_ledger_start(px_ledger *ledger, const px_header *header,
-                                 const px_role_choice *choice, px_compute *compute,
+                                 const px_schema_choice *choice, px_compute *compute,
                                  px_error *error);
 
 PX_MUST_USE bool px_ledger_add(px_ledger *ledger, const px_rows *rows, px_error *error);

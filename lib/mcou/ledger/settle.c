@@ -7,20 +7,20 @@ enum { ENTRIES_PER_THREAD = 1 << 15 };
 
 static bool refuse_single_rows(const px_ledger *l, px_error *error)
 {
-    const px_roles *roles = &l->roles;
+    const px_schema *schema = &l->schema;
     PX_AUTO(px_text) names = {0};
-    for (size_t i = 0; i < roles->by.count; i++)
+    for (size_t i = 0; i < schema->by.count; i++)
         px_text_format(&names, "%s%s", i > 0 ? "," : "",
-                       px_header_name(roles->header, roles->by.items[i]));
+                       px_header_name(schema->header, schema->by.items[i]));
     return px_fail(error,
                    "%s: every row is a candidate of its own by the other columns (%s), so nothing "
                    "would be reduced; name those that identify a candidate with --by",
-                   roles->header->file, px_excerpt_of(px_text_span(&names)).text);
+                   schema->header->file, px_excerpt_of(px_text_span(&names)).text);
 }
 
 static bool check_accounts(const px_ledger *l, size_t *most_rows, px_error *error)
 {
-    const char *file = l->roles.header->file;
+    const char *file = l->schema.header->file;
     size_t fewest = 0, most = 0;
     for (size_t i = 0; i < l->candidates.count; i++) {
         const double weight = l->accounts[i].weight.rounded;
@@ -31,7 +31,7 @@ static bool check_accounts(const px_ledger *l, size_t *most_rows, px_error *erro
         most = l->accounts[i].rows > l->accounts[most].rows ? i : most;
     }
     *most_rows = l->accounts[most].rows;
-    if (*most_rows == 1 && l->roles.by_is_inferred && l->roles.by.count > 0)
+    if (*most_rows == 1 && l->schema.by_is_inferred && l->schema.by.count > 0)
         return refuse_single_rows(l, error);
     if (l->accounts[fewest].rows < *most_rows)
         px_tell(l->compute->monitor, PX_NOTE,

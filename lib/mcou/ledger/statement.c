@@ -30,17 +30,17 @@ static bool declare_text(sheet *s, px_writer *writer, const char *name, px_error
 
 static bool declare_witnesses(const px_ledger *l, sheet *s, px_writer *writer, px_error *error)
 {
-    const px_roles *roles = &l->roles;
+    const px_schema *schema = &l->schema;
     PX_AUTO(px_arena) scratch = {0};
-    for (size_t t = 0; t < roles->problem.criteria.count; t++) {
-        for (size_t j = 0; j < roles->over.count; j++) {
-            const char *column = px_header_name(roles->header, roles->over.items[j]);
+    for (size_t t = 0; t < schema->problem.criteria.count; t++) {
+        for (size_t j = 0; j < schema->over.count; j++) {
+            const char *column = px_header_name(schema->header, schema->over.items[j]);
             if (!declare_text(s, writer, px_agenda_detail(&l->agenda, t, column, &scratch), error))
                 return false;
         }
     }
-    for (size_t i = 0; i < roles->problem.constraints.count; i++) {
-        if (!roles->problem.constraints.items[i].name)
+    for (size_t i = 0; i < schema->problem.constraints.count; i++) {
+        if (!schema->problem.constraints.items[i].name)
             continue;
         const char *name =
             px_agenda_detail(&l->agenda, px_agenda_slack(&l->agenda, i), "slack", &scratch);
@@ -52,9 +52,9 @@ static bool declare_witnesses(const px_ledger *l, sheet *s, px_writer *writer, p
 
 static bool declare(const px_ledger *l, sheet *s, px_writer *writer, px_error *error)
 {
-    const px_roles *roles = &l->roles;
-    for (size_t j = 0; j < roles->by.count; j++)
-        if (!declare_text(s, writer, px_header_name(roles->header, roles->by.items[j]), error))
+    const px_schema *schema = &l->schema;
+    for (size_t j = 0; j < schema->by.count; j++)
+        if (!declare_text(s, writer, px_header_name(schema->header, schema->by.items[j]), error))
             return false;
     return px_agenda_declare(&l->agenda, writer, error) &&
            (!l->witnesses || declare_witnesses(l, s, writer, error));
@@ -77,10 +77,10 @@ static bool add_cells(sheet *s, const px_names *keys, size_t number, size_t coun
 static bool add_row(const px_ledger *l, sheet *s, size_t candidate, const double *values,
                     px_error *error)
 {
-    const px_roles *roles = &l->roles;
-    const px_goals *constraints = &roles->problem.constraints;
+    const px_schema *schema = &l->schema;
+    const px_goals *constraints = &schema->problem.constraints;
     if (!px_matrix_resize(&s->numbers, s->numbers.rows + 1, s->numbers.columns, error) ||
-        !add_cells(s, &l->candidates, candidate, roles->by.count, error))
+        !add_cells(s, &l->candidates, candidate, schema->by.count, error))
         return false;
     double *to = px_agenda_results(&l->agenda, values, px_row(&s->numbers, s->numbers.rows - 1));
     if (!l->witnesses)
@@ -88,9 +88,9 @@ static bool add_row(const px_ledger *l, sheet *s, size_t candidate, const double
     for (size_t i = 0; i < constraints->count; i++)
         if (constraints->items[i].name)
             *to++ = values[px_agenda_slack(&l->agenda, i)];
-    for (size_t t = 0; t < roles->problem.criteria.count; t++)
-        if (!add_cells(s, &l->scenarios, px_tallies_of(l, candidate)[t].scenario, roles->over.count,
-                       error))
+    for (size_t t = 0; t < schema->problem.criteria.count; t++)
+        if (!add_cells(s, &l->scenarios, px_tallies_of(l, candidate)[t].scenario,
+                       schema->over.count, error))
             return false;
     return true;
 }

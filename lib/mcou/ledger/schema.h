@@ -1,6 +1,6 @@
 /* What each column of a table of outcomes is for. */
-#ifndef PX_MCOU_LEDGER_ROLES_H
-#define PX_MCOU_LEDGER_ROLES_H
+#ifndef PX_MCOU_LEDGER_SCHEMA_H
+#define PX_MCOU_LEDGER_SCHEMA_H
 
 #include "formula/problem.h"
 #include "mcou/criteria.h"
@@ -11,7 +11,7 @@ typedef struct {
     const px_criteria_choice *criteria;
     const px_problem_source *formulas;
     bool witnesses;
-} px_role_choice;
+} px_schema_choice;
 
 typedef struct {
     const px_header *header;
@@ -22,12 +22,12 @@ typedef struct {
     /* The table's criteria and violation are goals too; the violation's has no name. */
     px_problem problem;
     px_column_scope scope;
-} px_roles;
+} px_schema;
 
-/* Fills in zeroed roles, which must not move, and must be freed even if this fails. */
-PX_MUST_USE bool px_roles_assign(px_roles *roles, const px_header *header,
-                                 const px_role_choice *choice, px_error *error);
+/* Fills in a zeroed schema, which must not move, and must be freed even if this fails. */
+PX_MUST_USE bool px_schema_find(px_schema *schema, const px_header *header,
+                                 const px_schema_choice *choice, px_error *error);
 
-void px_roles_free(px_roles *roles);
+void px_schema_free(px_schema *schema);
 
 #endif
