@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST = 40, MOST_CRITERIA = 9, LARGE = 8 * PX_BOX_CELL_SIZE };
+enum { MOST = 40, CHAIN_LENGTH = 14, MOST_CRITERIA = 9, LARGE = 8 * PX_BOX_CELL_SIZE };
 
 static int compare_values(const void *a, const void *b)
 {
@@ -192,7 +192,7 @@ static double area_of(const px_matrix *points, const bool *chosen)
 /* Tries each subset with both ends whose i-th point is near the i-th of `start`. */
 static double best_area_near(const px_matrix *points, const bool *start)
 {
-    const size_t count = points->rows;
+    const size_t count = CHAIN_LENGTH;
     double best = 0;
     for (unsigned subset = 1U << (count - 1) | 1; subset < 1U << count; subset += 2) {
         bool chosen[MOST], is_near = true;
@@ -213,21 +213,22 @@ static double best_area_near(const px_matrix *points, const bool *start)
 
 START_TEST(two_criteria_get_the_best_choice_near_the_greedy_one)
 {
-    enum { COUNT = 14 };
     px_random random = {10};
     size_t improved = 0;
     for (size_t round = 0; round < 20; round++) {
-        PX_AUTO(px_matrix) drawn = make_front(&random, COUNT, 2, false), scores = {0}, points = {0};
-        uint32_t order[COUNT];
+        PX_AUTO(px_matrix) drawn = make_front(&random, CHAIN_LENGTH, 2, false), scores = {0},
+                           points = {0};
+        uint32_t order[CHAIN_LENGTH];
         memcpy(order, all_rows(), sizeof order);
-        MUST(px_sort_rows(&drawn, 0, 1, order, COUNT, &failure));
-        MUST(px_matrix_gather(&scores, &drawn, order, COUNT, &failure));
-        MUST(px_scale_scores(&scores, all_rows(), COUNT, &points, &failure));
+        MUST(px_sort_rows(&drawn, 0, 1, order, CHAIN_LENGTH, &failure));
+        MUST(px_matrix_gather(&scores, &drawn, order, CHAIN_LENGTH, &failure));
+        MUST(px_scale_scores(&scores, all_rows(), CHAIN_LENGTH, &points, &failure));
+        ck_assert_uint_eq(points.rows, CHAIN_LENGTH);
         bool greedy[MOST], kept[MOST];
         memset(greedy, true, sizeof greedy);
-        for (size_t wanted = COUNT - 1; wanted >= 2; wanted--) {
+        for (size_t wanted = CHAIN_LENGTH - 1; wanted >= 2; wanted--) {
             greedy[least_contributor(&points, greedy)] = false;
-            MUST(px_thin(&scores, all_rows(), COUNT, wanted, kept, &failure));
+            MUST(px_thin(&scores, all_rows(), CHAIN_LENGTH, wanted, kept, &failure));
             const double area = area_of(&points, kept);
             EXPECT(fabs(area - best_area_near(&points, greedy)) < 1e-13, "round %zu", round);
             improved += area > area_of(&points, greedy);
