@@ -1,8 +1,8 @@
 /*
  * How many rows dominate each point of a cloud, by comparing all pairs.
  *
- * As lib/mcou/dominance/cloud.h explains, a point dominates another exactly if it comes earlier and has a
- * lower place on every axis. `places` holds AXES arrays of `size` places. A launch covers the
+ * As lib/mcou/dominance/cloud.h explains, a point dominates another exactly if it comes earlier and
+ * has a lower place on every axis. `places` holds AXES arrays of `size` places. A launch covers the
  * points from `start` up to `end`.
  */
 #ifdef TILED

@@ -1,7 +1,7 @@
 lib_libcore_a_SOURCES += \
 	%D%/base.h %D%/clock.h %D%/error.c %D%/error.h %D%/matrix.c %D%/matrix.h %D%/memory.c \
 	%D%/memory.h %D%/monitor.c %D%/monitor.h %D%/names.c %D%/names.h %D%/option.h %D%/output.c \
-	%D%/output.h %D%/random.h %D%/sort.c %D%/sort.h %D%/suggest.c %D%/suggest.h %D%/text.c \
+	%D%/output.h %D%/random.h %D%/sort.c %D%/sort.h %D%/suggest.c %D%/suggest.h %D%/sum.h %D%/text.c \
 	%D%/text.h %D%/threads.c %D%/threads.h
 lib_libcore_a_SOURCES += \
 	%D%/child.c %D%/child.h %D%/descriptor.c %D%/descriptor.h %D%/environment.c %D%/environment.h \

@@ -50,7 +50,7 @@ static void draw_rule(px_text *svg, const char *stroke, double x, double y, char
     px_text_format(svg, "<path %s d=\"M%.1f %.1f%c%.1f\"/>\n", stroke, x, y, direction, length);
 }
 
-static void draw_layers(px_text *svg, const px_panel *panel, const px_box *plot)
+static void draw_layers(px_text *svg, const px_panel *panel, const px_rectangle *plot)
 {
     size_t crowd = 0;
     for (size_t i = 0; i < panel->layer_count; i++)
@@ -60,7 +60,7 @@ static void draw_layers(px_text *svg, const px_panel *panel, const px_box *plot)
 }
 
 /* Takes the panel's title off the top of its cell. */
-static void draw_heading(px_text *svg, const px_panel *panel, px_box *plot)
+static void draw_heading(px_text *svg, const px_panel *panel, px_rectangle *plot)
 {
     if (!panel->title)
         return;
@@ -71,7 +71,8 @@ static void draw_heading(px_text *svg, const px_panel *panel, px_box *plot)
     plot->height -= LINE;
 }
 
-static void draw_x_ticks(px_text *svg, const px_ticks *ticks, const px_box *plot, bool slanted)
+static void draw_x_ticks(px_text *svg, const px_ticks *ticks, const px_rectangle *plot,
+                         bool slanted)
 {
     const double bottom = px_box_y(plot, 0);
     for (size_t i = 0; i < ticks->count; i++) {
@@ -86,7 +87,7 @@ static void draw_x_ticks(px_text *svg, const px_ticks *ticks, const px_box *plot
     }
 }
 
-static void draw_y_ticks(px_text *svg, const px_ticks *ticks, const px_box *plot, double x,
+static void draw_y_ticks(px_text *svg, const px_ticks *ticks, const px_rectangle *plot, double x,
                          bool gridded)
 {
     for (size_t i = 0; i < ticks->count; i++) {
@@ -110,13 +111,13 @@ static void y_ticks_for(const px_axis *axis, double height, px_ticks *ticks)
     px_axis_ticks(axis, px_max(4, px_min(10, (size_t)(fmax(0, height) / TICK_SPACING))), ticks);
 }
 
-static bool draw_plane(px_text *svg, const px_panel *panel, const px_box *cell)
+static bool draw_plane(px_text *svg, const px_panel *panel, const px_rectangle *cell)
 {
     px_ticks xs, ys;
     y_ticks_for(panel->y, cell->height - 3 * LINE, &ys);
     const double left = LINE + 2 * TICK + 4 + CHARACTER * (double)ys.widest;
-    px_box plot = {cell->left + left, cell->top + TICK, cell->width - left - PADDING,
-                   cell->height - 2 * LINE - PADDING};
+    px_rectangle plot = {cell->left + left, cell->top + TICK, cell->width - left - PADDING,
+                         cell->height - 2 * LINE - PADDING};
     if (plot.width < SMALLEST_PLOT)
         return false;
     draw_heading(svg, panel, &plot);
@@ -140,14 +141,14 @@ static bool draw_plane(px_text *svg, const px_panel *panel, const px_box *cell)
     return true;
 }
 
-static bool draw_parallel(px_text *svg, const px_panel *panel, const px_box *cell)
+static bool draw_parallel(px_text *svg, const px_panel *panel, const px_rectangle *cell)
 {
     px_ticks ticks;
     y_ticks_for(panel->y, cell->height - 3 * LINE, &ticks);
     const double side = fmax(0.4 * cell->width / (double)panel->y_count,
                              3 * TICK + CHARACTER * (double)ticks.widest);
-    px_box plot = {cell->left + side, cell->top + TICK, cell->width - 2 * side,
-                   cell->height - LINE - PADDING};
+    px_rectangle plot = {cell->left + side, cell->top + TICK, cell->width - 2 * side,
+                         cell->height - LINE - PADDING};
     draw_heading(svg, panel, &plot);
     if (fmin(plot.width, plot.height) < SMALLEST_PLOT)
         return false;
@@ -178,7 +179,7 @@ static double legend_width(const px_figure *figure)
 
 static void draw_ramp(px_text *svg, const px_axis *ramp, double left, double top)
 {
-    const px_box bar = {left + 2, top, 13, RAMP_HEIGHT};
+    const px_rectangle bar = {left + 2, top, 13, RAMP_HEIGHT};
     px_ticks ticks;
     for (size_t step = 0; step < PX_RAMP_STEPS; step++)
         px_text_format(svg,
@@ -208,7 +209,7 @@ static void draw_legend(px_text *svg, const px_figure *figure, double left, doub
     for (size_t i = 0; i < figure->legend_count; i++) {
         const px_legend_entry *entry = &figure->legend[i];
         const bool is_dot = entry->style.shape == PX_DOTS;
-        const px_box swatch = {left, top + LINE * (double)i, SWATCH - 6, LINE};
+        const px_rectangle swatch = {left, top + LINE * (double)i, SWATCH - 6, LINE};
         px_svg_layer(svg, &(px_layer){entry->style, is_dot ? dot : stroke, is_dot ? 1 : 2}, &swatch,
                      0);
         draw_text(svg, left + SWATCH, swatch.top + 13, START, entry->label, LONGEST_ENTRY);
@@ -216,14 +217,15 @@ static void draw_legend(px_text *svg, const px_figure *figure, double left, doub
 }
 
 /* The size that a panel's cell would like. */
-static px_box natural_cell(const px_figure *figure)
+static px_rectangle natural_cell(const px_figure *figure)
 {
     const px_panel *panel = figure->panels;
     const bool alone = figure->panel_count == 1;
     if (!panel->x)
-        return (px_box){.width = fmax(620, 115 * (double)panel->y_count),
-                        .height = alone ? 420 : 280};
-    return alone ? (px_box){.width = 600, .height = 430} : (px_box){.width = 320, .height = 300};
+        return (px_rectangle){.width = fmax(620, 115 * (double)panel->y_count),
+                              .height = alone ? 420 : 280};
+    return alone ? (px_rectangle){.width = 600, .height = 430}
+                 : (px_rectangle){.width = 320, .height = 300};
 }
 
 bool px_draw_svg(const px_figure *figure, size_t width, size_t height, px_text *svg,
@@ -231,7 +233,7 @@ bool px_draw_svg(const px_figure *figure, size_t width, size_t height, px_text *
 {
     const size_t columns = figure->columns, rows = px_divide_up(figure->panel_count, columns);
     const double top = PADDING + (figure->title ? TITLE_HEIGHT : 0), legend = legend_width(figure);
-    px_box cell = natural_cell(figure);
+    px_rectangle cell = natural_cell(figure);
     if (width == 0) {
         width = (size_t)((double)columns * cell.width + legend + 2 * PADDING);
         height = (size_t)(top + fmax((double)rows * cell.height,

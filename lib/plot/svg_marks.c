@@ -48,8 +48,8 @@ static double opacity(const px_style *style, size_t crowd)
     return style->ink == PX_INK_DOMINATED && crowd > FEW_DOTS ? 0.7 : 1;
 }
 
-static void draw_circles(px_text *svg, const px_layer *layer, const px_box *box, double radius,
-                         px_colour colour, size_t crowd)
+static void draw_circles(px_text *svg, const px_layer *layer, const px_rectangle *box,
+                         double radius, px_colour colour, size_t crowd)
 {
     px_text_format(svg, "<g fill=\"#%06x\" fill-opacity=\"%g\">\n", colour,
                    opacity(&layer->style, crowd));
@@ -76,8 +76,8 @@ static void draw_runs(px_text *svg, const bool *row, size_t columns, size_t y)
     }
 }
 
-static void draw_merged_dots(px_text *svg, const px_layer *layer, const px_box *box, double radius,
-                             px_colour colour, size_t crowd)
+static void draw_merged_dots(px_text *svg, const px_layer *layer, const px_rectangle *box,
+                             double radius, px_colour colour, size_t crowd)
 {
     const double cell = crowd > MANY_DOTS && layer->style.ink != PX_INK_FRONT ? 2 : 1;
     const size_t columns = (size_t)(box->width / cell) + 2, rows = (size_t)(box->height / cell) + 2;
@@ -102,7 +102,7 @@ static void draw_merged_dots(px_text *svg, const px_layer *layer, const px_box *
     free(occupied);
 }
 
-static void draw_path(px_text *svg, const px_layer *layer, const px_box *box, double width,
+static void draw_path(px_text *svg, const px_layer *layer, const px_rectangle *box, double width,
                       px_colour colour)
 {
     px_text_format(svg,
@@ -116,8 +116,8 @@ static void draw_path(px_text *svg, const px_layer *layer, const px_box *box, do
 }
 
 /* Separate elements, so that they darken where they cross. */
-static void draw_segments(px_text *svg, const px_layer *layer, const px_box *box, double width,
-                          px_colour colour, size_t crowd)
+static void draw_segments(px_text *svg, const px_layer *layer, const px_rectangle *box,
+                          double width, px_colour colour, size_t crowd)
 {
     px_text_format(
         svg, "<g fill=\"none\" stroke=\"#%06x\" stroke-width=\"%.1f\" stroke-opacity=\"%g\">\n",
@@ -128,7 +128,7 @@ static void draw_segments(px_text *svg, const px_layer *layer, const px_box *box
     px_text_put(svg, "</g>\n");
 }
 
-static void draw_in(px_text *svg, const px_layer *layer, const px_box *box, size_t crowd,
+static void draw_in(px_text *svg, const px_layer *layer, const px_rectangle *box, size_t crowd,
                     px_colour colour, double extra)
 {
     const double radius = dot_radius(layer, crowd) + extra;
@@ -142,7 +142,7 @@ static void draw_in(px_text *svg, const px_layer *layer, const px_box *box, size
         draw_merged_dots(svg, layer, box, radius, colour, crowd);
 }
 
-void px_svg_layer(px_text *svg, const px_layer *layer, const px_box *box, size_t crowd)
+void px_svg_layer(px_text *svg, const px_layer *layer, const px_rectangle *box, size_t crowd)
 {
     if (layer->style.outlined)
         draw_in(svg, layer, box, crowd, PX_FRONT_COLOUR, OUTLINE);

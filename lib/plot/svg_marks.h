@@ -6,14 +6,14 @@
 
 typedef struct {
     double left, top, width, height;
-} px_box;
+} px_rectangle;
 
-static inline double px_box_x(const px_box *box, double share)
+static inline double px_box_x(const px_rectangle *box, double share)
 {
     return box->left + share * box->width;
 }
 
-static inline double px_box_y(const px_box *box, double share)
+static inline double px_box_y(const px_rectangle *box, double share)
 {
     return box->top + (1 - share) * box->height;
 }
@@ -22,6 +22,6 @@ static inline double px_box_y(const px_box *box, double share)
 void px_svg_content(px_text *svg, const char *text, size_t columns);
 
 /* `crowd` is how many points the panel has in all, which decides how fine the marks are. */
-void px_svg_layer(px_text *svg, const px_layer *layer, const px_box *box, size_t crowd);
+void px_svg_layer(px_text *svg, const px_layer *layer, const px_rectangle *box, size_t crowd);
 
 #endif

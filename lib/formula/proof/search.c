@@ -1,8 +1,8 @@
 /* Within this file worse is greater: the outcomes of a target whose least is wanted are negated. */
 #include "formula/proof/search.h"
 
-#include "formula/proof/box.h"
 #include "formula/proof/cases.h"
+#include "formula/proof/piece.h"
 #include "formula/proof/queue.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ struct px_proof_search {
     /* The target is max(core, floor), with a floor that no scenario moves, or else the core. */
     size_t core, floor;
     px_queue queue;
-    px_box box;
+    px_piece box;
     px_interval *parent; /* the sides of the box that is being cut */
     px_arena arena;
 
@@ -89,7 +89,7 @@ static void close_box(px_proof_search *s, px_verdict verdict)
 static bool examine(px_proof_search *s)
 {
     const px_tape *tape = &s->enclosure.tape;
-    px_box_find_centre(&s->box);
+    px_piece_find_centre(&s->box);
     px_enclose(&s->enclosure, s->box.sides, s->box.centre);
     s->spent++;
 
@@ -109,7 +109,7 @@ static bool examine_slivers(px_proof_search *s, size_t from, size_t most)
 {
     for (size_t i = from; i < s->box.dimensions && most > 0; i++) {
         const px_interval side = s->box.sides[i];
-        if (!px_box_has_sliver(&s->box, i))
+        if (!px_piece_has_sliver(&s->box, i))
             continue;
         s->box.sides[i] = px_point(side.low);
         bool may_be_nan = examine_slivers(s, i + 1, most - 1);
@@ -165,11 +165,11 @@ static size_t choose_cut(const px_proof_search *s, px_verdict verdict)
     const px_enclosure *e = &s->enclosure;
     const size_t step = verdict.may_be_nan ? e->tape.result : s->core;
     const double slight = SMALL_SHARE * allowed_gap(s, s->value);
-    const size_t cut = px_box_choose_cut(&s->box, e, step, e->forms[step].rough, slight);
+    const size_t cut = px_piece_choose_cut(&s->box, e, step, e->forms[step].rough, slight);
     if (verdict.may_be_nan || px_is_bounded(e->forms[step].rest) ||
         (verdict.bound == INFINITY && cut != PX_NONE))
         return cut;
-    return px_box_choose_cut(&s->box, e, step, e->tape.steps[step].factors, slight);
+    return px_piece_choose_cut(&s->box, e, step, e->tape.steps[step].factors, slight);
 }
 
 static void cap_bound(const px_proof_search *s, px_verdict *verdict, px_interval core)
@@ -220,7 +220,7 @@ static void branch(px_proof_search *s, px_verdict verdict)
 {
     const size_t cut = verdict.cut;
     px_interval halves[2];
-    px_box_halve(&s->box.factors[cut], s->parent[cut], halves);
+    px_piece_halve(&s->box.factors[cut], s->parent[cut], halves);
     for (size_t half = 0; half < 2; half++) {
         memcpy(s->box.sides, s->parent, s->box.dimensions * sizeof *s->parent);
         s->box.sides[cut] = halves[half];

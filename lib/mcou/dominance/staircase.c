@@ -24,7 +24,7 @@ static void set_count(px_flight *flight, size_t count)
 static void move_steps(px_flight *flight, size_t place, const px_flight *source, size_t first)
 {
     const size_t count = source->count - first;
-    memmove(flight->steps + place, source->steps + first, count * sizeof(px_step));
+    memmove(flight->steps + place, source->steps + first, count * sizeof(px_stair));
     set_count(flight, place + count);
 }
 
@@ -49,7 +49,7 @@ static bool lay_first_step(px_staircase *s)
     px_flight *flight = insert_flight(s, 0, -INFINITY);
     if (!flight)
         return false;
-    flight->steps[0] = (px_step){-INFINITY, NAN, 0};
+    flight->steps[0] = (px_stair){-INFINITY, NAN, 0};
     set_count(flight, 1);
     return true;
 }
@@ -92,7 +92,7 @@ static void clear_flights(px_staircase *s, size_t first, double y)
         move_flights(s, first, number);
 }
 
-bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_step *step)
+bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_stair *step)
 {
     if (stairs->count == 0 && !lay_first_step(stairs))
         return false;

@@ -9,11 +9,11 @@ enum { PX_FLIGHT_STEPS = 64 }; /* a power of 4 */
 typedef struct {
     double x, y;
     uint32_t label; /* the caller's; 0 before the first step */
-} px_step;
+} px_stair;
 
 /* The steps are kept in short runs, so that a new one moves few others. None is empty or full. */
 typedef struct {
-    px_step steps[PX_FLIGHT_STEPS]; /* x is NaN in those not in use, so searches need no count */
+    px_stair steps[PX_FLIGHT_STEPS]; /* x is NaN in those not in use, so searches need no count */
     size_t count;
 } px_flight;
 
@@ -52,7 +52,7 @@ PX_INLINE px_spot px_staircase_find(const px_staircase *stairs, double x, double
         return (px_spot){0};
     const size_t number = px_last_at_most(stairs->starts, stairs->count, x);
     const px_flight *flight = stairs->flights[number];
-    const px_step *last = flight->steps;
+    const px_stair *last = flight->steps;
 #pragma GCC unroll 4
     for (size_t quarter = PX_FLIGHT_STEPS / 4; quarter > 0; quarter /= 4)
         last += quarter * ((size_t)(last[quarter].x <= x) + (last[2 * quarter].x <= x) +
@@ -61,7 +61,7 @@ PX_INLINE px_spot px_staircase_find(const px_staircase *stairs, double x, double
 }
 
 /* Adds a step that is not covered, and drops those that it covers. False if memory runs out. */
-PX_MUST_USE bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_step *step);
+PX_MUST_USE bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_stair *step);
 
 void px_staircase_free(px_staircase *stairs);
 

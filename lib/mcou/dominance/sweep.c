@@ -56,7 +56,7 @@ static size_t find_front(const staircases *all, double x, double y, px_spot *spo
     return front;
 }
 
-static bool add_step(staircases *all, size_t front, const px_spot *spot, const px_step *step)
+static bool add_step(staircases *all, size_t front, const px_spot *spot, const px_stair *step)
 {
     if (front == all->count) {
         if (!PX_RESERVE(all->fronts, all->capacity, front + 1))
@@ -77,7 +77,7 @@ static bool rank_on_two_axes(const px_cloud *cloud, size_t limit, int32_t *ranks
         ranks[point] = (int32_t)front + 1;
         if (anchors)
             anchors[point] = spot.label;
-        if (front < limit && !add_step(&all, front, &spot, &(px_step){x, y, (uint32_t)point + 1}))
+        if (front < limit && !add_step(&all, front, &spot, &(px_stair){x, y, (uint32_t)point + 1}))
             return px_fail_memory(error);
     }
     return true;

@@ -1,7 +1,7 @@
 #include "mcou/judge/measure.h"
 
 #include "base/random.h"
-#include "mcou/judge/sum.h"
+#include "base/sum.h"
 
 /* So that 95 scenarios of 100, or weights of 0.7 and 0.1, reach a share of 0.95 or 0.8. */
 static const double SHARE_TOLERANCE = 1e-12;
@@ -68,7 +68,7 @@ static tie select_by_weight(px_outcome *outcomes, size_t count, double wanted)
         const double pivot = outcomes[low + px_random_below(&random, high - low)].loss;
         const size_t first = low + split_below(outcomes + low, high - low, pivot, false);
         const px_sum below = weight_of(outcomes + low, first - low);
-        if (first > low && below.rounded + below.lost >= wanted) {
+        if (first > low && px_sum_total(below) >= wanted) {
             high = first;
             continue;
         }
@@ -113,8 +113,7 @@ px_outcome px_measure_outcomes(px_measure measure, px_outcome *outcomes, size_t 
     }
 
     count = drop_weightless(outcomes, count);
-    const px_sum sum = weight_of(outcomes, count);
-    const double total = sum.rounded + sum.lost;
+    const double total = px_sum_total(weight_of(outcomes, count));
     const double wanted =
         measure.level == 1 ? INFINITY : total * measure.level * (1 - SHARE_TOLERANCE);
     const tie quantile = select_by_weight(outcomes, count, wanted);

@@ -2,9 +2,9 @@
 #ifndef PX_MCOU_LEDGER_LEDGER_H
 #define PX_MCOU_LEDGER_LEDGER_H
 
+#include "base/sum.h"
 #include "formula/pointwise.h"
 #include "mcou/judge/agenda.h"
-#include "mcou/judge/sum.h"
 #include "mcou/ledger/pairs.h"
 #include "mcou/ledger/schema.h"
 

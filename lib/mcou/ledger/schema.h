@@ -26,7 +26,7 @@ typedef struct {
 
 /* Fills in a zeroed schema, which must not move, and must be freed even if this fails. */
 PX_MUST_USE bool px_schema_find(px_schema *schema, const px_header *header,
-                                 const px_schema_choice *choice, px_error *error);
+                                const px_schema_choice *choice, px_error *error);
 
 void px_schema_free(px_schema *schema);
 

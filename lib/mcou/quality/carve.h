@@ -11,7 +11,7 @@
 
 #include "base/matrix.h"
 #include "base/random.h"
-#include "mcou/quality/sum.h"
+#include "base/sum.h"
 
 /* A stack of pieces, and the volume of those that have left it. Set `axes`, and zero the rest. */
 typedef struct {

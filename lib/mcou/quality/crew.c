@@ -130,7 +130,7 @@ bool px_carve_volume(const px_matrix *boxes, const px_monitor *monitor, double *
         return false;
     px_sum sum = {0};
     for (size_t i = 0; i < c.size; i++)
-        px_sum_add(&sum, c.carvers[i].volume.total);
-    *volume = sum.total;
+        px_sum_add(&sum, px_sum_total(c.carvers[i].volume));
+    *volume = px_sum_total(sum);
     return true;
 }

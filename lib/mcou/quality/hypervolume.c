@@ -2,8 +2,8 @@
 #include "mcou/quality/hypervolume.h"
 
 #include "base/memory.h"
+#include "base/sum.h"
 #include "mcou/quality/crew.h"
-#include "mcou/quality/sum.h"
 
 #include <float.h>
 
@@ -46,7 +46,7 @@ static double sweep_plane(const px_matrix *points, const ruler *rulers)
         px_sum_add(&area, side_of(&rulers[0], px_row(points, i)[0]) * (depth - covered));
         covered = depth;
     }
-    return area.total;
+    return px_sum_total(area);
 }
 
 /*
@@ -85,7 +85,7 @@ static bool sweep_space(const px_front *front, const ruler *rulers, double *volu
     for (uint32_t i = 0; i < front->points.rows; i++)
         px_sum_add(&sum, side_of(&rulers[0], px_row(&front->points, i)[0]) *
                              add_step(front, rulers, next, i + 1));
-    *volume = sum.total;
+    *volume = px_sum_total(sum);
     return true;
 }
 

@@ -92,11 +92,11 @@ static bool report_rows(const px_survey *s, const px_monitor *monitor, px_error 
 static bool choose_reference(const px_survey *s, const px_monitor *monitor, double *reference,
                              px_error *error)
 {
-    px_extent extents[PX_MOST_CRITERIA];
+    px_limits extents[PX_MOST_CRITERIA];
     for (size_t j = 0; j < s->criteria->count; j++) {
         extents[j] = PX_NO_EXTENT;
         for (const group *g = s->groups; g < s->groups + s->group_count; g++)
-            px_extent_widen(&extents[j], &g->front.points, j);
+            px_limits_widen(&extents[j], &g->front.points, j);
     }
     return px_reference_choose(extents, s->criteria, monitor, reference, error);
 }

@@ -23,7 +23,7 @@ bool px_reference_parse(const char *list, const px_criteria *criteria, double *r
                          found, criteria->count);
 }
 
-void px_extent_widen(px_extent *extent, const px_matrix *points, size_t column)
+void px_limits_widen(px_limits *extent, const px_matrix *points, size_t column)
 {
     for (size_t i = 0; i < points->rows; i++) {
         const double value = px_row(points, i)[column];
@@ -32,7 +32,7 @@ void px_extent_widen(px_extent *extent, const px_matrix *points, size_t column)
     }
 }
 
-static double beyond(px_extent extent)
+static double beyond(px_limits extent)
 {
     const double best = extent.best, worst = extent.worst;
     if (best > worst)
@@ -42,7 +42,7 @@ static double beyond(px_extent extent)
     return fmin(fmax(worst + margin, nextafter(worst, INFINITY)), DBL_MAX);
 }
 
-bool px_reference_choose(const px_extent *extents, const px_criteria *criteria,
+bool px_reference_choose(const px_limits *extents, const px_criteria *criteria,
                          const px_monitor *monitor, double *reference, px_error *error)
 {
     enum { LONGEST_LINE = PX_MESSAGE_SIZE - 2 * PX_NUMBER_SIZE };

@@ -12,13 +12,13 @@ PX_MUST_USE bool px_reference_parse(const char *list, const px_criteria *criteri
 /* The range of a criterion's finite values. */
 typedef struct {
     double best, worst;
-} px_extent;
-#define PX_NO_EXTENT ((px_extent){INFINITY, -INFINITY})
+} px_limits;
+#define PX_NO_EXTENT ((px_limits){INFINITY, -INFINITY})
 
-void px_extent_widen(px_extent *extent, const px_matrix *points, size_t column);
+void px_limits_widen(px_limits *extent, const px_matrix *points, size_t column);
 
 /* A tenth of each extent beyond its worst end. The monitor is told. */
-PX_MUST_USE bool px_reference_choose(const px_extent *extents, const px_criteria *criteria,
+PX_MUST_USE bool px_reference_choose(const px_limits *extents, const px_criteria *criteria,
                                      const px_monitor *monitor, double *reference, px_error *error);
 
 /*

@@ -1,6 +1,6 @@
-/* Weighted means that hardly depend on the order of their terms. */
-#ifndef PX_MCOU_JUDGE_SUM_H
-#define PX_MCOU_JUDGE_SUM_H
+/* Sums and weighted means that hardly depend on the order of their terms. */
+#ifndef PX_BASE_SUM_H
+#define PX_BASE_SUM_H
 
 #include <math.h>
 
@@ -15,6 +15,11 @@ static inline void px_sum_add(px_sum *sum, double term)
     const double total = sum->rounded + term, taken = total - sum->rounded;
     sum->lost += (sum->rounded - (total - taken)) + (term - taken);
     sum->rounded = total;
+}
+
+static inline double px_sum_total(px_sum sum)
+{
+    return isfinite(sum.rounded) ? sum.rounded + sum.lost : sum.rounded;
 }
 
 /* An infinity without weight counts for nothing, but a NaN always counts. */

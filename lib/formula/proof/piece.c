@@ -1,4 +1,4 @@
-#include "formula/proof/box.h"
+#include "formula/proof/piece.h"
 
 #include <float.h>
 
@@ -38,13 +38,13 @@ static double centre_of(const px_factor *factor, px_interval side)
     return px_factor_level_value(factor, (first + last) / 2);
 }
 
-void px_box_find_centre(px_box *box)
+void px_piece_find_centre(px_piece *box)
 {
     for (size_t i = 0; i < box->dimensions; i++)
         box->centre[i] = centre_of(&box->factors[i], box->sides[i]);
 }
 
-bool px_box_has_sliver(const px_box *box, size_t side)
+bool px_piece_has_sliver(const px_piece *box, size_t side)
 {
     const px_interval ends = box->sides[side];
     if (box->factors[side].levels > 0 || px_is_point(ends))
@@ -54,8 +54,8 @@ bool px_box_has_sliver(const px_box *box, size_t side)
 }
 
 /* A jump does not shrink with the box, so it is weighed by the side, lest no other be cut. */
-size_t px_box_choose_cut(const px_box *box, const px_enclosure *enclosure, size_t step,
-                         px_factor_set rough, double negligible)
+size_t px_piece_choose_cut(const px_piece *box, const px_enclosure *enclosure, size_t step,
+                           px_factor_set rough, double negligible)
 {
     const px_interval rest = enclosure->forms[step].rest;
     const double jump = px_is_bounded(rest) ? px_largest_size(rest) : 1;
@@ -64,7 +64,7 @@ size_t px_box_choose_cut(const px_box *box, const px_enclosure *enclosure, size_
     for (size_t i = 0; i < box->dimensions; i++) {
         const bool is_rough = rough & px_only_factor(i);
         const double smooth = px_largest_size(px_enclosure_slope(enclosure, step, i));
-        if ((!is_rough && smooth == 0) || px_is_point(box->sides[i]) || px_box_has_sliver(box, i))
+        if ((!is_rough && smooth == 0) || px_is_point(box->sides[i]) || px_piece_has_sliver(box, i))
             continue;
         const double score =
             smooth + (is_rough ? jump * share_of(&box->factors[i], box->sides[i]) : 0);
@@ -77,7 +77,7 @@ size_t px_box_choose_cut(const px_box *box, const px_enclosure *enclosure, size_
     return gain > negligible ? best : PX_NONE;
 }
 
-void px_box_halve(const px_factor *factor, px_interval side, px_interval halves[2])
+void px_piece_halve(const px_factor *factor, px_interval side, px_interval halves[2])
 {
     const double centre = centre_of(factor, side);
     halves[0] = (px_interval){side.low, centre};
