@@ -25,11 +25,15 @@ static bool search_and_write(px_app *app, px_search *search, const px_matrix *in
         return false;
 
     app->rows = search->evolution.judged;
-    if (px_stop_signal())
+    if (px_stop_signal() || search->has_outage)
         px_tell(
             &app->console.monitor, PX_NOTE, "stopped after generation %zu; its front goes to %s%s",
             search->evolution.generation, app->outputs->name, app->outputs->path ? ".partial" : "");
-    return px_app_write(app, NULL, &front, error);
+    if (!px_app_write(app, NULL, &front, error))
+        return false;
+    app->is_partial = search->has_outage;
+    return !search->has_outage ||
+           px_fail(error, "every case of the last generations has failed; see to the simulator");
 }
 
 static bool run(px_app *app, const void *context, px_error *error)

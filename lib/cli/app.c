@@ -106,7 +106,7 @@ static bool work(px_app *app, const px_tool *tool, px_error *error)
 /* The first output goes last: if it is there, the others are. */
 static bool publish(px_app *app, px_error *error)
 {
-    const char *suffix = px_stop_signal() ? ".partial" : "";
+    const char *suffix = px_stop_signal() || app->is_partial ? ".partial" : "";
     for (size_t i = app->output_count; i-- > 0;)
         if (!px_output_close(&app->outputs[i], error))
             return false;
@@ -177,6 +177,9 @@ int px_tool_main(const px_tool *tool, int argc, char **argv)
     if (!ok) {
         px_console_say(&app.console, app.error.message);
         mark_failure(&app, tool->name);
+        px_error second;
+        if (app.is_partial && !publish(&app, &second))
+            px_console_say(&app.console, second.message);
     }
     px_app_free(&app);
     px_free_options(groups);

@@ -49,7 +49,8 @@ typedef struct {
     px_writer writer;                   /* leads to the first output */
     px_output outputs[PX_MOST_OUTPUTS]; /* the first is -o, or standard output */
     size_t output_count;
-    size_t rows; /* for --stats: those read, or as the tool sets it */
+    bool is_partial; /* the tool fails, but its files are worth keeping as FILE.partial */
+    size_t rows;     /* for --stats: those read, or as the tool sets it */
 } px_app;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static bool add_string(px_strings *strings, const char *string, px_error *error)
 {
@@ -89,6 +90,9 @@ static bool take(const px_option *option, const char *attached, char ***next, px
         *option->flag = true;
         return !attached || px_fail_usage(error, "--%s takes no value", option->name);
     }
+    if (!attached && option->implied && **next && px_is_digit(***next) && access(**next, F_OK) != 0)
+        return px_fail_usage(error, "an optional value must be attached, as in --%s=%s",
+                             option->name, px_excerpt_of(px_span_of(**next)).text);
     if (!attached)
         attached = option->implied;
     if (!attached && **next)

@@ -55,6 +55,14 @@ px_scope px_scope_of_columns(px_column_scope *scope)
                       "`backticks`"};
 }
 
+bool px_column_is_read(const px_column_scope *scope, size_t column)
+{
+    for (size_t i = 0; i < scope->match_count; i++)
+        if (scope->matches[i].column == column)
+            return true;
+    return px_columns_have(&scope->columns, column);
+}
+
 bool px_column_values(const px_column_scope *scope, const px_rows *rows, px_matrix *variables,
                       px_error *error)
 {

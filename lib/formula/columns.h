@@ -22,6 +22,8 @@ px_scope px_scope_of_columns(px_column_scope *scope);
 PX_MUST_USE bool px_column_node(px_column_scope *scope, size_t column, px_ref *node,
                                 px_error *error);
 
+bool px_column_is_read(const px_column_scope *scope, size_t column);
+
 /* Makes `variables` their values in the rows. */
 PX_MUST_USE bool px_column_values(const px_column_scope *scope, const px_rows *rows,
                                   px_matrix *variables, px_error *error);

@@ -1,5 +1,6 @@
 lib_libcore_a_SOURCES += \
-	%D%/columns.c %D%/columns.h %D%/constraint.c %D%/constraint.h %D%/cpu.c %D%/evaluator.c \
+	%D%/columns.c %D%/columns.h %D%/constraint.c %D%/constraint.h %D%/cpu.c %D%/edges.c %D%/edges.h \
+	%D%/evaluator.c \
 	%D%/evaluator.h %D%/expression.c %D%/expression.h %D%/extract.c %D%/extract.h %D%/factor.c \
 	%D%/factor.h %D%/filter.c %D%/filter.h %D%/graph.c %D%/graph.h %D%/lexer.c %D%/lexer.h \
 	%D%/magnitude.c %D%/magnitude.h %D%/operation.c %D%/operation.h %D%/plan.c %D%/plan.h \

@@ -1,6 +1,7 @@
 #include "formula/problem.h"
 
 #include "base/random.h"
+#include "formula/edges.h"
 #include "table/source.h"
 
 #include <math.h>
@@ -541,7 +542,8 @@ bool px_problem_load(px_problem *problem, const px_problem_source *source, px_er
 {
     if (!source->path && source->statements.count == 0)
         return px_fail_usage(error, "no problem; give -p FILE or -e TEXT");
-    return load(problem, source, (px_scope){.advice = "declare it above its use"}, error);
+    return load(problem, source, (px_scope){.advice = "declare it above its use"}, error) &&
+           px_find_edges(problem, error);
 }
 
 bool px_problem_load_on_table(px_problem *problem, const px_problem_source *source,

@@ -8,7 +8,7 @@
 #include "formula/constraint.h"
 #include "formula/factor.h"
 
-enum { PX_LARGEST_PROBLEM = 16 << 20 /* bytes */, PX_MOST_NAMES = 200000 };
+enum { PX_LARGEST_PROBLEM = 16 << 20 /* bytes */, PX_MOST_NAMES = 200000, PX_MOST_EDGES = 16 };
 
 typedef enum { PX_WORST, PX_MEAN, PX_QUANTILE, PX_CVAR, PX_REGRET } px_measure_kind;
 extern const char *const px_measure_names[];
@@ -38,8 +38,10 @@ typedef struct {
     px_graph graph;
     px_factors variables, uncertain, outputs;
     px_goals criteria, constraints;
-    px_goals scalars;     /* the params and lets that are in no array and need no output */
-    px_measure measure;   /* of a criterion that names none */
+    px_goals scalars;            /* the params and lets that are in no array and need no output */
+    px_measure measure;          /* of a criterion that names none */
+    px_ref edges[PX_MOST_EDGES]; /* see edges.h */
+    size_t edge_count;
     uint64_t fingerprint; /* of its words, params and measure, but not its layout or comments */
     px_arena arena;       /* names, places and lists */
 } px_problem;

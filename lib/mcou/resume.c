@@ -34,11 +34,10 @@ static uint64_t mix_matrix(uint64_t hash, const px_matrix *matrix)
 static void state_facts(const px_search *s, uint64_t facts[FACTS])
 {
     const px_conditions *conditions = s->conditions;
-    const px_simulator_options *simulator = conditions->simulator;
-    const char *command = !simulator ? "" : simulator->each ? simulator->each : simulator->filter;
+    const px_simulator *simulator = s->minimax.finite.cases.simulator;
     facts[PROBLEM] = s->problem->fingerprint;
     facts[SCENARIOS] = mix_matrix(mix_matrix(0, &conditions->scenarios), &conditions->weights);
-    facts[SIMULATOR] = px_mix_bytes(0, px_span_of(command));
+    facts[SIMULATOR] = simulator ? px_simulator_fingerprint(simulator) : 0;
     facts[SEED] = s->seed;
     facts[POPULATION] = s->population;
     facts[GENERATION] = s->evolution.generation;
@@ -61,7 +60,7 @@ bool px_search_save(px_search *search, px_error *error)
     return px_checkpoint_save(search->checkpoint, sections, error);
 }
 
-static bool check_facts(const px_search *s, const uint64_t saved[FACTS], px_error *error)
+static bool check_facts(px_search *s, const uint64_t saved[FACTS], px_error *error)
 {
     static const char *const differences[] = {[PROBLEM] = "another problem, or other params",
                                               [SCENARIOS] = "other scenarios or weights",
@@ -75,11 +74,12 @@ static bool check_facts(const px_search *s, const uint64_t saved[FACTS], px_erro
                            "%s: the checkpoint was made with %s; undo the change, or remove the "
                            "file to start again",
                            s->checkpoint, differences[i]);
-    if (facts[SIMULATOR] != saved[SIMULATOR])
-        px_tell(
-            s->compute->monitor, PX_NOTE,
-            "%s: the checkpoint's designs were judged by another command, and are not run again",
-            s->checkpoint);
+    s->has_new_simulator = facts[SIMULATOR] != saved[SIMULATOR];
+    if (s->has_new_simulator)
+        px_tell(s->compute->monitor, PX_NOTE,
+                "%s: the simulator's command or template has changed, so the saved designs are run "
+                "again",
+                s->checkpoint);
     return true;
 }
 

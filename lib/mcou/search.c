@@ -10,6 +10,9 @@ static const double SAVE_INTERVAL = 0.1, SAVE_SHARE = 0.05;
 
 enum { PROBE_BUDGET_DIVISOR = 8 };
 
+/* A simulator is down if so many generations, and so many cases, have all failed. */
+enum { OUTAGE_GENERATIONS = 3, OUTAGE_CASES = 50 };
+
 static bool score(void *context, const px_matrix *candidates, px_matrix *scores, px_error *error)
 {
     px_search *s = context;
@@ -59,11 +62,18 @@ static bool end_generation(px_search *s, px_error *error)
            record_generation(s, error);
 }
 
-/* A simulator's work is too dear to lose any. */
+static bool has_failed_for(const px_search *s, size_t generations)
+{
+    const size_t failures = s->minimax.finite.cases.failures_in_a_row;
+    return failures > 0 && failures >= generations * s->population * s->conditions->scenarios.rows;
+}
+
+/* A simulator's work is too dear to lose any, but a generation that wholly failed is no work. */
 static bool save(px_search *s, bool urgently, px_error *error)
 {
     const double start = px_now();
-    if (!s->checkpoint || (start < s->next_save && !urgently && !s->conditions->simulator))
+    if (!s->checkpoint || has_failed_for(s, 1) ||
+        (start < s->next_save && !urgently && !s->conditions->simulator))
         return true;
     px_compute_end(s->compute);
     const bool saved = px_search_save(s, error);
@@ -139,6 +149,10 @@ static bool begin(px_search *s, const px_matrix *initial, px_error *error)
     if ((s->checkpoint && !px_search_restore(s, &resumed, error)) ||
         (px_is_box(s->conditions) && !px_archive_start(&s->archive, error)))
         return false;
+    if (resumed && s->has_new_simulator &&
+        !(score(s, &s->evolution.population, &s->evolution.scores, error) &&
+          px_evolution_resume(&s->evolution, error)))
+        return false;
     if (resumed && s->past.rows == 0 && s->history) {
         px_tell(s->compute->monitor, PX_NOTE, "%s was made without --history, which starts here",
                 s->checkpoint);
@@ -173,7 +187,10 @@ bool px_search_run(px_search *search, const px_matrix *initial, px_error *error)
         const double share = share_spent(search, start);
         const size_t offspring =
             (size_t)px_clamp(affordable(search) - (double)e->judged, 0, (double)e->size);
+        search->has_outage = has_failed_for(search, OUTAGE_GENERATIONS) &&
+                             search->minimax.finite.cases.failures_in_a_row >= OUTAGE_CASES;
         const bool over =
+            search->has_outage ||
             !px_progress(search->compute->monitor, share, "generation %zu", e->generation) ||
             share >= 1;
         /* A short generation is the last, and is not saved: a longer run would not have it. */
@@ -188,77 +205,6 @@ bool px_search_run(px_search *search, const px_matrix *initial, px_error *error)
         if (offspring < e->size)
             return true;
     }
-}
-
-/* Searches the box once more for every member, and ranks them by what that finds. */
-static bool examine_population(px_search *s, px_matrix *results, px_error *error)
-{
-    px_evolution *e = &s->evolution;
-    px_minimax *minimax = &s->minimax;
-    PX_AUTO(px_matrix) some_results = {0}, scores = {0};
-    const size_t batch = px_minimax_batch(minimax);
-    e->scores.rows = 0;
-    for (size_t first = 0; first < e->population.rows; first += batch) {
-        const px_matrix some =
-            px_matrix_view(&e->population, first, px_min(batch, e->population.rows - first));
-        px_progress(s->compute->monitor, (double)first / (double)e->population.rows,
-                    "searching the front");
-        if (!px_archive_judge(&s->archive, &some, &minimax->verdicts, error) ||
-            !px_minimax_conclude(minimax, &some, &some_results, error) ||
-            !px_agenda_score(&minimax->agenda, &minimax->verdicts.values, &scores, error) ||
-            !px_matrix_append(results, &some_results, error) ||
-            !px_matrix_append(&e->scores, &scores, error))
-            return false;
-    }
-    return px_evolution_resume(e, error);
-}
-
-/* Makes `front` the members' variables, each followed by its row of the results. */
-static bool join(const px_matrix *designs, const px_matrix *results, px_matrix *front,
-                 px_error *error)
-{
-    if (!px_matrix_resize(front, designs->rows, designs->columns + results->columns, error))
-        return false;
-    for (size_t row = 0; row < front->rows; row++)
-        px_copy_row(px_copy_row(px_row(front, row), designs, row), results, row);
-    return true;
-}
-
-static bool describe_front(px_search *s, px_matrix *front, px_error *error)
-{
-    const px_evolution *e = &s->evolution;
-    const bool box = px_is_box(s->conditions);
-    PX_AUTO(px_arena) scratch = {0};
-    PX_AUTO(px_matrix) examined = {0}, designs = {0}, results = {0};
-    uint32_t *members = PX_NEW(&scratch, uint32_t, s->population);
-    size_t count;
-    if (!px_arena_check(&scratch, error) || (box && !examine_population(s, &examined, error)))
-        return false;
-    px_minimax_report(&s->minimax);
-    if (!px_evolution_front(e, members, &count, error))
-        return false;
-    if (box || s->minimax.reduction == PX_WITNESSES)
-        return px_matrix_gather(&designs, &e->population, members, count, error) &&
-               (box ? px_matrix_gather(&results, &examined, members, count, error)
-                    : px_minimax_run(&s->minimax, &designs, &results, error)) &&
-               join(&designs, &results, front, error);
-
-    if (!px_matrix_resize(front, count, e->population.columns + px_minimax_width(&s->minimax),
-                          error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        describe_member(s, members[i], px_row(front, i));
-    return true;
-}
-
-bool px_search_front(px_search *search, px_writer *writer, px_matrix *front, px_error *error)
-{
-    /* Witnesses might take more runs of the simulator, and it has been told to stop. */
-    if (search->conditions->simulator && !px_progress(search->compute->monitor, 1, "the front"))
-        search->minimax.reduction = PX_EXTREMES;
-    return describe_front(search, front, error) &&
-           px_declare_factors(writer, &search->problem->variables, error) &&
-           px_minimax_declare(&search->minimax, writer, error);
 }
 
 void px_search_free(px_search *search)

@@ -29,12 +29,14 @@ typedef struct {
     px_evolution evolution;
     px_matrix past; /* the history, if there is a checkpoint to keep it */
     double next_save;
+    bool has_new_simulator; /* not the one with which the checkpoint was made */
+    bool has_outage; /* the search has ended early, because the simulator does nothing but fail */
 } px_search;
 
 /* `initial` is as for px_evolution_start(), and is not used if a checkpoint is resumed. */
 PX_MUST_USE bool px_search_run(px_search *search, const px_matrix *initial, px_error *error);
 
-/* Declares the front's columns to the writer, and makes `front` its rows. The search is over. */
+/* finale.c: declares the front's columns to the writer, and makes `front` its rows. */
 PX_MUST_USE bool px_search_front(px_search *search, px_writer *writer, px_matrix *front,
                                  px_error *error);
 

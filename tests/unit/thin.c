@@ -194,7 +194,7 @@ static double best_area_near(const px_matrix *points, const bool *start)
 {
     const size_t count = CHAIN_LENGTH;
     double best = 0;
-    for (unsigned subset = 1U << (count - 1) | 1; subset < 1U << count; subset += 2) {
+    for (unsigned subset = 1U << (CHAIN_LENGTH - 1) | 1; subset < 1U << CHAIN_LENGTH; subset += 2) {
         bool chosen[MOST], is_near = true;
         size_t match = 0;
         for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 #include "mcou/box/archive.h"
 
 #include "base/sort.h"
+#include "mcou/box/clearance.h"
 #include "mcou/judge/measure.h"
 
 enum {
@@ -8,33 +9,26 @@ enum {
     ROOM_PER_TARGET = 8,
     MOST_ADDED = 64, /* for one target at one time */
     LONGEST_REST = 16,
-    PROBE_INTERVAL = 16,
     PROBED = 4
 };
 enum { REST, DUE, SCHEDULE_WIDTH };
 
 static const double NEGLIGIBLE_GAIN = 1e-9; /* of the value */
 
-/*
- * Evolution would press a design against a constraint to the last bit, where the next search may
- * round the other way. It is kept this share of the uncertainty's effect away.
- */
-static const double CLEARANCE = 1e-9;
-
 bool px_archive_start(px_archive *a, px_error *error)
 {
-    const size_t targets = a->box->agenda->count;
+    const size_t entries = a->box->agenda->count + 1;
     if (a->scenarios.rows > 0 && a->scenarios.columns == a->box->nominal.columns &&
         a->last_used.rows == a->scenarios.rows && a->last_used.columns == 1 &&
-        a->schedule.rows == targets && a->schedule.columns == SCHEDULE_WIDTH)
+        a->schedule.rows == entries && a->schedule.columns == SCHEDULE_WIDTH)
         return true;
     a->scenarios.rows = 0;
     if (!px_matrix_append(&a->scenarios, &a->box->nominal, error) ||
         !px_matrix_resize(&a->last_used, 1, 1, error) ||
-        !px_matrix_resize(&a->schedule, targets, SCHEDULE_WIDTH, error))
+        !px_matrix_resize(&a->schedule, entries, SCHEDULE_WIDTH, error))
         return false;
     a->last_used.values[0] = 0;
-    memset(a->schedule.values, 0, targets * SCHEDULE_WIDTH * sizeof(double));
+    memset(a->schedule.values, 0, entries * SCHEDULE_WIDTH * sizeof(double));
     return true;
 }
 
@@ -82,6 +76,11 @@ static bool add_scenario(px_archive *a, double *scenario, px_error *error)
            px_matrix_append(&a->last_used, &(px_matrix){&now, 1, 1, 0}, error);
 }
 
+static void wake(px_archive *a, size_t number)
+{
+    px_row(&a->schedule, number)[REST] = px_row(&a->schedule, number)[DUE] = 0;
+}
+
 /* Adds the scenarios that have worsened the target most, and reschedules it if there are any. */
 static bool take_in(px_archive *a, size_t target, const px_matrix *before, const px_verdicts *after,
                     px_error *error)
@@ -101,7 +100,7 @@ static bool take_in(px_archive *a, size_t target, const px_matrix *before, const
     if (!px_sort_values(losses, before->rows, order, error))
         return false;
     for (size_t i = 0; i < px_min(before->rows, MOST_ADDED) && losses[order[i]] < 0; i++) {
-        px_row(&a->schedule, target)[REST] = px_row(&a->schedule, target)[DUE] = 0;
+        wake(a, target);
         if (!add_scenario(a, px_place_of(after, order[i], target), error))
             return false;
     }
@@ -118,40 +117,9 @@ static bool scrutinise(px_archive *a, const px_matrix *candidates, const bool *d
         !px_box_search(a->box, candidates, due, verdicts, error) ||
         (!due && !px_certify(&a->prober, candidates, verdicts, error)))
         return false;
-    for (size_t t = 0; t < a->schedule.rows; t++)
+    for (size_t t = 0; t < a->box->agenda->count; t++)
         if (a->box->hunts[t].scan && !take_in(a, t, &before, verdicts, error))
             return false;
-    return true;
-}
-
-static bool has_continuous_variable(const px_problem *problem, const px_terrain *terrain)
-{
-    for (size_t j = 0; j < terrain->variables.count; j++)
-        if (problem->variables.items[terrain->variables.items[j]].levels == 0)
-            return true;
-    return false;
-}
-
-/* px_agenda_score(), but a design that lacks the clearance has a slight violation. */
-static bool score_warily(px_archive *a, const px_matrix *candidates, const px_matrix *values,
-                         px_matrix *scores, px_error *error)
-{
-    const px_agenda *agenda = a->box->agenda;
-    const px_problem *problem = agenda->problem;
-    PX_AUTO(px_verdicts) nominal = {0};
-    if (!px_agenda_score(agenda, values, scores, error) ||
-        (problem->constraints.count > 0 && !px_box_begin(a->box, candidates, &nominal, error)))
-        return false;
-    for (size_t t = px_agenda_slack(agenda, 0); t < agenda->count; t++) {
-        if (!has_continuous_variable(problem, &a->box->hunts[t].terrain))
-            continue;
-        for (size_t row = 0; row < values->rows; row++) {
-            const double slack = px_row(values, row)[t];
-            const double wanted = CLEARANCE * (px_row(&nominal.values, row)[t] - slack);
-            if (slack > 0 && slack < wanted && isfinite(wanted))
-                px_row(scores, row)[problem->criteria.count] += DBL_MIN * (2 - slack / wanted);
-        }
-    }
     return true;
 }
 
@@ -176,20 +144,27 @@ static bool list_hopeful(const px_evolution *e, const px_matrix *scores, uint32_
     return true;
 }
 
-/* Flags the targets to search now, and lets each rest longer unless that finds something. */
-static bool call_up(px_archive *a, bool *due, bool *has_rested)
+/* Whether an entry of the schedule is due. If so it will rest longer, unless it finds something. */
+static bool takes_turn(px_archive *a, size_t number)
 {
     const double now = (double)a->evolution->generation;
+    double *entry = px_row(&a->schedule, number);
+    if (entry[DUE] > now)
+        return false;
+    entry[REST] = px_clamp(2 * entry[REST], 1, LONGEST_REST);
+    entry[DUE] = now + entry[REST];
+    return true;
+}
+
+/* Flags the targets to search now, and says whether there are any. */
+static bool call_up(px_archive *a, bool *due, bool *has_rested)
+{
     bool any = false;
-    for (size_t t = 0; t < a->schedule.rows; t++) {
-        double *entry = px_row(&a->schedule, t);
-        due[t] = a->box->hunts[t].scan && entry[DUE] <= now;
-        if (!due[t])
-            continue;
-        any = true;
-        *has_rested |= entry[REST] > 1;
-        entry[REST] = px_clamp(2 * entry[REST], 1, LONGEST_REST);
-        entry[DUE] = now + entry[REST];
+    for (size_t t = 0; t < a->box->agenda->count; t++) {
+        const bool rests = px_row(&a->schedule, t)[REST] > 1;
+        due[t] = a->box->hunts[t].scan && takes_turn(a, t);
+        any |= due[t];
+        *has_rested |= due[t] && rests;
     }
     return any;
 }
@@ -203,7 +178,7 @@ bool px_archive_score(px_archive *a, const px_matrix *candidates, px_matrix *sco
     bool *due = PX_NEW(&scratch, bool, a->schedule.rows), has_rested = false;
     uint32_t *hopeful = PX_NEW(&scratch, uint32_t, candidates->rows);
     if (!px_arena_check(&scratch, error) || !px_archive_judge(a, candidates, &known, error) ||
-        !score_warily(a, candidates, &known.values, scores, error))
+        !px_score_with_clearance(a->box, candidates, &known, scores, error))
         return false;
     if (!call_up(a, due, &has_rested))
         return true;
@@ -215,17 +190,19 @@ bool px_archive_score(px_archive *a, const px_matrix *candidates, px_matrix *sco
         (has_rested && !px_matrix_append(&subjects, &a->evolution->population, error)) ||
         !scrutinise(a, &subjects, due, &found, error))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         px_copy_row(px_row(&known.values, hopeful[i]), &found.values, i);
-    return score_warily(a, candidates, &known.values, scores, error);
+        px_copy_row(px_row(&known.places, hopeful[i]), &found.places, i);
+    }
+    return px_score_with_clearance(a->box, candidates, &known, scores, error);
 }
 
 /* Proofs are slow, so a few members stand for all, and only now and then. */
 static bool probe(px_archive *a, px_error *error)
 {
     const px_evolution *e = a->evolution;
-    const bool early = (e->generation & (e->generation - 1)) == 0;
-    if (!a->prober.prover || (!early && e->generation % PROBE_INTERVAL != 0))
+    const size_t own_entry = a->box->agenda->count;
+    if (!a->prober.prover || !takes_turn(a, own_entry))
         return true;
     uint32_t rows[PROBED];
     size_t count = 0;
@@ -234,8 +211,13 @@ static bool probe(px_archive *a, px_error *error)
             rows[count++] = row;
     PX_AUTO(px_matrix) members = {0};
     PX_AUTO(px_verdicts) verdicts = {0};
-    return px_matrix_gather(&members, &e->population, rows, count, error) &&
-           scrutinise(a, &members, NULL, &verdicts, error);
+    const size_t corrected = a->prober.corrected;
+    if (!px_matrix_gather(&members, &e->population, rows, count, error) ||
+        !scrutinise(a, &members, NULL, &verdicts, error))
+        return false;
+    if (a->prober.corrected > corrected)
+        wake(a, own_entry);
+    return true;
 }
 
 /* Makes room by dropping the scenarios that have gone longest without being anybody's worst. */
@@ -270,7 +252,7 @@ bool px_archive_review(px_archive *a, px_error *error)
         return true;
     a->has_grown = false;
     if (!px_archive_judge(a, &e->population, &verdicts, error) ||
-        !score_warily(a, &e->population, &verdicts.values, &scores, error))
+        !px_score_with_clearance(a->box, &e->population, &verdicts, &scores, error))
         return false;
     for (size_t i = 0; i < scores.rows * scores.columns; i++)
         if (px_is_worse(scores.values[i], e->scores.values[i]))

@@ -17,7 +17,7 @@ typedef struct {
     /* A checkpoint keeps these three. */
     px_matrix scenarios;
     px_matrix last_used; /* the generation in which each scenario was last somebody's worst */
-    px_matrix schedule;  /* for each target, how long it rests, and until which generation */
+    px_matrix schedule;  /* for each target, and the prober: how long it rests, and until when */
 
     px_certifier prober; /* if it is started, it looks for what the search has missed */
     px_evaluator *evaluator;

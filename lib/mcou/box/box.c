@@ -3,19 +3,11 @@
 #include "mcou/judge/conditions.h"
 #include "mcou/judge/measure.h"
 
-/* The constraint whose excess the target is, or NULL. */
-static const px_goal *excess_owner(const px_agenda *agenda, size_t target)
-{
-    const size_t first = px_agenda_excess(agenda, 0);
-    return target >= first && target < px_agenda_slack(agenda, 0)
-               ? &agenda->problem->constraints.items[target - first]
-               : NULL;
-}
-
 static bool is_hunted(const px_agenda *agenda, size_t target)
 {
-    const px_goal *constraint = excess_owner(agenda, target);
-    return !constraint || !constraint->margin.follows_slack;
+    const px_goal *constraints = agenda->problem->constraints.items;
+    return !px_agenda_is_excess(agenda, target) ||
+           !constraints[target - px_agenda_excess(agenda, 0)].margin.follows_slack;
 }
 
 bool px_box_start(px_box *box, px_error *error)
@@ -36,9 +28,8 @@ bool px_box_start(px_box *box, px_error *error)
     return box->targets;
 }
 
-/* Tries each candidate in its own scenario, or all in the only one. */
-static bool try_at(px_box *box, const px_matrix *candidates, const px_matrix *places,
-                   px_matrix *outcomes, px_error *error)
+bool px_box_evaluate(px_box *box, const px_matrix *candidates, const px_matrix *places,
+                     px_matrix *outcomes, px_error *error)
 {
     if (!px_matrix_resize(&box->points, candidates->rows, candidates->columns + places->columns,
                           error))
@@ -53,7 +44,7 @@ static bool try_at(px_box *box, const px_matrix *candidates, const px_matrix *pl
 bool px_box_begin(px_box *box, const px_matrix *candidates, px_verdicts *verdicts, px_error *error)
 {
     const size_t targets = box->agenda->count;
-    if (!try_at(box, candidates, &box->nominal, &verdicts->values, error) ||
+    if (!px_box_evaluate(box, candidates, &box->nominal, &verdicts->values, error) ||
         !px_matrix_resize(&verdicts->places, candidates->rows, targets * box->nominal.columns,
                           error))
         return false;
@@ -87,7 +78,8 @@ static bool select_places(const px_box *box, const px_matrix *candidates, size_t
         return false;
     size_t count = 0;
     for (uint32_t row = 0; row < candidates->rows; row++)
-        if (!excess_owner(box->agenda, target) || !(px_row(&verdicts->values, row)[target] <= 0))
+        if (!px_agenda_is_excess(box->agenda, target) ||
+            !(px_row(&verdicts->values, row)[target] <= 0))
             s->rows[count++] = row;
     if (!px_matrix_gather(&s->candidates, candidates, s->rows, count, error) ||
         !px_matrix_resize(&s->places, count, factors, error))
@@ -100,7 +92,7 @@ static bool select_places(const px_box *box, const px_matrix *candidates, size_t
 
 static bool worsen(px_box *box, const selection *s, px_verdicts *verdicts, px_error *error)
 {
-    if (!try_at(box, &s->candidates, &s->places, &box->outcomes, error))
+    if (!px_box_evaluate(box, &s->candidates, &s->places, &box->outcomes, error))
         return false;
     for (size_t i = 0; i < s->candidates.rows; i++) {
         double *values = px_row(&verdicts->values, s->rows[i]);
@@ -128,7 +120,7 @@ bool px_box_try(px_box *box, const px_matrix *candidate, const double *scenario,
 bool px_box_search(px_box *box, const px_matrix *candidates, const bool *chosen,
                    px_verdicts *verdicts, px_error *error)
 {
-    /* Backwards, so that slacks come before excesses. */
+    /* Backwards, so that edges lead the way, and slacks come before excesses. */
     for (size_t t = box->agenda->count; t-- > 0;) {
         PX_AUTO(selection) s = {0};
         if ((chosen && !chosen[t]) || !box->hunts[t].scan)

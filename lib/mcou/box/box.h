@@ -9,12 +9,12 @@
 typedef struct {
     px_matrix values; /* of the agenda's targets */
     px_matrix places; /* the scenario of each in turn */
-    px_matrix bounds; /* on the values, once they are certified */
+    px_matrix bounds; /* on the values up to the edges, once they are certified */
 } px_verdicts;
 
 void px_verdicts_free(px_verdicts *verdicts);
 
-/* Set the first three members, and zero the rest. The agenda has slacks, and only worst cases. */
+/* Set the first three members, and zero the rest. The agenda is for the box. */
 typedef struct {
     const px_agenda *agenda;
     uint64_t seed;
@@ -42,6 +42,10 @@ PX_MUST_USE bool px_box_search(px_box *box, const px_matrix *candidates, const b
 /* Worsens the verdict of a single candidate by trying it in one scenario. */
 PX_MUST_USE bool px_box_try(px_box *box, const px_matrix *candidate, const double *scenario,
                             px_verdicts *verdict, px_error *error);
+
+/* Makes `outcomes` the targets' values: each candidate in its own scenario, or all in one. */
+PX_MUST_USE bool px_box_evaluate(px_box *box, const px_matrix *candidates, const px_matrix *places,
+                                 px_matrix *outcomes, px_error *error);
 
 uint64_t px_box_evaluations(const px_box *box);
 

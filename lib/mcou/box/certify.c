@@ -15,8 +15,8 @@ bool px_certifier_start(px_certifier *certifier, px_box *box, double tolerance, 
     for (size_t i = 0; i < problem->constraints.count; i++)
         targets[px_agenda_excess(agenda, i)].node = problem->constraints.items[i].margin.lack;
     certifier->box = box;
-    certifier->claim =
-        (px_claim){&problem->graph, targets, agenda->count, &problem->uncertain, tolerance, budget};
+    certifier->claim = (px_claim){&problem->graph,     targets,   px_agenda_first_edge(agenda),
+                                  &problem->uncertain, tolerance, budget};
     certifier->prover = px_prover_new(&certifier->claim, error);
     return certifier->prover;
 }
@@ -42,7 +42,7 @@ static void reconcile(const px_agenda *agenda, const double *values, double *bou
         else if (*excess == 0 && *slack < 0)
             *slack = 0;
     }
-    for (size_t t = 0; t < agenda->count; t++) {
+    for (size_t t = 0; t < px_agenda_first_edge(agenda); t++) {
         const double sign = px_agenda_sign(agenda, t);
         if (px_is_worse(sign * values[t], sign * bounds[t]))
             bounds[t] = values[t];
@@ -53,10 +53,10 @@ static void note_gaps(px_certifier *c, const double *values, const double *bound
 {
     const px_agenda *agenda = c->box->agenda;
     bool unfinished = false;
-    for (size_t t = 0; t < agenda->count; t++) {
+    for (size_t t = 0; t < px_agenda_first_edge(agenda); t++) {
         const double gap = fabs(bounds[t] - values[t]);
-        const bool is_excess = t >= px_agenda_excess(agenda, 0) && t < px_agenda_slack(agenda, 0);
-        if (is_excess || !(gap > c->claim.tolerance * fmax(1, fabs(values[t]))))
+        if (px_agenda_is_excess(agenda, t) ||
+            !(gap > c->claim.tolerance * fmax(1, fabs(values[t]))))
             continue;
         unfinished = true;
         if (gap > c->widest) {
@@ -75,10 +75,29 @@ static bool follow_up(px_box *box, const px_matrix *candidates, size_t row, cons
     const px_matrix candidate = px_matrix_view(candidates, row, 1);
     px_verdicts own = {.values = px_matrix_view(&verdicts->values, row, 1),
                        .places = px_matrix_view(&verdicts->places, row, 1)};
-    for (size_t t = 0; t < box->agenda->count; t++)
+    for (size_t t = 0; t < px_agenda_first_edge(box->agenda); t++)
         if (!px_box_try(box, &candidate, found + t * box->nominal.columns, &own, error))
             return false;
     return px_box_search(box, &candidate, NULL, &own, error);
+}
+
+static bool copy_columns(px_matrix *copy, const px_matrix *matrix, size_t columns, px_error *error)
+{
+    if (!px_matrix_resize(copy, matrix->rows, columns, error))
+        return false;
+    for (size_t row = 0; row < matrix->rows; row++)
+        memcpy(px_row(copy, row), px_row(matrix, row), columns * sizeof(double));
+    return true;
+}
+
+static bool is_corrected(const px_certifier *c, const double *before, const double *after)
+{
+    const px_agenda *agenda = c->box->agenda;
+    bool corrected = false;
+    for (size_t t = 0; t < c->claim.target_count; t++)
+        corrected |= !px_agenda_is_excess(agenda, t) && !isnan(before[t]) &&
+                     !(fabs(after[t] - before[t]) <= c->claim.tolerance * fmax(1, fabs(before[t])));
+    return corrected;
 }
 
 bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdicts *verdicts,
@@ -86,8 +105,9 @@ bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdict
 {
     const px_agenda *agenda = certifier->box->agenda;
     PX_AUTO(px_matrix) values = {0}, places = {0};
-    if (!px_matrix_append(&values, &verdicts->values, error) ||
-        !px_matrix_append(&places, &verdicts->places, error))
+    const size_t targets = certifier->claim.target_count;
+    if (!copy_columns(&values, &verdicts->values, targets, error) ||
+        !copy_columns(&places, &verdicts->places, targets * certifier->box->nominal.columns, error))
         return false;
     scale_excesses(agenda, &values, PX_LACK_SCALE);
     if (!px_prove(certifier->prover, candidates, &values, &places, &verdicts->bounds, error))
@@ -96,6 +116,8 @@ bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdict
 
     for (size_t row = 0; row < candidates->rows; row++) {
         const double *found = px_row(&places, row);
+        certifier->corrected +=
+            is_corrected(certifier, px_row(&verdicts->values, row), px_row(&values, row));
         if (!px_same_values(found, px_row(&verdicts->places, row), places.columns) &&
             !follow_up(certifier->box, candidates, row, found, verdicts, error))
             return false;

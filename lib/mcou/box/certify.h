@@ -11,6 +11,7 @@ typedef struct {
     px_prover *prover;
 
     size_t rows, unfinished; /* so far; and those with a bound that is wider than the tolerance */
+    size_t corrected;        /* rows for which a proof has found a case worse by more than that */
     double widest;           /* of those bounds, from its value */
     size_t widest_target;
     px_arena arena;

@@ -98,6 +98,32 @@ static bool refuse_infeasible(const px_evolution *e, px_error *error)
                               e->generation, px_plural(e->generation), least);
 }
 
+static bool are_near(const px_factors *variables, const double *a, const double *b)
+{
+    static const double NEAR = 1e-6; /* of a range */
+    for (size_t j = 0; j < variables->count; j++) {
+        const px_factor *v = &variables->items[j];
+        if (fabs(a[j] - b[j]) > (v->levels > 0 ? 0 : NEAR * (v->high - v->low)))
+            return false;
+    }
+    return true;
+}
+
+/* Round an optimum, many designs tie only because the difference between them is rounded away. */
+static size_t drop_near_copies(const px_evolution *e, uint32_t *rows, size_t count)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        const uint32_t last = rows[kept - 1];
+        if (!px_same_values(px_row(&e->scores, rows[i]), px_row(&e->scores, last),
+                            e->scores.columns) ||
+            !are_near(e->objective.variables, px_row(&e->population, rows[i]),
+                      px_row(&e->population, last)))
+            rows[kept++] = rows[i];
+    }
+    return kept;
+}
+
 bool px_evolution_front(const px_evolution *evolution, uint32_t *rows, size_t *count,
                         px_error *error)
 {
@@ -116,7 +142,10 @@ bool px_evolution_front(const px_evolution *evolution, uint32_t *rows, size_t *c
         if (!px_same_values(px_row(designs, rows[i]), px_row(designs, rows[*count - 1]),
                             designs->columns))
             rows[(*count)++] = rows[i];
-    return px_sort_rows(scores, 0, px_criterion_count(scores), rows, *count, error);
+    if (!px_sort_rows(scores, 0, px_criterion_count(scores), rows, *count, error))
+        return false;
+    *count = drop_near_copies(evolution, rows, *count);
+    return true;
 }
 
 void px_evolution_free(px_evolution *evolution)

@@ -28,7 +28,7 @@ bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose pur
                     px_error *error)
 {
     const px_goals *criteria = &problem->criteria, *constraints = &problem->constraints;
-    const size_t most = criteria->count + 2 * constraints->count;
+    const size_t most = criteria->count + 2 * constraints->count + 2 * problem->edge_count;
     *agenda = (px_agenda){.problem = problem, .only_worst = true};
     agenda->targets = PX_NEW(&agenda->arena, px_target, most);
     agenda->measures = PX_NEW(&agenda->arena, px_measure, most);
@@ -44,7 +44,7 @@ bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose pur
         const px_goal *goal = &criteria->items[i];
         add_target(agenda, goal->node, goal->direction == PX_MINIMIZE, measure_of(goal, purpose));
     }
-    bool slacks = purpose == PX_FOR_SLACKS;
+    bool slacks = purpose == PX_FOR_SLACKS || purpose == PX_FOR_THE_BOX;
     for (size_t i = 0; i < constraints->count; i++) {
         const px_goal *goal = &constraints->items[i];
         const px_measure measure = measure_of(goal, purpose);
@@ -59,6 +59,8 @@ bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose pur
         const px_goal *goal = &constraints->items[i];
         add_target(agenda, goal->margin.slack, false, measure_of(goal, purpose));
     }
+    for (size_t i = 0; purpose == PX_FOR_THE_BOX && i < 2 * problem->edge_count; i++)
+        add_target(agenda, problem->edges[i / 2], i % 2 == 0, (px_measure){.kind = PX_WORST});
     return true;
 }
 

@@ -9,6 +9,7 @@
 /*
  * The targets are the criteria, then each constraint's excess, and then, if they are wanted or
  * needed, the slacks. A constraint on an average has its mean scale in place of its excess.
+ * For the box, the greatest and the least of each of the problem's edges follow.
  */
 typedef struct {
     const px_problem *problem;
@@ -22,6 +23,7 @@ typedef struct {
 typedef enum {
     PX_FOR_VIOLATION,
     PX_FOR_SLACKS,
+    PX_FOR_THE_BOX,
     PX_FOR_SINGLE_OUTCOMES /* all measures are worst */
 } px_purpose;
 
@@ -37,6 +39,16 @@ static inline size_t px_agenda_excess(const px_agenda *agenda, size_t constraint
 static inline size_t px_agenda_slack(const px_agenda *agenda, size_t constraint)
 {
     return px_agenda_excess(agenda, agenda->problem->constraints.count + constraint);
+}
+
+static inline bool px_agenda_is_excess(const px_agenda *agenda, size_t target)
+{
+    return target >= px_agenda_excess(agenda, 0) && target < px_agenda_slack(agenda, 0);
+}
+
+static inline size_t px_agenda_first_edge(const px_agenda *agenda)
+{
+    return px_agenda_slack(agenda, agenda->problem->constraints.count);
 }
 
 /* 1 if more of the target is worse, and else -1. */

@@ -1,5 +1,7 @@
 #include "mcou/judge/cases.h"
 
+#include <math.h>
+
 static const char **add_names(const char **names, const px_factors *factors)
 {
     for (size_t j = 0; j < factors->count; j++)
@@ -60,6 +62,14 @@ static bool pair_up(px_cases *c, const px_matrix *candidates, px_error *error)
     return true;
 }
 
+static bool has_failed(const px_matrix *outputs, size_t row)
+{
+    for (size_t j = 0; j < outputs->columns; j++)
+        if (!isnan(px_row(outputs, row)[j]))
+            return false;
+    return true;
+}
+
 bool px_cases_run(px_cases *cases, const px_matrix *candidates, px_matrix *outcomes,
                   px_error *error)
 {
@@ -78,8 +88,11 @@ bool px_cases_run(px_cases *cases, const px_matrix *candidates, px_matrix *outco
     }
     if (!px_simulate(cases->simulator, &cases->inputs, &cases->outputs, error))
         return false;
-    for (size_t row = 0; row < points->rows; row++)
+    for (size_t row = 0; row < points->rows; row++) {
         px_copy_row(px_row(points, row) + factors, &cases->outputs, row);
+        cases->failures_in_a_row =
+            has_failed(&cases->outputs, row) ? cases->failures_in_a_row + 1 : 0;
+    }
     return px_pointwise_run(cases->after, points, outcomes, error);
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     px_simulator *simulator;
     px_pointwise *before, *after; /* compute the simulator's inputs, and the targets */
     px_matrix points, inputs;
-    px_matrix outputs; /* of the last run */
+    px_matrix outputs;        /* of the last run */
+    size_t failures_in_a_row; /* the latest cases, if they have no outputs at all */
     px_arena arena;
 } px_cases;
 

@@ -39,19 +39,15 @@ static bool check_box(const px_minimax *m, px_error *error)
     return true;
 }
 
-static bool is_certified(const px_minimax *m)
-{
-    return m->conditions->tolerance > 0;
-}
-
 bool px_minimax_start(px_minimax *m, px_error *error)
 {
     const px_conditions *conditions = m->conditions;
     const px_problem *problem = m->problem;
     const bool box = px_is_box(conditions);
-    const px_purpose purpose = m->reduction == PX_OUTCOMES           ? PX_FOR_SINGLE_OUTCOMES
-                               : box || m->reduction == PX_WITNESSES ? PX_FOR_SLACKS
-                                                                     : PX_FOR_VIOLATION;
+    const px_purpose purpose = m->reduction == PX_OUTCOMES    ? PX_FOR_SINGLE_OUTCOMES
+                               : box                          ? PX_FOR_THE_BOX
+                               : m->reduction == PX_WITNESSES ? PX_FOR_SLACKS
+                                                              : PX_FOR_VIOLATION;
     if (conditions->simulator && problem->outputs.count == 0)
         return px_fail_usage(error,
                              "%s takes nothing from a simulator; declare what it writes, as in: "
@@ -67,10 +63,11 @@ bool px_minimax_start(px_minimax *m, px_error *error)
                                 .expected_candidates = m->expected_candidates};
         return px_finite_start(&m->finite, error);
     }
+    m->certifies = conditions->tolerance > 0;
     m->box = (px_box){.agenda = &m->agenda, .seed = conditions->seed, .compute = m->compute};
     return px_box_start(&m->box, error) &&
-           (!is_certified(m) || px_certifier_start(&m->certifier, &m->box, conditions->tolerance,
-                                                   conditions->proof_budget, error));
+           (!m->certifies || px_certifier_start(&m->certifier, &m->box, conditions->tolerance,
+                                                conditions->proof_budget, error));
 }
 
 static bool declare_detail(const px_minimax *m, px_writer *writer, size_t target,
@@ -118,7 +115,7 @@ bool px_minimax_declare(const px_minimax *m, px_writer *writer, px_error *error)
         return false;
     return px_agenda_declare(&m->agenda, writer, error) &&
            (m->reduction != PX_WITNESSES || declare_witnesses(m, writer, error)) &&
-           (!is_certified(m) || declare_bounds(m, writer, error));
+           (!m->certifies || declare_bounds(m, writer, error));
 }
 
 size_t px_minimax_width(const px_minimax *m)
@@ -130,7 +127,7 @@ size_t px_minimax_width(const px_minimax *m)
         width += 2 + p->uncertain.count + (m->conditions->simulator ? p->outputs.count : 0);
     if (m->reduction == PX_WITNESSES)
         width += p->criteria.count * p->uncertain.count + p->constraints.count;
-    return width + (is_certified(m) ? judged + p->constraints.count : 0);
+    return width + (m->certifies ? judged + p->constraints.count : 0);
 }
 
 static double *describe_case(const px_minimax *m, size_t row, double *to)
@@ -179,7 +176,7 @@ static void count_rows(px_minimax *m)
         m->undefined += px_agenda_is_undefined(&m->agenda, px_row(values, row));
 }
 
-static bool describe(px_minimax *m, size_t candidates, px_matrix *results, px_error *error)
+bool px_minimax_describe(px_minimax *m, px_matrix *results, px_error *error)
 {
     if (!px_matrix_resize(results, m->verdicts.values.rows, px_minimax_width(m), error))
         return false;
@@ -190,29 +187,28 @@ static bool describe(px_minimax *m, size_t candidates, px_matrix *results, px_er
         to = px_agenda_results(&m->agenda, px_row(&m->verdicts.values, row), to);
         if (m->reduction == PX_WITNESSES)
             to = describe_witnesses(m, row, to);
-        if (is_certified(m))
+        if (m->certifies)
             describe_bounds(&m->agenda, px_row(&m->verdicts.bounds, row), to);
     }
     count_rows(m);
-    m->candidates += candidates;
     return true;
 }
 
-bool px_minimax_conclude(px_minimax *m, const px_matrix *candidates, px_matrix *results,
-                         px_error *error)
+static bool judge(px_minimax *m, const px_matrix *candidates, px_error *error)
 {
-    return px_box_search(&m->box, candidates, NULL, &m->verdicts, error) &&
-           (!is_certified(m) || px_certify(&m->certifier, candidates, &m->verdicts, error)) &&
-           describe(m, candidates->rows, results, error);
+    if (!px_is_box(m->conditions))
+        return px_finite_judge(&m->finite, m->reduction, candidates, &m->verdicts.values, error);
+    return px_box_begin(&m->box, candidates, &m->verdicts, error) &&
+           px_box_search(&m->box, candidates, NULL, &m->verdicts, error) &&
+           (!m->certifies || px_certify(&m->certifier, candidates, &m->verdicts, error));
 }
 
 bool px_minimax_run(px_minimax *m, const px_matrix *candidates, px_matrix *results, px_error *error)
 {
-    if (px_is_box(m->conditions))
-        return px_box_begin(&m->box, candidates, &m->verdicts, error) &&
-               px_minimax_conclude(m, candidates, results, error);
-    return px_finite_judge(&m->finite, m->reduction, candidates, &m->verdicts.values, error) &&
-           describe(m, candidates->rows, results, error);
+    if (!judge(m, candidates, error) || !px_minimax_describe(m, results, error))
+        return false;
+    m->candidates += candidates->rows;
+    return true;
 }
 
 bool px_minimax_score(px_minimax *m, const px_matrix *candidates, px_matrix *scores,
@@ -230,8 +226,7 @@ size_t px_minimax_batch(const px_minimax *m)
     if (!px_is_box(m->conditions))
         return px_finite_batch(&m->finite, m->reduction);
     const size_t numbers = m->agenda.count * (1 + m->problem->uncertain.count);
-    return px_min(px_divide_up(MOST_NUMBERS, numbers),
-                  is_certified(m) ? MOST_PROVED : MOST_SEARCHED);
+    return px_min(px_divide_up(MOST_NUMBERS, numbers), m->certifies ? MOST_PROVED : MOST_SEARCHED);
 }
 
 void px_minimax_report(const px_minimax *m)

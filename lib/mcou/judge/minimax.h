@@ -24,6 +24,7 @@ typedef struct {
     px_agenda agenda;
     px_finite finite;
     px_box box;
+    bool certifies;
     px_certifier certifier;
     px_verdicts verdicts;
     size_t candidates;      /* judged so far */
@@ -41,9 +42,8 @@ size_t px_minimax_width(const px_minimax *minimax);
 PX_MUST_USE bool px_minimax_run(px_minimax *minimax, const px_matrix *candidates,
                                 px_matrix *results, px_error *error);
 
-/* The same in the box, going on from the `verdicts` that the caller has made. */
-PX_MUST_USE bool px_minimax_conclude(px_minimax *minimax, const px_matrix *candidates,
-                                     px_matrix *results, px_error *error);
+/* The same from the `verdicts` that the caller has made. */
+PX_MUST_USE bool px_minimax_describe(px_minimax *minimax, px_matrix *results, px_error *error);
 
 /* Over a set of scenarios: makes `scores` those of the candidates. */
 PX_MUST_USE bool px_minimax_score(px_minimax *minimax, const px_matrix *candidates,

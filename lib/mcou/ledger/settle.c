@@ -18,6 +18,22 @@ static bool refuse_single_rows(const px_ledger *l, px_error *error)
                    schema->header->file, px_excerpt_of(px_text_span(&names)).text);
 }
 
+/* Where candidates lack scenarios, a key that formulas read is most likely what split them up. */
+static bool check_keys_are_no_outcomes(const px_ledger *l, px_error *error)
+{
+    const px_schema *schema = &l->schema;
+    for (size_t i = 0; schema->by_is_inferred && i < schema->by.count; i++)
+        if (px_column_is_read(&schema->scope, schema->by.items[i]))
+            return px_fail(
+                error,
+                "%s: the column \"%s\" is in a formula, and may be an outcome or part of "
+                "a candidate; name the columns that identify a candidate with --by",
+                schema->header->file,
+                px_excerpt_of(px_span_of(px_header_name(schema->header, schema->by.items[i])))
+                    .text);
+    return true;
+}
+
 static bool check_accounts(const px_ledger *l, size_t *most_rows, px_error *error)
 {
     const char *file = l->schema.header->file;
@@ -33,16 +49,20 @@ static bool check_accounts(const px_ledger *l, size_t *most_rows, px_error *erro
     *most_rows = l->accounts[most].rows;
     if (*most_rows == 1 && l->schema.by_is_inferred && l->schema.by.count > 0)
         return refuse_single_rows(l, error);
+    if (l->accounts[fewest].rows < l->scenarios.count && !check_keys_are_no_outcomes(l, error))
+        return false;
     if (l->accounts[fewest].rows < *most_rows)
         px_tell(l->compute->monitor, PX_NOTE,
                 "%s: the candidates have unequal numbers of scenarios, from %zu for \"%s\" to %zu "
                 "for \"%s\"; one with fewer may look better than it is",
                 file, l->accounts[fewest].rows, px_key_excerpt(&l->candidates, fewest).text,
                 *most_rows, px_key_excerpt(&l->candidates, most).text);
-    else if (*most_rows < l->scenarios.count)
+    if (*most_rows < l->scenarios.count)
         px_tell(l->compute->monitor, PX_NOTE,
-                "%s: the candidates have met different scenarios, each %zu of %zu", file,
-                *most_rows, l->scenarios.count);
+                "%s: no candidate has met more than %zu of the %zu scenarios, of which the last to "
+                "appear is \"%s\"",
+                file, *most_rows, l->scenarios.count,
+                px_key_excerpt(&l->scenarios, l->scenarios.count - 1).text);
     return true;
 }
 

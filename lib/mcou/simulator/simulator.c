@@ -181,6 +181,11 @@ static void report_cases(const px_dispatcher *d, const px_monitor *monitor)
                 d->failed_cases.count > 0 ? d->failed_cases.first.message : "an input is nan");
 }
 
+uint64_t px_simulator_fingerprint(const px_simulator *simulator)
+{
+    return simulator->dispatcher.command.fingerprint;
+}
+
 void px_simulator_report(const px_simulator *simulator)
 {
     const px_dispatcher *d = &simulator->dispatcher;

@@ -38,6 +38,9 @@ PX_MUST_USE bool px_simulate(px_simulator *simulator, const px_matrix *cases, px
                              px_error *error);
 bool px_simulator_stopped(const px_simulator *simulator);
 
+/* A hash of the command and the templates. */
+uint64_t px_simulator_fingerprint(const px_simulator *simulator);
+
 /* Says how many cases failed and why, and how many came from the log. */
 void px_simulator_report(const px_simulator *simulator);
 
