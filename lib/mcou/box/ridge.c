@@ -79,12 +79,24 @@ static void sample(const rules *r, const px_terrain *t, strategy *s, double *tri
     }
 }
 
-static void order_by_height(const double *heights, size_t order[SAMPLES])
+/* By counting among distinct keys, which vectorises: the gap to the top, and then the number. */
+static void order_by_height(const double *heights, double relief, size_t order[SAMPLES])
 {
+    double top = heights[0];
+    for (size_t i = 1; i < SAMPLES; i++)
+        top = heights[i] > top ? heights[i] : top;
+    const double scale = 1 / fmax(relief, DBL_MIN);
+    int32_t keys[SAMPLES];
+    for (int32_t i = 0; i < SAMPLES; i++) {
+        const float gap = heights[i] < top ? (float)((top - heights[i]) * scale) : 0;
+        memcpy(&keys[i], &gap, sizeof gap);
+        keys[i] = (keys[i] & (INT32_MAX - (SAMPLES - 1))) | i;
+    }
     for (size_t i = 0; i < SAMPLES; i++) {
-        size_t place = 0;
+        int32_t place = 0;
+#pragma omp simd reduction(+ : place)
         for (size_t other = 0; other < SAMPLES; other++)
-            place += (heights[other] > heights[i]) | ((heights[other] == heights[i]) & (other < i));
+            place += keys[other] < keys[i];
         order[place] = i;
     }
 }
@@ -120,7 +132,7 @@ static void judge_samples(const rules *r, const px_terrain *t, px_climber *c, st
 {
     const double *heights = t->heights.values + first;
     size_t order[SAMPLES];
-    order_by_height(heights, order);
+    order_by_height(heights, c->relief, order);
     px_terrain_move(t, c, first + order[0], 1);
     learn(r, s, order);
     const double flat = FLAT * c->relief + px_rounding_noise(c->height);

@@ -3,7 +3,7 @@
 #include "base/threads.h"
 #include "formula/extract.h"
 
-enum { NUMBERS_PER_THREAD = 1 << 15 };
+enum { NUMBERS_PER_THREAD = 1 << 12 };
 
 typedef struct {
     px_terrain *terrain;
