@@ -78,6 +78,27 @@ size_t px_names_find(const px_names *names, px_span name)
     return entry == 0 ? PX_NONE : entry - 1;
 }
 
+void px_names_find_batch(const px_names *names, const px_span *batch, size_t count,
+                         uint32_t *numbers)
+{
+    const size_t mask = names->slot_count - 1;
+    uint32_t hashes[PX_NAME_BATCH];
+    if (names->count == 0) {
+        memset(numbers, 0xff, count * sizeof *numbers);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(batch[i]);
+        __builtin_prefetch(&names->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t entry = px_max(1, names->slots[hashes[i] & mask].entry);
+        __builtin_prefetch(names->bytes.bytes + names->ends[entry - 1]);
+    }
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = slot_of(names, batch[i], hashes[i])->entry - 1;
+}
+
 static bool grow_table(px_names *names)
 {
     const size_t slot_count = px_max(16, 2 * names->slot_count);
@@ -100,7 +121,7 @@ static bool grow_table(px_names *names)
 
 bool px_names_add(px_names *names, px_span name, size_t *number, px_error *error)
 {
-    const size_t slots_each = names->slot_count < LARGEST_SPARSE_TABLE ? 8 : 2;
+    const size_t slots_each = names->slot_count < LARGEST_SPARSE_TABLE ? 4 : 2;
     if (slots_each * names->count >= names->slot_count && !grow_table(names))
         return px_fail_memory(error);
     const uint32_t hash = hash_of(name);

@@ -15,6 +15,11 @@ typedef struct {
 /* The name's number, or PX_NONE. */
 size_t px_names_find(const px_names *names, px_span name);
 
+/* The same for a batch, with UINT32_MAX for none. It is faster, as their cache misses overlap. */
+enum { PX_NAME_BATCH = 32 };
+void px_names_find_batch(const px_names *names, const px_span *batch, size_t count,
+                         uint32_t *numbers);
+
 /* Gives the name's number, after adding the name if it is new. */
 PX_MUST_USE bool px_names_add(px_names *names, px_span name, size_t *number, px_error *error);
 

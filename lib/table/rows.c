@@ -66,46 +66,68 @@ bool px_rows_numbers(const px_rows *rows, const px_columns *columns, px_matrix *
     return px_rows_blame(rows, row, column, error);
 }
 
-/* The cells, joined by a zero byte, which none can hold. Several are copied into the buffer. */
-static px_span key_of(const px_rows *rows, size_t row, const px_columns *columns, px_text *buffer)
+/* Each row's cells, joined by a zero byte, which none can hold. Several need the buffer. */
+static bool make_keys(const px_rows *rows, const px_columns *columns, px_text *buffer,
+                      px_span *keys)
 {
-    if (columns->count == 1)
-        return px_rows_cell(rows, row, columns->items[0]);
-    size_t length = 0;
-    for (size_t j = 0; j < columns->count; j++)
-        length += px_rows_cell(rows, row, columns->items[j]).length + 1;
-    char *start = px_text_room(buffer, length), *to = start;
-    if (!start || length == 0)
-        return px_span_of("");
-    for (size_t j = 0; j < columns->count; j++) {
-        const px_span cell = px_rows_cell(rows, row, columns->items[j]);
-        to = mempcpy(to, cell.bytes, cell.length);
-        *to++ = '\0';
+    if (columns->count == 1) {
+        for (size_t row = 0; row < rows->count; row++)
+            keys[row] = px_rows_cell(rows, row, columns->items[0]);
+        return true;
     }
-    return (px_span){start, length - 1};
+    size_t length = 1;
+    for (size_t row = 0; row < rows->count; row++)
+        for (size_t j = 0; j < columns->count; j++)
+            length += px_rows_cell(rows, row, columns->items[j]).length + 1;
+    char *to = px_text_room(buffer, length);
+    if (!to)
+        return false;
+    for (size_t row = 0; row < rows->count; row++) {
+        const char *start = to;
+        for (size_t j = 0; j < columns->count; j++) {
+            const px_span cell = px_rows_cell(rows, row, columns->items[j]);
+            to = mempcpy(to, cell.bytes, cell.length);
+            *to++ = '\0';
+        }
+        keys[row] = (px_span){start, (size_t)(to - start) - (columns->count > 0)};
+    }
+    return true;
 }
 
-bool px_rows_group(const px_rows *rows, const px_columns *columns, px_names *groups,
-                   uint32_t *numbers, px_error *error)
+static void find_known_groups(const px_rows *rows, const px_columns *columns,
+                              const px_names *groups, uint32_t *numbers)
 {
-    /* Threads look up the groups that are known; new ones are numbered afterwards, in order. */
-    static const uint32_t UNKNOWN = (uint32_t)PX_NONE;
 #pragma omp parallel if (px_part_count(rows->count, ROWS_PER_THREAD) > 1)
     {
         PX_AUTO(px_text) buffer = {0};
-#pragma omp for schedule(static)
-        for (size_t row = 0; row < rows->count; row++) {
-            const px_span key = key_of(rows, row, columns, &buffer);
-            numbers[row] = buffer.failed ? UNKNOWN : (uint32_t)px_names_find(groups, key);
+#pragma omp for schedule(static) nowait
+        for (size_t first = 0; first < rows->count; first += PX_NAME_BATCH) {
+            const px_rows some =
+                px_rows_slice(rows, first, px_min(PX_NAME_BATCH, rows->count - first));
+            px_span keys[PX_NAME_BATCH];
+            if (make_keys(&some, columns, &buffer, keys))
+                px_names_find_batch(groups, keys, some.count, numbers + first);
+            else
+                memset(numbers + first, 0xff, some.count * sizeof *numbers);
         }
     }
+}
+
+/* Threads look up the groups that are known; new ones are numbered afterwards, in order. */
+bool px_rows_group(const px_rows *rows, const px_columns *columns, px_names *groups,
+                   uint32_t *numbers, px_error *error)
+{
     PX_AUTO(px_text) buffer = {0};
+    find_known_groups(rows, columns, groups, numbers);
     for (size_t row = 0; row < rows->count; row++) {
-        if (numbers[row] != UNKNOWN)
+        if (numbers[row] != UINT32_MAX)
             continue;
+        const px_rows one = px_rows_slice(rows, row, 1);
+        px_span key;
         size_t number;
-        const px_span key = key_of(rows, row, columns, &buffer);
-        if (!px_text_check(&buffer, error) || !px_names_add(groups, key, &number, error))
+        if (!make_keys(&one, columns, &buffer, &key))
+            return px_fail_memory(error);
+        if (!px_names_add(groups, key, &number, error))
             return false;
         numbers[row] = (uint32_t)number;
     }

@@ -236,7 +236,6 @@ static bool scan_with_libcsv(part *p)
 static size_t lay_out_parts(px_scanner *scanner, const px_rows *rows, size_t length, part *parts,
                             size_t count)
 {
-    size_t room = 0;
     for (size_t i = 0, begin = 0; i < count; begin = parts[i++].end) {
         px_span text = {rows->text + begin, px_part_start(length, count, i + 1) - begin};
         if (i + 1 < count)
@@ -247,13 +246,21 @@ static size_t lay_out_parts(px_scanner *scanner, const px_rows *rows, size_t len
                    .begin = begin,
                    .end = begin + text.length,
                    .delimiter = (char)(scanner->delimiter == ' ' ? '\t' : scanner->delimiter),
-                   .quoted = memchr(text.bytes, '"', text.length),
-                   .stride = rows->width,
-                   .count = room,
-                   .line = scanner->line};
+                   .stride = rows->width};
+    }
+#pragma omp parallel for if (count > 1)
+    for (size_t i = 0; i < count; i++) {
+        const px_span text = {rows->text + parts[i].begin, parts[i].end - parts[i].begin};
+        parts[i].quoted = memchr(text.bytes, '"', text.length);
+        parts[i].line = px_count_lines(text);
+    }
+    size_t room = 0;
+    for (part *p = parts; p < parts + count; p++) {
+        const size_t lines = p->line;
+        p->count = room;
+        p->line = scanner->line;
         /* A row needs a line and a byte for each cell. The last may lack an end, or be ragged. */
-        const size_t lines = px_count_lines(text);
-        room += px_min(lines, text.length / scanner->width) + 2;
+        room += px_min(lines, (p->end - p->begin) / scanner->width) + 2;
         scanner->line += lines;
     }
     return room;

@@ -8,6 +8,17 @@
 
 enum { ROWS_PER_THREAD = 4096, LOOKAHEAD = 8 };
 
+/* Whether the targets are just the columns that are read, in their order. */
+static bool needs_no_formulas(const px_ledger *l)
+{
+    for (size_t t = 0; t < l->agenda.count; t++) {
+        const px_node *node = &l->schema.problem.graph.nodes[l->agenda.targets[t].node];
+        if (node->operation != PX_VARIABLE || node->operands[0] != t)
+            return false;
+    }
+    return true;
+}
+
 bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_schema_choice *choice,
                      px_compute *compute, px_error *error)
 {
@@ -24,6 +35,8 @@ bool px_ledger_start(px_ledger *ledger, const px_header *header, const px_schema
         if (kind != PX_WORST && kind != PX_MEAN && !px_columns_add(&ledger->deferred, t, error))
             return false;
     }
+    if (needs_no_formulas(ledger))
+        return true;
     const px_point_layout layout = {.variables = schema->scope.columns.count};
     ledger->formulas = px_pointwise_new(&schema->problem.graph, agenda->targets, agenda->count,
                                         layout, compute, error);
@@ -44,6 +57,7 @@ px_excerpt px_key_excerpt(const px_names *keys, size_t number)
 typedef struct {
     const px_rows *rows;
     uint32_t *candidates, *scenarios;
+    const px_matrix *outcomes;
 } block;
 
 static bool open_accounts(px_ledger *l, size_t first, px_error *error)
@@ -97,7 +111,7 @@ static void tally_block(px_ledger *l, const block *b)
         px_tally *tally = px_tallies_of(l, b->candidates[row]);
         const double weight = weight_of(l, row);
         for (size_t t = 0; t < agenda->count; t++, tally++) {
-            const double loss = px_agenda_sign(agenda, t) * px_row(&l->outcomes, row)[t];
+            const double loss = px_agenda_sign(agenda, t) * px_row(b->outcomes, row)[t];
             if (px_is_worse(loss, tally->loss) || account->rows == 0) {
                 tally->loss = loss;
                 tally->scenario = b->scenarios[row];
@@ -127,7 +141,7 @@ static bool keep_entries(px_ledger *l, const block *b, px_error *error)
         for (size_t i = 0; i < l->deferred.count; i++) {
             const size_t t = l->deferred.items[i];
             entry[PX_ENTRY_LOSSES + i] =
-                px_agenda_sign(&l->agenda, t) * px_row(&l->outcomes, row)[t];
+                px_agenda_sign(&l->agenda, t) * px_row(b->outcomes, row)[t];
         }
     }
     return true;
@@ -135,7 +149,8 @@ static bool keep_entries(px_ledger *l, const block *b, px_error *error)
 
 static bool enter(px_ledger *l, const block *b, px_error *error)
 {
-    if (!px_pointwise_run(l->formulas, &l->inputs, &l->outcomes, error) || !identify(l, b, error))
+    if ((l->formulas && !px_pointwise_run(l->formulas, &l->inputs, &l->outcomes, error)) ||
+        !identify(l, b, error))
         return false;
     bool distinct = false;
 #pragma omp parallel sections if (px_part_count(b->rows->count, ROWS_PER_THREAD) > 1)
@@ -153,7 +168,8 @@ bool px_ledger_add(px_ledger *ledger, const px_rows *rows, px_error *error)
     const px_schema *schema = &ledger->schema;
     PX_AUTO(px_arena) scratch = {0};
     const block b = {rows, PX_NEW(&scratch, uint32_t, rows->count),
-                     PX_NEW(&scratch, uint32_t, rows->count)};
+                     PX_NEW(&scratch, uint32_t, rows->count),
+                     ledger->formulas ? &ledger->outcomes : &ledger->inputs};
     if (!px_arena_check(&scratch, error) ||
         !px_column_values(&schema->scope, rows, &ledger->inputs, error) ||
         (schema->weight != PX_NONE &&

@@ -37,7 +37,7 @@ typedef struct {
     px_columns deferred; /* the targets whose measures need all outcomes at once */
     px_matrix entries;   /* a row for each of the table's, if any target is deferred */
 
-    px_pointwise *formulas;
+    px_pointwise *formulas;              /* or NULL */
     px_matrix inputs, outcomes, weights; /* of a block */
 } px_ledger;
 

@@ -45,7 +45,7 @@ bool px_pairs_add(px_pairs *pairs, const uint32_t *candidates, const uint32_t *s
                   size_t count, size_t *repeat, px_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        if (4 * pairs->count >= 3 * pairs->capacity && !grow(pairs, error))
+        if (2 * pairs->count >= pairs->capacity && !grow(pairs, error))
             return false;
         const size_t later = px_min(i + LOOKAHEAD, count - 1);
         __builtin_prefetch(
