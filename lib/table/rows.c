@@ -94,6 +94,23 @@ static bool make_keys(const px_rows *rows, const px_columns *columns, px_text *b
     return true;
 }
 
+static const uint32_t UNKNOWN = UINT32_MAX, AS_ABOVE = UINT32_MAX - 1;
+
+/* In a sorted table every group is new in its block, but most rows repeat the one above. */
+static void look_up(const px_rows *rows, const px_columns *columns, const px_names *groups,
+                    px_text *buffer, uint32_t *numbers)
+{
+    px_span keys[PX_NAME_BATCH];
+    if (!make_keys(rows, columns, buffer, keys)) {
+        memset(numbers, 0xff, rows->count * sizeof *numbers);
+        return;
+    }
+    px_names_find_batch(groups, keys, rows->count, numbers);
+    for (size_t row = 1; row < rows->count; row++)
+        if (numbers[row] == UNKNOWN && px_span_equal(keys[row], keys[row - 1]))
+            numbers[row] = AS_ABOVE;
+}
+
 static void find_known_groups(const px_rows *rows, const px_columns *columns,
                               const px_names *groups, uint32_t *numbers)
 {
@@ -104,11 +121,7 @@ static void find_known_groups(const px_rows *rows, const px_columns *columns,
         for (size_t first = 0; first < rows->count; first += PX_NAME_BATCH) {
             const px_rows some =
                 px_rows_slice(rows, first, px_min(PX_NAME_BATCH, rows->count - first));
-            px_span keys[PX_NAME_BATCH];
-            if (make_keys(&some, columns, &buffer, keys))
-                px_names_find_batch(groups, keys, some.count, numbers + first);
-            else
-                memset(numbers + first, 0xff, some.count * sizeof *numbers);
+            look_up(&some, columns, groups, &buffer, numbers + first);
         }
     }
 }
@@ -120,7 +133,9 @@ bool px_rows_group(const px_rows *rows, const px_columns *columns, px_names *gro
     PX_AUTO(px_text) buffer = {0};
     find_known_groups(rows, columns, groups, numbers);
     for (size_t row = 0; row < rows->count; row++) {
-        if (numbers[row] != UINT32_MAX)
+        if (numbers[row] == AS_ABOVE)
+            numbers[row] = numbers[row - 1];
+        if (numbers[row] != UNKNOWN)
             continue;
         const px_rows one = px_rows_slice(rows, row, 1);
         px_span key;
