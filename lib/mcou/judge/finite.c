@@ -11,11 +11,8 @@ static bool is_fused(const px_finite *f)
     return f->agenda->only_worst && !f->conditions->simulator;
 }
 
-static bool evaluate(px_finite *f, px_reduction reduction, const px_matrix *candidates,
-                     px_matrix *results, px_error *error)
+static px_evaluator *evaluator_for(px_finite *f, px_reduction reduction, px_error *error)
 {
-    if (f->conditions->simulator)
-        return px_cases_run(&f->cases, candidates, results, error);
     const px_task task = {.graph = &f->agenda->problem->graph,
                           .targets = f->agenda->targets,
                           .target_count = f->agenda->count,
@@ -26,10 +23,19 @@ static bool evaluate(px_finite *f, px_reduction reduction, const px_matrix *cand
     px_evaluator **evaluator = &f->evaluators[reduction];
     if (!*evaluator)
         *evaluator = px_evaluator_new(&task, f->compute, error);
-    return *evaluator && px_evaluate(*evaluator, candidates, results, error);
+    return *evaluator;
 }
 
-bool px_finite_start(px_finite *finite, px_error *error)
+static bool evaluate(px_finite *f, px_reduction reduction, const px_matrix *candidates,
+                     px_matrix *results, px_error *error)
+{
+    if (f->conditions->simulator)
+        return px_cases_run(&f->cases, candidates, results, error);
+    px_evaluator *evaluator = evaluator_for(f, reduction, error);
+    return evaluator && px_evaluate(evaluator, candidates, results, error);
+}
+
+bool px_finite_start(px_finite *finite, px_reduction reduction, px_error *error)
 {
     const px_agenda *agenda = finite->agenda;
     const size_t scenarios = agenda->has_regret ? finite->conditions->scenarios.rows : 0;
@@ -37,8 +43,9 @@ bool px_finite_start(px_finite *finite, px_error *error)
         return false;
     for (size_t i = 0; i < finite->best.rows * finite->best.columns; i++)
         finite->best.values[i] = NAN;
-    return !finite->conditions->simulator ||
-           px_cases_start(&finite->cases, agenda, finite->conditions, finite->compute, error);
+    if (finite->conditions->simulator)
+        return px_cases_start(&finite->cases, agenda, finite->conditions, finite->compute, error);
+    return evaluator_for(finite, is_fused(finite) ? reduction : PX_OUTCOMES, error);
 }
 
 static px_outcome measure_target(const px_finite *f, size_t candidate, size_t target,
@@ -144,11 +151,10 @@ size_t px_finite_batch(const px_finite *finite, px_reduction reduction)
     if (finite->conditions->simulator)
         width += finite->cases.simulation.input_count;
 
-    const px_evaluator *evaluator = fused ? finite->evaluators[reduction] : NULL;
     const size_t by_size = px_divide_up(MOST_NUMBERS, rows_each * width);
     if (!fused)
         return by_size;
-    const size_t by_time = evaluator ? (size_t)(CORE_SECONDS / px_evaluator_seconds(evaluator)) : 0;
+    const size_t by_time = (size_t)(CORE_SECONDS / px_evaluator_seconds(finite->evaluators[reduction]));
     return px_min(by_size, px_max(by_time, ENOUGH_FOR_THREADS));
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     size_t feasible; /* of the candidates that those are the best of */
 } px_finite;
 
-PX_MUST_USE bool px_finite_start(px_finite *finite, px_error *error);
+/* The reduction is the one that px_finite_batch() may be asked about. */
+PX_MUST_USE bool px_finite_start(px_finite *finite, px_reduction reduction, px_error *error);
 
 /* px_evaluate(), but by each target's measure, and with the simulator if there is one. */
 PX_MUST_USE bool px_finite_judge(px_finite *finite, px_reduction reduction,

@@ -61,7 +61,7 @@ bool px_minimax_start(px_minimax *m, px_error *error)
                                 .conditions = conditions,
                                 .compute = m->compute,
                                 .expected_candidates = m->expected_candidates};
-        return px_finite_start(&m->finite, error);
+        return px_finite_start(&m->finite, m->reduction, error);
     }
     m->certifies = conditions->tolerance > 0;
     m->box = (px_box){.agenda = &m->agenda, .seed = conditions->seed, .compute = m->compute};
