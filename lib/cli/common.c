@@ -5,6 +5,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char *const devices[] = {"auto", "cpu", "opencl", "list", NULL};
 
@@ -203,6 +204,12 @@ static void apply_threads(px_app *app)
     omp_set_num_threads((int)app->threads);
     snprintf(count, sizeof count, "%d", (int)app->threads);
     setenv("POCL_MAX_PTHREAD_COUNT", count, false);
+    /*
+     * Woken for a short kernel, PoCL's threads often share a core. It can pin thread N to core N,
+     * which is right only if they are to have the whole machine.
+     */
+    if (app->threads == px_usable_cores() && (long)app->threads == sysconf(_SC_NPROCESSORS_CONF))
+        setenv("POCL_AFFINITY", "1", false);
 }
 
 bool px_apply_options(px_app *app, px_error *error)
