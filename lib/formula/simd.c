@@ -2,6 +2,8 @@
 #include "compute/vector.h"
 #include "formula/program.h"
 
+#include <math.h>
+
 enum {
     VECTORS = PX_LANES / PX_VECTOR_WIDTH, /* in a row */
     STRIP = 2                             /* of them, whose reduction fits the CPU's registers */
@@ -112,6 +114,19 @@ PX_INLINE void reduce_strip(px_step first, px_step second, px_sink sink, bool fi
         out[v] = finite ? extremes[v] : px_nan_where(undefined[v], extremes[v]);
 }
 
+/* Rounding is monotonic, so a term that is the same in all rows can be added to their extreme. */
+PX_INLINE void reduce_then_shift(px_step first, px_step shift, px_sink sink, cursor in[3],
+                                 px_vector *out, size_t rows)
+{
+    const bool greatest = (sink == PX_KEEP_GREATEST) != (shift == PX_STEP_SUBTRACT_FROM);
+    const px_vector start = px_splat(greatest ? -INFINITY : INFINITY);
+    px_vector extremes[STRIP] = {start, start};
+    reduce_strip(first, PX_STEP_NONE, greatest ? PX_KEEP_GREATEST : PX_KEEP_LEAST, true, in,
+                 extremes, rows);
+    for (size_t v = 0; v < STRIP; v++)
+        out[v] = keep(sink, take_step(shift, extremes[v], &in[2].row[v]), out[v]);
+}
+
 /*
  * The commonest cheap case gets a loop of its own: the outcomes are finite, and only the operand
  * `moving` changes from row to row, so that the others stay in the CPU's registers.
@@ -130,7 +145,11 @@ PX_INLINE void reduce_strips(px_step first, px_step second, px_sink sink, int mo
                                            : moving == 1 ? VECTORS
                                                          : 0},
                            {in[2].row + v, any ? in[2].stride : 0}};
-        reduce_strip(first, second, sink, !any, strip, out + v, rows);
+        if (!any && (second == PX_STEP_ADD || second == PX_STEP_SUBTRACT ||
+                     second == PX_STEP_SUBTRACT_FROM))
+            reduce_then_shift(first, second, sink, strip, out + v, rows);
+        else
+            reduce_strip(first, second, sink, !any, strip, out + v, rows);
     }
 }
 

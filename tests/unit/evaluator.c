@@ -134,6 +134,28 @@ START_TEST(random_formulas_give_the_bits_of_a_plain_walk)
 }
 END_TEST
 
+/* The native loop adds such a term after taking the extreme, which must change no bit. */
+START_TEST(a_term_of_the_candidate_alone_is_exact)
+{
+    PX_AUTO(px_compute) compute = open_test_device();
+    PX_AUTO(trial) t = {.target_count = 6};
+    px_random random = {14};
+    const px_ref x = px_graph_input(&t.graph, PX_VARIABLE, 0),
+                 z = px_graph_input(&t.graph, PX_UNCERTAIN, 0);
+    for (size_t k = 0; k < t.target_count; k++) {
+        const px_ref own =
+            px_graph_binary(&t.graph, PX_ADD, x, px_graph_constant(&t.graph, (double)k));
+        const px_ref both = px_graph_binary(&t.graph, PX_MULTIPLY, own, z);
+        t.targets[k].node = px_graph_binary(&t.graph, k < 2 ? PX_ADD : PX_SUBTRACT,
+                                            k < 4 ? x : both, k < 4 ? both : x);
+        t.targets[k].greatest = k % 2;
+    }
+    fill(&t.candidates, 70, &random, true);
+    fill(&t.scenarios, 131, &random, true);
+    run_trial(&t, PX_EXTREMES, 0, &compute);
+}
+END_TEST
+
 START_TEST(every_operation_agrees_with_libm)
 {
     PX_AUTO(px_compute) compute = open_test_device();
@@ -172,6 +194,7 @@ TESTS
 {
     tcase_add_loop_test(on_device, random_formulas_give_the_bits_of_a_plain_walk, PX_EXTREMES,
                         PX_OUTCOMES + 1);
+    tcase_add_test(on_device, a_term_of_the_candidate_alone_is_exact);
     tcase_add_test(on_device, every_operation_agrees_with_libm);
     tcase_add_test(on_device, an_overflow_is_not_taken_for_finite);
 }

@@ -174,7 +174,7 @@ START_TEST(the_crew_equals_one_carver_on_any_threads)
     omp_set_num_threads(3);
     MUST(px_carve_volume(&boxes, NULL, &on_three, &failure));
     ck_assert(on_one == on_three);
-    expect_close(on_one, alone.volume.total, 0);
+    expect_close(on_one, px_sum_total(alone.volume), 0);
 }
 END_TEST
 
