@@ -20,7 +20,7 @@ PKG_PROG_PKG_CONFIG
 AC_OPENMP
 AS_IF([test -z "$OPENMP_CFLAGS"],
       [AC_MSG_ERROR([OpenMP is required; for clang, install libomp-dev])])
-AC_SEARCH_LIBS([sqrt], [m])
+LIBS="-lm $LIBS"
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
 

@@ -30,7 +30,7 @@ bool px_read_factors(const px_rows *rows, const px_factors *factors, const px_co
     if (!px_rows_numbers(rows, columns, values, error))
         return false;
     for (size_t row = 0; row < rows->count; row++) {
-        for (size_t j = 0; j < factors->count; j++) {
+        for (size_t j = 0; j < columns->count; j++) {
             const double value = px_row(values, row)[j];
             if ((demand == PX_MUST_FIT || isnan(value)) &&
                 !px_factor_check(&factors->items[j], value, error))

@@ -296,7 +296,7 @@ static bool climb_from_peaks(px_hunt *h, const px_matrix *places, px_error *erro
                     .terrain = &h->terrain,
                     .teams = PX_NEW(&scratch, team, count),
                     .count = count,
-                    .party = {PX_NEW(&scratch, px_climber *, count * size)}};
+                    .party = {.members = PX_NEW(&scratch, px_climber *, count * size)}};
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t i = 0; i < count * size; i++, memory += 4 * axes)

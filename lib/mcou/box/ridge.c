@@ -143,7 +143,7 @@ static void judge_samples(const rules *r, const px_terrain *t, px_climber *c, st
 static void start_strategy(strategy *s, const px_climber *c, size_t axes, double *memory)
 {
     *s = (strategy){.spread = FIRST_SPREAD, .mean = memory};
-    s->path = mempcpy(s->mean, c->point, axes * sizeof *memory);
+    s->path = mempcpy(memory, c->point, axes * sizeof *memory);
     s->shape = s->path + axes;
     s->offsets = s->shape + axes * axes;
     for (size_t j = 0; j < axes; j++)

@@ -154,7 +154,8 @@ size_t px_finite_batch(const px_finite *finite, px_reduction reduction)
     const size_t by_size = px_divide_up(MOST_NUMBERS, rows_each * width);
     if (!fused)
         return by_size;
-    const size_t by_time = (size_t)(CORE_SECONDS / px_evaluator_seconds(finite->evaluators[reduction]));
+    const size_t by_time =
+        (size_t)(CORE_SECONDS / px_evaluator_seconds(finite->evaluators[reduction]));
     return px_min(by_size, px_max(by_time, ENOUGH_FOR_THREADS));
 }
 
