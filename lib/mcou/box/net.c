@@ -108,7 +108,7 @@ static size_t list_peaks(const px_net *net, const double *heights, uint16_t *lef
 
 size_t px_net_peaks(const px_net *net, const double *heights, uint16_t *peaks, size_t most)
 {
-    uint16_t all[KNOTS];
+    uint16_t all[KNOTS] = {0};
     const size_t found = list_peaks(net, heights, all);
     size_t count = 0;
     for (size_t i = 0; i < found; i++) {
