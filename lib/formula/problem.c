@@ -125,9 +125,9 @@ static bool check_definitions(const loader *l, px_error *error)
         const px_element name = defined_name(l->definitions->items[i]);
         px_suggestion suggestion = {.typed = px_span_of(name.text)};
         const size_t number = px_names_find(&l->names, suggestion.typed);
-        if (l->symbols && number != PX_NONE && l->symbols[number].is_param)
+        if (number != PX_NONE && l->symbols[number].is_param)
             continue;
-        for (size_t j = 0; l->symbols && j < l->names.count; j++)
+        for (size_t j = 0; j < l->names.count; j++)
             if (l->symbols[j].is_param)
                 px_suggest(&suggestion, px_names_get(&l->names, j).bytes);
         return px_fail_usage(error, "-D: %s has no param \"%s\"; %s", l->problem->file,
