@@ -129,3 +129,11 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
+
+include lib/learn/local.mk
+include lib/learn/data/local.mk
+include lib/learn/score/local.mk
+include lib/learn/svm/local.mk
+include lib/learn/svm/apply/local.mk
+include lib/learn/svm/cpu/local.mk
+include lib/learn/svm/opencl/local.mk

@@ -1,0 +1,48 @@
+/* What a trainer learns from. */
+#ifndef PX_LEARN_DATA_DATASET_H
+#define PX_LEARN_DATA_DATASET_H
+
+#include "learn/data/encoding.h"
+#include "table/reader.h"
+
+typedef enum {
+    PX_ONE_TARGET,
+    PX_SEVERAL_TARGETS, /* one, or more for regression */
+    PX_UNUSED_TARGET,   /* a column of labels, if there is one, is named and set aside */
+    PX_NO_TARGET
+} px_targets;
+
+enum { PX_BY_DEFAULT = -1 };
+
+/* What the trainer needs, and what the user has chosen. Texts may be NULL. */
+typedef struct {
+    px_targets targets;
+    px_scale usual_scale; /* for tables */
+    const char *target, *features, *ignore, *weight, *class_weights;
+    int task, scale; /* a px_task and a px_scale, or PX_BY_DEFAULT */
+    px_missing missing;
+} px_data_choice;
+
+typedef struct {
+    px_encoding encoding;
+    px_data data;       /* at least one row and one column */
+    uint32_t *labels;   /* to classify: each row's class, of two or more, none of them empty */
+    px_matrix outcomes; /* to regress: a column for each target */
+    double *weights;    /* the row's times its class's, above 0; or NULL where all are 1 */
+} px_dataset;
+
+/* Reads the rest of the table into a zeroed data set. Values to be imputed are NaN as yet. */
+PX_MUST_USE bool px_dataset_read(px_dataset *dataset, px_reader *reader,
+                                 const px_data_choice *choice, const px_monitor *monitor,
+                                 px_error *error);
+
+/*
+ * Does all that depends on which rows are in the set, and so must be done inside a fold: imputes,
+ * weighs the classes, and fits the scaling. Then every value is finite, scaled or not.
+ */
+PX_MUST_USE bool px_dataset_prepare(px_dataset *dataset, const px_data_choice *choice,
+                                    px_error *error);
+
+void px_dataset_free(px_dataset *dataset);
+
+#endif

@@ -1,0 +1,1 @@
+lib_libcore_a_SOURCES += %D%/predictor.h %D%/probability.h

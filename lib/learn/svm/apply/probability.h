@@ -1,0 +1,14 @@
+/* From decision values to probabilities. */
+#ifndef PX_LEARN_SVM_APPLY_PROBABILITY_H
+#define PX_LEARN_SVM_APPLY_PROBABILITY_H
+
+#include "learn/svm/svm.h"
+
+/*
+ * Fits the machine's slope and intercept, by Platt's method, to decisions on rows that were held
+ * out. A row's weight is positive for the first class, negative for the second, or 0 for no row.
+ */
+void px_fit_sigmoid(px_machine *machine, const double *decisions, const double *weights,
+                    size_t count);
+
+#endif

@@ -1,0 +1,33 @@
+/* Trains a support vector machine. */
+#ifndef PX_LEARN_SVM_FIT_H
+#define PX_LEARN_SVM_FIT_H
+
+#include "compute/compute.h"
+#include "learn/data/dataset.h"
+#include "learn/svm/svm.h"
+
+typedef enum { PX_SOLVER_SMO, PX_SOLVER_GRADIENT } px_svm_solver;
+
+typedef struct {
+    px_svm_type type; /* which must suit the data's task */
+    px_svm_kernel kernel;
+    px_svm_solver solver;
+    double cost, nu, tube, tolerance;
+    size_t cache_bytes;
+    uint64_t step_limit; /* for each machine; 0 for the solver's own */
+    bool probability;    /* only where it classifies */
+    uint64_t seed;       /* of the folds that probabilities are fitted on */
+} px_svm_settings;
+
+typedef struct {
+    double objective; /* LIBSVM's, summed over the machines */
+    uint64_t steps;
+    size_t unconverged; /* machines */
+    double gap;         /* the widest that is left, which is what the tolerance bounds */
+} px_svm_report;
+
+/* Fills in a zeroed machine from a prepared data set. The caller reports a lack of convergence. */
+PX_MUST_USE bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *settings,
+                            px_compute *compute, px_svm_report *report, px_error *error);
+
+#endif
