@@ -1,1 +1,1 @@
-lib_libcore_a_SOURCES += %D%/decider.h
+lib_libcore_a_SOURCES += %D%/absent.c %D%/decider.h
