@@ -7,6 +7,7 @@
 /*
  * Fits the machine's slope and intercept, by Platt's method, to decisions on rows that were held
  * out. A row's weight is positive for the first class, negative for the second, or 0 for no row.
+ * Only the ratios of the weights matter.
  */
 void px_fit_sigmoid(px_machine *machine, const double *decisions, const double *weights,
                     size_t count);
