@@ -11,6 +11,7 @@ typedef struct {
     px_overrides overrides;
     const char *source_column; /* a column to add with each row's file name, or NULL */
     const px_monitor *monitor;
+    bool accepts_sparse; /* a LIBSVM file is read too, as a table of the one column "label" */
 } px_reader_options;
 
 typedef struct px_reader px_reader;

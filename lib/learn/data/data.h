@@ -4,16 +4,19 @@
 
 #include "base/matrix.h"
 
+#include <math.h>
+
 typedef enum { PX_BYTES, PX_FLOATS, PX_DOUBLES, PX_SPARSE } px_storage;
 
 /* Set `columns` in a zeroed one, and PX_SPARSE if it is to be so; then append rows. */
 typedef struct {
     size_t rows, columns;
     px_storage storage;
-    void *values;      /* row by row; where sparse, the doubles that are not 0 */
-    uint32_t *indices; /* where sparse: each value's column, rising within a row */
-    size_t *starts;    /* and where each row starts, and the last one ends */
-    size_t value_capacity, index_capacity, start_capacity;
+    void *values;          /* row by row; where sparse, the doubles that are not 0 */
+    uint32_t *indices;     /* where sparse: each value's column, rising within a row */
+    size_t *starts;        /* and where each row starts, and the last one ends */
+    size_t value_capacity; /* in bytes */
+    size_t index_capacity, start_capacity;
 } px_data;
 
 typedef struct {
@@ -32,6 +35,47 @@ static inline px_entries px_data_entries(const px_data *data, size_t row)
 
 /* Writes out all the columns of a row, however it is stored. */
 void px_data_row(const px_data *data, size_t row, double *values);
+
+/* The narrowest storage that keeps the value. */
+static inline px_storage px_storage_for(double value)
+{
+    if (value >= 0 && value <= UINT8_MAX && (uint8_t)value == value)
+        return PX_BYTES;
+    return (float)value == value || isnan(value) ? PX_FLOATS : PX_DOUBLES;
+}
+
+static inline size_t px_storage_size(px_storage storage)
+{
+    return storage == PX_BYTES ? 1 : storage == PX_FLOATS ? sizeof(float) : sizeof(double);
+}
+
+static inline double px_load(const void *values, px_storage storage, size_t at)
+{
+    return storage == PX_BYTES    ? ((const uint8_t *)values)[at]
+           : storage == PX_FLOATS ? ((const float *)values)[at]
+                                  : ((const double *)values)[at];
+}
+
+/* The storage must be able to keep the value. */
+static inline void px_store(void *values, px_storage storage, size_t at, double value)
+{
+    if (storage == PX_BYTES)
+        ((uint8_t *)values)[at] = (uint8_t)value;
+    else if (storage == PX_FLOATS)
+        ((float *)values)[at] = (float)value;
+    else
+        ((double *)values)[at] = value;
+}
+
+/* For dense data. The first rows stay, and new ones are undefined. */
+PX_MUST_USE bool px_data_resize(px_data *data, size_t rows, px_error *error);
+
+/* Makes dense data at least so wide, in place. */
+PX_MUST_USE bool px_data_widen(px_data *data, px_storage storage, px_error *error);
+
+/* Changes a value of dense data, whose storage widens if that needs it. */
+PX_MUST_USE bool px_data_set(px_data *data, size_t row, size_t column, double value,
+                             px_error *error);
 
 /* For dense data, whose storage widens if the new rows need it. */
 PX_MUST_USE bool px_data_append(px_data *data, const px_matrix *rows, px_error *error);

@@ -19,6 +19,7 @@ typedef struct {
     px_names input_names; /* none for a sparse file, whose features are f1, f2, ... */
     px_input *inputs;
     size_t table_width, feature_count;
+    bool zero_based; /* a sparse file had the index 0, so its features are f0, f1, ... */
     px_missing missing;
     px_scaling scaling;
 

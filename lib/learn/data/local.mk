@@ -1,1 +1,3 @@
-lib_libcore_a_SOURCES += %D%/data.h %D%/dataset.h %D%/encoder.h %D%/encoding.h %D%/scaling.h
+lib_libcore_a_SOURCES += \
+	%D%/data.c %D%/data.h %D%/dataset.c %D%/dataset.h %D%/encoder.h %D%/encoding.c %D%/encoding.h \
+	%D%/scaling.c %D%/scaling.h
