@@ -58,7 +58,7 @@ typedef struct {
     const char *operands; /* as --help shows them after the options */
     const char *summary, *example;
     unsigned takes;
-    const px_option *options;
+    const px_option *options, *data_options; /* the second are a trainer's */
     /* The outputs are open. If this succeeds they are published, and otherwise not. */
     bool (*run)(px_app *app, const void *settings, px_error *error);
     const void *settings;
@@ -73,7 +73,10 @@ const px_header *px_app_open_input(px_app *app, px_error *error);
 /* The next rows that meet --where; none at the end. */
 PX_MUST_USE bool px_app_read(px_app *app, px_rows *rows, px_error *error);
 
-/* px_writer_write() for the tool's own writer. */
+/* Takes the progress line away if rows would be written over it. */
+void px_app_clear_for_rows(px_app *app);
+
+/* That, and px_writer_write() for the tool's own writer. */
 PX_MUST_USE bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers,
                               px_error *error);
 

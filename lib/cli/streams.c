@@ -34,9 +34,14 @@ bool px_app_read(px_app *app, px_rows *rows, px_error *error)
     return true;
 }
 
-bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers, px_error *error)
+void px_app_clear_for_rows(px_app *app)
 {
     if (app->console.showing_progress && isatty(app->writer.output->descriptor))
         px_console_clear(&app->console);
+}
+
+bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers, px_error *error)
+{
+    px_app_clear_for_rows(app);
     return px_writer_write(&app->writer, rows, numbers, error);
 }

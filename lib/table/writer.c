@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "table/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { CELLS_PER_THREAD = 4096, CELLS_PER_WRITE = 1 << 16 };
@@ -10,6 +11,7 @@ enum { CELLS_PER_THREAD = 4096, CELLS_PER_WRITE = 1 << 16 };
 struct px_origin {
     bool computed;
     size_t column;
+    const px_names *texts; /* what the computed numbers stand for, or NULL */
 };
 
 static bool add_column(px_writer *writer, const char *name, struct px_origin origin,
@@ -23,7 +25,7 @@ static bool add_column(px_writer *writer, const char *name, struct px_origin ori
 
 bool px_writer_pass(px_writer *writer, const px_header *input, size_t column, px_error *error)
 {
-    return add_column(writer, px_header_name(input, column), (struct px_origin){false, column},
+    return add_column(writer, px_header_name(input, column), (struct px_origin){.column = column},
                       error);
 }
 
@@ -35,14 +37,20 @@ bool px_writer_pass_all(px_writer *writer, const px_header *input, px_error *err
     return true;
 }
 
-bool px_writer_add(px_writer *writer, const char *name, px_error *error)
+bool px_writer_add_texts(px_writer *writer, const char *name, const px_names *texts,
+                         px_error *error)
 {
-    const struct px_origin origin = {true, writer->computed++};
+    const struct px_origin origin = {true, writer->computed++, texts};
     const size_t namesake = px_header_exact(&writer->header, name);
     if (namesake == PX_NONE || writer->origins[namesake].computed)
         return add_column(writer, name, origin, error);
     writer->origins[namesake] = origin;
     return true;
+}
+
+bool px_writer_add(px_writer *writer, const char *name, px_error *error)
+{
+    return px_writer_add_texts(writer, name, NULL, error);
 }
 
 static bool needs_quotes(px_span cell)
@@ -97,21 +105,31 @@ PX_INLINE char *format_text(const px_writer *writer, char *to, px_span cell, siz
     return to;
 }
 
+PX_INLINE px_span text_of(const struct px_origin *origin, const px_rows *rows, size_t row,
+                          const double *numbers)
+{
+    if (!origin->texts)
+        return px_rows_cell(rows, row, origin->column);
+    const double number = numbers[origin->column];
+    return isnan(number) ? px_span_of("") : px_names_get(origin->texts, (size_t)number);
+}
+
 static void format_row(const px_writer *writer, px_text *text, const px_rows *rows, size_t row,
                        const double *numbers)
 {
     const size_t width = writer->header.count;
     size_t room = 0;
     for (const struct px_origin *o = writer->origins; o < writer->origins + width; o++)
-        room += o->computed ? PX_NUMBER_SIZE : text_room(px_rows_cell(rows, row, o->column).length);
+        room += o->computed && !o->texts ? PX_NUMBER_SIZE
+                                         : text_room(text_of(o, rows, row, numbers).length);
     char *to = px_text_room(text, room);
     if (!to)
         return;
     for (size_t column = 0; column < width; column++) {
         const struct px_origin *o = &writer->origins[column];
-        to = o->computed && numbers
-                 ? px_format_number(to, numbers[o->column])
-                 : format_text(writer, to, px_rows_cell(rows, row, o->column), column, rows->plain);
+        to = o->computed && !o->texts ? px_format_number(to, numbers[o->column])
+                                      : format_text(writer, to, text_of(o, rows, row, numbers),
+                                                    column, !o->texts && rows->plain);
         *to++ = column + 1 < width ? ',' : '\n';
     }
     text->length = (size_t)(to - text->bytes);

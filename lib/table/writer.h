@@ -1,4 +1,4 @@
-/* Writes a table: cells that pass through from the input, and computed numbers. */
+/* Writes a table: cells that pass through from the input, and computed numbers and texts. */
 #ifndef PX_TABLE_WRITER_H
 #define PX_TABLE_WRITER_H
 
@@ -25,6 +25,10 @@ PX_MUST_USE bool px_writer_pass_all(px_writer *writer, const px_header *input, p
 
 /* Adds the next column of the computed numbers. It takes the place of a namesake. */
 PX_MUST_USE bool px_writer_add(px_writer *writer, const char *name, px_error *error);
+
+/* The same for numbers that stand for texts, which must outlive the writing. NaN is no text. */
+PX_MUST_USE bool px_writer_add_texts(px_writer *writer, const char *name, const px_names *texts,
+                                     px_error *error);
 
 /*
  * Writes input rows beside their numbers; either may be NULL if no column needs it. If there are

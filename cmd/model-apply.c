@@ -1,0 +1,78 @@
+/* model-apply: adds a model's predictions to a stream of rows. */
+#include "cli/app.h"
+#include "learn/applier.h"
+#include "learn/model.h"
+
+typedef struct {
+    px_wishes wishes;
+    bool only;
+} settings;
+
+static bool reads_standard_input(const px_strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (strcmp(paths->items[i], "-") == 0)
+            return true;
+    return paths->count == 0;
+}
+
+/* Leaves the operands that name the table. */
+static bool load_model(px_strings *operands, px_model *model, px_error *error)
+{
+    if (operands->count == 0)
+        return px_fail_usage(error, "name a model, or - to read it from standard input");
+    const char *path = operands->items[0];
+    memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
+    if (strcmp(path, "-") == 0 && reads_standard_input(operands))
+        return px_fail_usage(error, "the model and the table cannot both come from standard "
+                                    "input; name a file for one");
+    return px_model_load(model, path, error);
+}
+
+static bool run(px_app *app, const void *context, px_error *error)
+{
+    const settings *s = context;
+    PX_AUTO(px_model) model = {0};
+    PX_AUTO(px_applier) applier = {
+        .model = &model, .wishes = s->wishes, .compute = &app->compute, .writer = &app->writer};
+    if (!load_model(&app->operands, &model, error) || !px_applier_start(&applier, error))
+        return false;
+    app->reading.accepts_sparse = true;
+    const px_header *header = px_app_open_input(app, error);
+    if (!header || (!s->only && !px_writer_pass_all(&app->writer, header, error)) ||
+        !px_applier_open(&applier, app->reader, error))
+        return false;
+
+    for (px_rows rows; px_app_read(app, &rows, error);) {
+        if (rows.count == 0) {
+            px_applier_report(&applier);
+            return true;
+        }
+        px_app_clear_for_rows(app);
+        if (!px_applier_write(&applier, &rows, error))
+            return false;
+    }
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    settings s = {0};
+    const px_option options[] = {
+        {0, "probability", NULL, "add prob_CLASS for each class, and predict the likeliest",
+         .flag = &s.wishes.probabilities},
+        {0, "decision", NULL, "add a support vector machine's decision values",
+         .flag = &s.wishes.decisions},
+        {0, "only", NULL, "leave the input's columns out", .flag = &s.only},
+        {0}};
+    const px_tool tool = {.name = "model-apply",
+                          .operands = "MODEL [FILE]...",
+                          .summary = "Add a model's predictions to the rows of a table.",
+                          .example = "svm-smo iris.csv | model-apply - iris.csv",
+                          .takes =
+                              PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_EXCEL,
+                          .options = options,
+                          .run = run,
+                          .settings = &s};
+    return px_tool_main(&tool, argc, argv);
+}

@@ -1,0 +1,45 @@
+/* Applies a model to a stream of rows, in memory that does not grow with their number. */
+#ifndef PX_LEARN_APPLIER_H
+#define PX_LEARN_APPLIER_H
+
+#include "learn/data/encoder.h"
+#include "learn/learner.h"
+#include "table/writer.h"
+
+/* The rows that got no prediction for one reason. */
+typedef struct {
+    size_t count;
+    const char *file; /* of the first */
+    size_t line;
+} px_misses;
+
+/* Set the first four in a zeroed one. They must outlive it. */
+typedef struct {
+    const px_model *model;
+    px_wishes wishes;
+    px_compute *compute;
+    px_writer *writer;
+
+    px_header columns; /* of the results */
+    px_reader *reader;
+    px_encoder *encoder;
+    void *started;
+    px_matrix results;
+    px_misses incomplete, overflowed;
+} px_applier;
+
+/* Fails if the model cannot grant the wishes. */
+PX_MUST_USE bool px_applier_start(px_applier *applier, px_error *error);
+
+/* Finds the features in the reader's table, and adds the results to the writer's columns. */
+PX_MUST_USE bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error);
+
+/* Writes the reader's latest block with its results. */
+PX_MUST_USE bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error);
+
+/* Tells of the rows that got no prediction. */
+void px_applier_report(const px_applier *applier);
+
+void px_applier_free(px_applier *applier);
+
+#endif

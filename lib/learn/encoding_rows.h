@@ -1,0 +1,21 @@
+/* The rows of a model that hold its encoding: the columns, their scaling, and the classes. */
+#ifndef PX_LEARN_ENCODING_ROWS_H
+#define PX_LEARN_ENCODING_ROWS_H
+
+#include "learn/data/encoding.h"
+#include "learn/model_reader.h"
+#include "learn/model_writer.h"
+
+/* The words for px_scale and px_missing, in options and in models. They end with NULL. */
+extern const char *const px_scale_words[], *const px_missing_words[];
+
+void px_put_encoding(px_model_writer *writer, const px_encoding *encoding);
+
+/* Fills in a zeroed encoding. */
+PX_MUST_USE bool px_get_encoding(const px_model_file *file, px_encoding *encoding, px_error *error);
+
+/* Writes coefficient,NAME for each feature; where they have no names, for those that are not 0. */
+void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
+                         const double *coefficients);
+
+#endif

@@ -1,0 +1,76 @@
+/* A learner: all that the trainers and model-apply know of one kind of model. */
+#ifndef PX_LEARN_LEARNER_H
+#define PX_LEARN_LEARNER_H
+
+#include "base/option.h"
+#include "compute/compute.h"
+#include "learn/data/dataset.h"
+#include "learn/model_file.h"
+#include "learn/model_writer.h"
+
+typedef struct px_learner px_learner;
+
+typedef struct {
+    const px_learner *learner;
+    px_encoding encoding;
+    void *body; /* the learner's own */
+} px_model;
+
+/* What a training is to do, beyond the learner's own settings. */
+typedef struct {
+    px_data_choice data;
+    const char *export_path; /* a further file that the learner is to write, or NULL */
+    uint64_t seed;
+} px_training;
+
+/* What is wanted beside the predictions. */
+typedef struct {
+    bool probabilities, decisions;
+} px_wishes;
+
+struct px_learner {
+    const char *kind;
+    px_scale usual_scale;
+    size_t settings_size, body_size; /* both start zeroed */
+
+    /* A table that stores into the settings, in the arena; or NULL if that has failed. */
+    const px_option *(*options)(void *settings, px_arena *arena);
+    /* Checks the options before any data is read, and adds what follows from them. */
+    bool (*settle)(void *settings, px_training *training, px_error *error);
+
+    /* The data set is prepared. Warnings go to the monitor of `compute`. */
+    bool (*fit)(void *body, const void *settings, const px_training *training,
+                const px_dataset *dataset, px_compute *compute, px_error *error);
+    /* Appends a few words on what has been fitted. */
+    void (*describe)(const px_model *model, px_text *text);
+
+    /* The rows that precede the encoding's, and those that follow. For fitted models only. */
+    void (*write_options)(const px_model *model, px_model_writer *writer);
+    void (*write)(const px_model *model, px_model_writer *writer);
+    bool (*export)(const px_model *model, px_output *output, const px_monitor *monitor,
+                   px_error *error);
+    /* The encoding has been read. */
+    bool (*read)(px_model *model, const px_model_file *file, px_error *error);
+
+    /* Names the columns of the results, or refuses the wishes. A classifier's class comes first. */
+    bool (*name_results)(const px_model *model, px_wishes wishes, px_header *columns,
+                         px_error *error);
+    /* Makes what apply() needs, for about so many rows. The arguments outlive it. */
+    void *(*start)(const px_model *model, px_wishes wishes, size_t rows, px_compute *compute,
+                   px_error *error);
+    /* A class is given by its number. A row whose arithmetic overflows is all NaN. */
+    bool (*apply)(void *started, const px_data *data, px_matrix *results, px_error *error);
+    void (*stop)(void *started);
+
+    /* Frees what the body owns, however far it has been filled in. */
+    void (*free)(void *body);
+};
+
+/* A copy of the table that lasts as long as the arena, for options(). */
+const px_option *px_keep_options(const px_option *options, px_arena *arena);
+
+/* For name_results(): adds the column whose name is the two joined. */
+PX_MUST_USE bool px_name_result(px_header *columns, const char *prefix, const char *name,
+                                px_error *error);
+
+#endif

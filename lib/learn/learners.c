@@ -1,0 +1,25 @@
+/* The table of all learners. It stands apart, so that a trainer links its own and no other. */
+#include "learn/encoding_rows.h"
+#include "learn/model.h"
+#include "learn/svm/store/learner.h"
+
+static const px_learner *const learners[] = {&px_svm_learner};
+
+bool px_model_load(px_model *model, const char *path, px_error *error)
+{
+    PX_AUTO(px_model_file) file = {0};
+    if (!px_model_file_read(&file, path, error))
+        return false;
+    if (file.is_libsvm)
+        return px_model_start(model, &px_svm_learner, error) &&
+               px_libsvm_read(model, file.name, px_text_span(&file.text), error);
+
+    const px_span kind = px_model_file_kind(&file);
+    for (size_t i = 0; i < PX_LENGTH(learners); i++)
+        if (px_span_is(kind, learners[i]->kind))
+            return px_model_start(model, learners[i], error) &&
+                   px_get_encoding(&file, &model->encoding, error) &&
+                   learners[i]->read(model, &file, error);
+    return px_fail(error, "%s: this version knows no models of the kind \"%s\"; upgrade Pessimax",
+                   file.name, px_excerpt_of(kind).text);
+}
