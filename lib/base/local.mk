@@ -5,5 +5,5 @@ lib_libcore_a_SOURCES += \
 	%D%/text.h %D%/threads.c %D%/threads.h
 lib_libcore_a_SOURCES += \
 	%D%/child.c %D%/child.h %D%/descriptor.c %D%/descriptor.h %D%/environment.c %D%/environment.h \
-	%D%/keeper.c %D%/keeper.h %D%/remains.c %D%/remains.h
+	%D%/keeper.c %D%/keeper.h %D%/pages.c %D%/pages.h %D%/remains.c %D%/remains.h
 UNIT_TESTS += tests/unit/sort.c

@@ -16,17 +16,22 @@
 #define PX_VECTOR_BYTES 64
 #define PX_SIMD_NAME(name) name##_avx512
 #define PX_INTRINSIC(name) _mm512_##name##_pd
+#define PX_FLOAT_INTRINSIC(name) _mm512_##name##_ps
+#define PX_HAS_FMA
 #define PX_VECTOR_ABI "_ZGVeN8"
 #elif defined PX_FOR_AVX2
 #define PX_VECTOR_BYTES 32
 #define PX_SIMD_NAME(name) name##_avx2
 #define PX_INTRINSIC(name) _mm256_##name##_pd
+#define PX_FLOAT_INTRINSIC(name) _mm256_##name##_ps
+#define PX_HAS_FMA
 #define PX_VECTOR_ABI "_ZGVdN4"
 #else
 #define PX_VECTOR_BYTES 16
 #define PX_SIMD_NAME(name) name##_baseline
 #ifdef __SSE2__
 #define PX_INTRINSIC(name) _mm_##name##_pd
+#define PX_FLOAT_INTRINSIC(name) _mm_##name##_ps
 #define PX_VECTOR_ABI "_ZGVbN2"
 #endif
 #endif
@@ -92,6 +97,16 @@ PX_INLINE px_vector px_lesser(px_vector a, px_vector b)
     return PX_INTRINSIC(min)(a, b);
 #else
     return px_select((px_mask)(a < b), a, b);
+#endif
+}
+
+/* Fused where that is faster: so only for learners, whose results may differ by rounding. */
+PX_INLINE px_vector px_multiply_add(px_vector a, px_vector b, px_vector c)
+{
+#ifdef PX_HAS_FMA
+    return PX_INTRINSIC(fmadd)(a, b, c);
+#else
+    return a * b + c;
 #endif
 }
 

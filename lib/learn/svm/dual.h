@@ -40,6 +40,14 @@ static inline size_t px_dual_point(const px_dual *dual, size_t variable)
                             : dual->sides[1].first + variable - split;
 }
 
+/* The least gradient where b can rise, and the greatest where it can fall; infinite for none. */
+typedef struct {
+    double rise, fall;
+} px_slopes;
+
+/* Of the variables first .. end - 1. */
+px_slopes px_dual_slopes(const px_dual *dual, size_t first, size_t end);
+
 /*
  * LIBSVM's measure of convergence: the greatest gradient where b can fall, less the least where it
  * can rise; on separate sides, the larger of the two. It is NaN if a gradient is not finite.

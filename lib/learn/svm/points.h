@@ -17,7 +17,7 @@ typedef struct {
     bool sparse;            /* its points are: the data is, and is thin enough to gain by it */
     double *centre;         /* in the data's units; where sparse, mostly 0 */
     const double *divisors; /* NULL for 1 */
-    double *shift;
+    double *shift, shift_norm; /* squared */
     bool lifted;       /* clear it to have the linear kernel be u.v, with lifts of 0 */
     uint32_t *centred; /* where sparse: the features whose centre is not 0 */
     size_t centred_count;
@@ -28,6 +28,9 @@ typedef struct {
 PX_MUST_USE bool px_frame_fit(px_frame *frame, const px_svm_kernel *kernel, const px_data *data,
                               const px_scaling *scaling, px_error *error);
 void px_frame_free(px_frame *frame);
+
+/* Dense arithmetic is about this many times faster than sparse. */
+enum { PX_SPARSE_COST = 8 };
 
 enum { PX_PANEL = 16 };
 #define PX_PADDING UINT32_MAX
@@ -50,7 +53,8 @@ typedef struct {
     void *panels;
     px_data sparse; /* otherwise */
     double *lifts;
-    size_t capacity;
+    size_t capacity; /* in points */
+    px_arena arena;
 } px_points;
 
 /*
@@ -61,7 +65,31 @@ typedef struct {
 PX_MUST_USE bool px_points_make(px_points *points, const px_frame *frame, px_precision precision,
                                 const px_data *data, const uint32_t *rows, size_t first,
                                 size_t count, px_error *error);
+
+/* Only makes room for them, which is zeroed when it is new. */
+PX_MUST_USE bool px_points_reserve(px_points *points, const px_frame *frame, px_precision precision,
+                                   size_t count, px_error *error);
 void px_points_free(px_points *points);
+
+/* A view of the points from `first` on, which starts a panel. It must not be freed. */
+px_points px_points_from(const px_points *points, size_t first);
+
+/* The multiplications that a dot product takes, roughly. */
+size_t px_points_width(const px_points *points);
+
+/* For dense points of one frame and precision. */
+void px_point_copy(px_points *to, size_t place, const px_points *from, size_t point);
+
+/* For precise points: u.u; u.vector for each point of a panel; and vector += factor * u. */
+double px_point_norm(const px_points *points, size_t point);
+void px_panel_dots(const px_points *points, size_t first, const double *vector, double *dots);
+void px_point_add(const px_points *points, size_t point, double factor, double *vector);
+
+/* Where a dense point's first coordinate is; the others follow at intervals of PX_PANEL. */
+static inline size_t px_point_offset(const px_points *points, size_t point)
+{
+    return point / PX_PANEL * PX_PANEL * points->frame->dimension + point % PX_PANEL;
+}
 
 /* The size of a coordinate, and of a value of the kernel. */
 static inline size_t px_value_size(px_precision precision)

@@ -3,17 +3,18 @@
 #define PX_LEARN_SVM_CPU_GRAM_H
 
 #include "compute/compute.h"
-#include "learn/svm/points.h"
+#include "learn/svm/cpu/postings.h"
 
 enum { PX_MOST_PROBES = 96 };
 
 /* A few points, packed so that their rows can be computed together. Threads may share them. */
 typedef struct {
     const px_points *points;
-    px_simd simd;
     size_t count;
     uint32_t picks[PX_MOST_PROBES];
-    void *packed;
+    const struct px_loops *loops;
+    void *packed;            /* dense points: tile by tile, as panels are */
+    px_postings postings; /* sparse ones */
     px_arena arena;
 } px_probes;
 

@@ -1,0 +1,38 @@
+/* Adds weighted kernel rows to a vector over a dual's variables: how a gradient is kept true. */
+#ifndef PX_LEARN_SVM_CPU_PRODUCT_H
+#define PX_LEARN_SVM_CPU_PRODUCT_H
+
+#include "learn/svm/cpu/cache.h"
+
+typedef struct {
+    const px_points *points;
+    px_side sides[2];
+    px_pages pages;
+    px_shelf shelves[2];
+
+    uint32_t *keys, *term_points;
+    double *factors;
+    size_t term_count;
+    uint32_t *term_of; /* for each key, from 1 */
+
+    double *shared_sum; /* where both sides are the same points */
+    double *normal;     /* for the linear kernel, which needs no rows */
+    px_arena arena;
+} px_product;
+
+/* For duals of up to `size` variables. It keeps `bytes` of rows, or one row if that is more. */
+PX_MUST_USE bool px_product_start(px_product *product, const px_points *points, px_row_store *store,
+                                  size_t size, size_t bytes, px_simd simd, px_error *error);
+
+/* The rows are kept while the sides stay the same. */
+void px_product_turn_to(px_product *product, const px_dual *dual);
+
+/* Notes factor * the variable's row as a term. */
+void px_product_include(px_product *product, const px_dual *dual, size_t variable, double factor);
+
+/* Adds the terms, in their order, and forgets them. Idle threads of the team lend a hand. */
+void px_product_add_to(px_product *product, double *sum);
+
+void px_product_free(px_product *product);
+
+#endif
