@@ -43,15 +43,16 @@ static bool provide_memories(machine *m, size_t threads, px_error *error)
 }
 
 /* A frame whose lanes are the rows of a matrix. */
-static px_frame frame_of(double *memory, const px_matrix *items, double *outputs, size_t width)
+static px_stack_frame frame_of(double *memory, const px_matrix *items, double *outputs,
+                               size_t width)
 {
-    return (px_frame){.memory = memory,
-                      .rows = px_divide_up(items->rows, PX_LANES),
-                      .inputs = items->values,
-                      .input_width = items->columns,
-                      .outputs = outputs,
-                      .output_width = width,
-                      .items = items->rows};
+    return (px_stack_frame){.memory = memory,
+                            .rows = px_divide_up(items->rows, PX_LANES),
+                            .inputs = items->values,
+                            .input_width = items->columns,
+                            .outputs = outputs,
+                            .output_width = width,
+                            .items = items->rows};
 }
 
 static void fill_table(const machine *m, px_matrix *table)
@@ -59,7 +60,7 @@ static void fill_table(const machine *m, px_matrix *table)
     for (size_t first = 0; first < table->rows && table->columns > 0; first += PX_REGISTER) {
         const px_matrix scenarios = px_matrix_view(m->plan->task.scenarios, first,
                                                    px_min(PX_REGISTER, table->rows - first));
-        const px_frame frame =
+        const px_stack_frame frame =
             frame_of(m->memories[0], &scenarios, px_row(table, first), table->columns);
         m->interpret(&m->program.tabulate, &frame);
     }
@@ -69,10 +70,11 @@ static void run_block(const machine *m, double *memory, const px_matrix *candida
                       double *results)
 {
     const px_matrix *table = &m->plan->table;
-    const px_frame block = frame_of(memory, candidates, results, px_plan_result_width(m->plan));
+    const px_stack_frame block =
+        frame_of(memory, candidates, results, px_plan_result_width(m->plan));
     m->interpret(&m->program.prepare, &block);
 
-    px_frame frame = block;
+    px_stack_frame frame = block;
     frame.input_width = table->columns;
     frame.finite = m->finite;
     frame.scenarios = table->rows;

@@ -79,9 +79,9 @@ typedef struct {
     size_t input_width, output_width;
     size_t items;                     /* the rest of the lanes are padding */
     size_t first_scenario, scenarios; /* of this row 0; and in all */
-} px_frame;
+} px_stack_frame;
 
-typedef void px_interpreter(const px_code *code, const px_frame *frame);
+typedef void px_interpreter(const px_code *code, const px_stack_frame *frame);
 px_interpreter px_interpret_baseline, px_interpret_avx2, px_interpret_avx512;
 
 #endif

@@ -27,12 +27,12 @@ typedef struct {
     size_t stride;
 } cursor;
 
-PX_INLINE double *address(const px_frame *frame, px_operand operand)
+PX_INLINE double *address(const px_stack_frame *frame, px_operand operand)
 {
     return frame->memory + operand.offset + frame->tile * operand.tile_stride;
 }
 
-PX_INLINE cursor cursor_at(const px_frame *frame, px_operand operand)
+PX_INLINE cursor cursor_at(const px_stack_frame *frame, px_operand operand)
 {
     return (cursor){(px_vector *)address(frame, operand), operand.row_stride / PX_VECTOR_WIDTH};
 }
@@ -155,7 +155,7 @@ PX_INLINE void reduce_strips(px_step first, px_step second, px_sink sink, int mo
 
 /* The branches below exist to hand these loops constants, so that each case gets its own code. */
 PX_INLINE void reduce_rows(px_step first, px_step second, px_sink sink, const cursor in[3],
-                           px_vector *out, const px_frame *frame)
+                           px_vector *out, const px_stack_frame *frame)
 {
     const size_t strides = in[0].stride + in[1].stride + in[2].stride;
     if (frame->finite && strides == VECTORS && in[0].stride > 0)
@@ -166,8 +166,8 @@ PX_INLINE void reduce_rows(px_step first, px_step second, px_sink sink, const cu
         reduce_strips(first, second, sink, ANY_MOVING, in, out, strides > 0 ? frame->rows : 1);
 }
 
-PX_INLINE void run_steps(const px_instruction *instruction, const px_frame *frame, px_step first,
-                         px_step second)
+PX_INLINE void run_steps(const px_instruction *instruction, const px_stack_frame *frame,
+                         px_step first, px_step second)
 {
     cursor in[3] = {cursor_at(frame, instruction->operands[0]),
                     cursor_at(frame, instruction->operands[1]),
@@ -180,7 +180,7 @@ PX_INLINE void run_steps(const px_instruction *instruction, const px_frame *fram
     }
 }
 
-PX_INLINE void run_second_step(const px_instruction *i, const px_frame *frame, px_step first)
+PX_INLINE void run_second_step(const px_instruction *i, const px_stack_frame *frame, px_step first)
 {
     switch (i->second) {
     case PX_STEP_ADD: run_steps(i, frame, first, PX_STEP_ADD); break;
@@ -193,7 +193,7 @@ PX_INLINE void run_second_step(const px_instruction *i, const px_frame *frame, p
     }
 }
 
-static void run_arithmetic(const px_instruction *i, const px_frame *frame)
+static void run_arithmetic(const px_instruction *i, const px_stack_frame *frame)
 {
     switch (i->first) {
     case PX_STEP_ADD: run_second_step(i, frame, PX_STEP_ADD); break;
@@ -249,7 +249,7 @@ PX_INLINE px_vector apply(px_operation operation, px_vector a, px_vector b, px_v
     }
 }
 
-PX_INLINE void apply_to_rows(const px_instruction *instruction, const px_frame *frame,
+PX_INLINE void apply_to_rows(const px_instruction *instruction, const px_stack_frame *frame,
                              px_operation operation)
 {
     cursor in[3] = {cursor_at(frame, instruction->operands[0]),
@@ -262,7 +262,7 @@ PX_INLINE void apply_to_rows(const px_instruction *instruction, const px_frame *
     }
 }
 
-static void run_function(const px_instruction *i, const px_frame *frame)
+static void run_function(const px_instruction *i, const px_stack_frame *frame)
 {
     switch (i->operation) {
     case PX_NEGATE: apply_to_rows(i, frame, PX_NEGATE); break;
@@ -277,7 +277,7 @@ static void run_function(const px_instruction *i, const px_frame *frame)
     }
 }
 
-static void track(const px_instruction *instruction, const px_frame *frame)
+static void track(const px_instruction *instruction, const px_stack_frame *frame)
 {
     cursor in = cursor_at(frame, instruction->operands[0]);
     px_vector *extremes = cursor_at(frame, instruction->result).row;
@@ -297,7 +297,7 @@ static void track(const px_instruction *instruction, const px_frame *frame)
 }
 
 /* Padding repeats the last item, so that it meets no case slower than the real ones. */
-static void gather(const px_instruction *instruction, const px_frame *frame)
+static void gather(const px_instruction *instruction, const px_stack_frame *frame)
 {
     const double *in = frame->inputs + instruction->column;
     double *out = address(frame, instruction->result);
@@ -307,7 +307,7 @@ static void gather(const px_instruction *instruction, const px_frame *frame)
         out[item] = out[item - 1];
 }
 
-static void spread(const px_instruction *instruction, const px_frame *frame)
+static void spread(const px_instruction *instruction, const px_stack_frame *frame)
 {
     px_vector *out = cursor_at(frame, instruction->result).row;
     for (size_t row = 0; row < frame->rows; row++, out += VECTORS) {
@@ -318,14 +318,14 @@ static void spread(const px_instruction *instruction, const px_frame *frame)
     }
 }
 
-static void scatter(const px_instruction *instruction, const px_frame *frame)
+static void scatter(const px_instruction *instruction, const px_stack_frame *frame)
 {
     const double *in = address(frame, instruction->operands[0]);
     for (size_t item = 0; item < frame->items; item++)
         frame->outputs[item * frame->output_width + instruction->column] = in[item];
 }
 
-static void emit(const px_instruction *instruction, const px_frame *frame)
+static void emit(const px_instruction *instruction, const px_stack_frame *frame)
 {
     const px_operand operand = instruction->operands[0];
     const double *in = address(frame, operand);
@@ -338,7 +338,7 @@ static void emit(const px_instruction *instruction, const px_frame *frame)
     }
 }
 
-void PX_SIMD_NAME(px_interpret)(const px_code *code, const px_frame *frame)
+void PX_SIMD_NAME(px_interpret)(const px_code *code, const px_stack_frame *frame)
 {
     for (size_t i = 0; i < code->count; i++) {
         const px_instruction *instruction = &code->items[i];

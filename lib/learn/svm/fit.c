@@ -137,7 +137,8 @@ static bool work_together(training *t, px_engine *engine, const px_points *point
     {
         const size_t worker = (size_t)omp_get_thread_num();
         px_error own;
-        const size_t failure = worker < engine->workers ? work(t, engine, points, worker, &own) : PX_NONE;
+        const size_t failure =
+            worker < engine->workers ? work(t, engine, points, worker, &own) : PX_NONE;
 #pragma omp critical
         if (failure < first_failure) {
             first_failure = failure;
@@ -198,7 +199,8 @@ static bool solve_with(training *t, px_precision precision, px_error *error)
     px_tell(t->compute->monitor, PX_DETAIL, "%zu machine%s in %s precision", t->queued,
             px_plural(t->queued), precision == PX_QUICK ? "single" : "double");
 
-    const px_workload workload = {&points, t->queued, size_of(t->queue[0]), t->settings->cache_bytes};
+    const px_workload workload = {&points, t->queued, size_of(t->queue[0]),
+                                  t->settings->cache_bytes};
     px_opencl *opencl = px_compute_choose(t->compute, estimate(&points));
     PX_AUTO_POINTER(px_engine) engine = opencl ? px_opencl_engine(&workload, opencl, error)
                                                : px_cpu_engine(&workload, t->compute->simd, error);
@@ -276,7 +278,8 @@ bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *s
 {
     PX_AUTO(training) t = {.dataset = dataset, .settings = settings, .compute = compute};
     if (!px_lineup_make(&t.lineup, dataset, settings, error) || !assign(&t, error) ||
-        !px_frame_fit(&t.frame, &settings->kernel, &dataset->data, &dataset->encoding.scaling, error))
+        !px_frame_fit(&t.frame, &settings->kernel, &dataset->data, &dataset->encoding.scaling,
+                      error))
         return false;
     /* Where the coefficients sum to 0, moving all points alike changes nothing but rho. */
     t.frame.lifted = settings->kernel.shape != PX_LINEAR || settings->type == PX_ONE_CLASS;

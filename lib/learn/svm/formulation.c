@@ -46,11 +46,13 @@ void px_dual_pose(px_dual *dual, const px_lineup *lineup, const px_svm_settings 
     for (size_t s = 0, i = 0; s < 2; s++) {
         const px_side side = dual->sides[s];
         for (size_t point = side.first; point < side.first + side.count; point++, i++) {
-            const double bound = lineup->folds[point] == held_out ? 0 : cost * lineup->weights[point];
+            const double bound =
+                lineup->folds[point] == held_out ? 0 : cost * lineup->weights[point];
             dual->lower[i] = s == 0 ? 0 : -bound;
             dual->upper[i] = s == 0 ? bound : 0;
             dual->beta[i] = 0;
-            dual->gradient[i] = dual->linear[i] = linear_term(lineup, settings, point, s == 0 ? 1 : -1);
+            dual->gradient[i] = dual->linear[i] =
+                linear_term(lineup, settings, point, s == 0 ? 1 : -1);
             room[s] += bound;
         }
     }

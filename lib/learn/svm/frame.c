@@ -73,7 +73,8 @@ static bool centre_sparsely(px_frame *frame, const px_data *data, size_t sample,
 static bool is_thin(const px_data *data)
 {
     return data->storage == PX_SPARSE &&
-           (data->rows == 0 || data->starts[data->rows] * PX_SPARSE_COST < data->rows * data->columns);
+           (data->rows == 0 ||
+            data->starts[data->rows] * PX_SPARSE_COST < data->rows * data->columns);
 }
 
 bool px_frame_fit(px_frame *frame, const px_svm_kernel *kernel, const px_data *data,

@@ -113,7 +113,7 @@ static bool make_dense(px_points *points, const origin *from, px_error *error)
     const size_t parts =
         omp_in_parallel() ? 1 : px_part_count(points->count * stride, VALUES_PER_THREAD);
     PX_AUTO(px_arena) scratch = {0};
-    double *rows = PX_NEW(&scratch, double, parts * PX_PANEL * stride);
+    double *rows = PX_NEW(&scratch, double, parts *PX_PANEL *stride);
     if (!px_arena_check(&scratch, error))
         return false;
 #pragma omp parallel for num_threads(parts) if (parts > 1)

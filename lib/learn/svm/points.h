@@ -14,12 +14,12 @@
 typedef struct {
     px_svm_kernel kernel;
     size_t dimension;
-    bool sparse;            /* its points are: the data is, and is thin enough to gain by it */
-    double *centre;         /* in the data's units; where sparse, mostly 0 */
-    const double *divisors; /* NULL for 1 */
+    bool sparse;               /* its points are: the data is, and is thin enough to gain by it */
+    double *centre;            /* in the data's units; where sparse, mostly 0 */
+    const double *divisors;    /* NULL for 1 */
     double *shift, shift_norm; /* squared */
-    bool lifted;       /* clear it to have the linear kernel be u.v, with lifts of 0 */
-    uint32_t *centred; /* where sparse: the features whose centre is not 0 */
+    bool lifted;               /* clear it to have the linear kernel be u.v, with lifts of 0 */
+    uint32_t *centred;         /* where sparse: the features whose centre is not 0 */
     size_t centred_count;
     px_arena arena;
 } px_frame;

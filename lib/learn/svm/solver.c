@@ -34,7 +34,8 @@ static double rounding_noise(const px_solver *solver)
     double squares = 0;
     for (size_t i = 0; i < px_dual_size(dual); i++)
         if (dual->beta[i] != 0) {
-            const double term = dual->beta[i] * px_quick_error(solver->points, px_dual_point(dual, i));
+            const double term =
+                dual->beta[i] * px_quick_error(solver->points, px_dual_point(dual, i));
             squares += term * term;
         }
     return sqrt(squares);
@@ -80,7 +81,8 @@ static bool converge(px_solver *solver, ending *end, px_error *error)
 {
     px_dual *dual = &solver->dual;
     const double tolerance = solver->settings->tolerance;
-    if (!solver->engine->multiply(solver->engine, solver->worker, dual, dual->beta, dual->gradient, error))
+    if (!solver->engine->multiply(solver->engine, solver->worker, dual, dual->beta, dual->gradient,
+                                  error))
         return false;
     for (double aim = tolerance;;) {
         bool stuck;
@@ -95,8 +97,10 @@ static bool converge(px_solver *solver, ending *end, px_error *error)
             aim = fmax(needed, aim / 10);
         const bool ends = end->converged || stuck || isnan(gap);
         end->too_rough = noise > 0 && (noise > needed ? ends || gap <= noise : isnan(gap));
-        if (getenv("N")) fprintf(stderr, "noise %g steps %d\n", noise, (int)dual->steps);
-        if (ends || end->too_rough || aim < LEAST_MARGIN * fmin(tolerance, fabs(end->solution.level) + 1))
+        if (getenv("N"))
+            fprintf(stderr, "noise %g steps %d\n", noise, (int)dual->steps);
+        if (ends || end->too_rough ||
+            aim < LEAST_MARGIN * fmin(tolerance, fabs(end->solution.level) + 1))
             return true;
         aim = fmax(aim, noise);
         px_progress(solver->monitor, solver->share_done, "%llu steps, gap %.2g",
@@ -166,8 +170,9 @@ static bool conclude(const px_solver *solver, const ending *end, px_assignment *
     if (isnan(px_dual_gap(&solver->dual)))
         return refuse_overflow(error);
     if (!(solution.margin > LEAST_MARGIN))
-        return px_fail(error, "they overlap so much that --nu %g leaves no margin; raise it, or use --cost",
-                       solver->settings->nu);
+        return px_fail(
+            error, "they overlap so much that --nu %g leaves no margin; raise it, or use --cost",
+            solver->settings->nu);
     if (!record(solver, solver->lineup->targets, machine, error))
         return false;
     for (size_t i = 0; i < machine->count; i++) {
@@ -207,7 +212,8 @@ static bool decide_fold(px_solver *solver, size_t fold, px_error *error)
             continue;
         const double decision =
             (dual->gradient[i] - dual->linear[i] - end.solution.level) / end.solution.margin;
-        solver->decisions[i] = end.solution.margin > LEAST_MARGIN && isfinite(decision) ? decision : lead;
+        solver->decisions[i] =
+            end.solution.margin > LEAST_MARGIN && isfinite(decision) ? decision : lead;
         solver->signed_weights[i] = (i < split ? 1 : -1) * solver->lineup->weights[point];
     }
     return true;

@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
     uint32_t picks[PX_MOST_PROBES];
     const struct px_loops *loops;
-    void *packed;            /* dense points: tile by tile, as panels are */
+    void *packed;         /* dense points: tile by tile, as panels are */
     px_postings postings; /* sparse ones */
     px_arena arena;
 } px_probes;

@@ -27,9 +27,9 @@ px_postings px_postings_for(const px_points *points, size_t most, px_arena *aren
     for (size_t point = 0; point < points->count; point++)
         longest = px_max(longest, px_data_entries(&points->sparse, point).count);
     const size_t entries = most * longest;
-    return (px_postings){
-        .slots = PX_NEW(arena, struct px_feature_slot, (size_t)1 << bits_for(entries)),
-        .postings = PX_NEW(arena, struct px_posting, entries + 1)};
+    return (px_postings){.slots =
+                             PX_NEW(arena, struct px_feature_slot, (size_t)1 << bits_for(entries)),
+                         .postings = PX_NEW(arena, struct px_posting, entries + 1)};
 }
 
 static struct px_feature_slot *slot_of(const px_postings *index, uint32_t feature)

@@ -17,8 +17,7 @@ PX_INLINE reals exponential(reals x)
     const reals rest =
         multiply_add(whole, splat(-ln2_tail), multiply_add(whole, splat(-ln2_head), x));
     real factorial = 1;
-    UNROLLED for (int i = 2; i <= TERMS; i++)
-        factorial *= i;
+    UNROLLED for (int i = 2; i <= TERMS; i++) factorial *= i;
     reals sum = splat(1 / factorial);
     UNROLLED for (int i = TERMS; i > 0; i--)
     {
@@ -105,8 +104,8 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
         for (size_t i = 0; i < probes->count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probes->points->lifts[probes->picks[i]]);
-            UNROLLED for (size_t v = 0; v < ACROSS; v++)
-                to[v] = kernel_value(kernel, products[i][v], lifts[v] + lift);
+            UNROLLED for (size_t v = 0; v < ACROSS; v++) to[v] =
+                kernel_value(kernel, products[i][v], lifts[v] + lift);
         }
     }
 }

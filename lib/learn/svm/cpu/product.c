@@ -54,7 +54,8 @@ void px_product_turn_to(px_product *product, const px_dual *dual)
 void px_product_include(px_product *product, const px_dual *dual, size_t variable, double factor)
 {
     const size_t split = dual->sides[0].count;
-    const size_t key = variable >= split && sides_coincide(dual->sides) ? variable - split : variable;
+    const size_t key =
+        variable >= split && sides_coincide(dual->sides) ? variable - split : variable;
     if (product->term_of[key] == 0) {
         product->keys[product->term_count] = (uint32_t)key;
         product->term_points[product->term_count] = (uint32_t)px_dual_point(dual, variable);
@@ -97,7 +98,8 @@ static void add_columns(const px_shelf *shelf, const px_terms *terms, size_t fir
         const size_t stop = px_min(first + STRIP, end);
         if (batch->probes.count > 0)
             loops->rows(&batch->probes, &side, NULL, first, stop, batch->fresh);
-        loops->accumulate(batch->rows, terms->factors + batch->first, batch->count, first, stop, sum);
+        loops->accumulate(batch->rows, terms->factors + batch->first, batch->count, first, stop,
+                          sum);
     }
 }
 
@@ -106,9 +108,10 @@ static size_t parts_for(const px_shelf *shelf)
     enum { PARTS_PER_THREAD = 2, EXPONENTIAL_COST = 10 };
     const px_row_batch *batch = &shelf->batch;
     const size_t threads = (size_t)omp_get_num_threads();
-    const size_t work = shelf->side.count *
-                        (batch->count * READING_COST +
-                         batch->probes.count * (px_points_width(batch->probes.points) + EXPONENTIAL_COST));
+    const size_t work =
+        shelf->side.count *
+        (batch->count * READING_COST +
+         batch->probes.count * (px_points_width(batch->probes.points) + EXPONENTIAL_COST));
     return threads == 1 ? 0 : px_min(work / GRAIN, threads * PARTS_PER_THREAD);
 }
 

@@ -7,14 +7,19 @@
 PX_INLINE reals power_of_two(reals x)
 {
     /* Fitted on [-1/2, 1/2], to 2.2e-9. */
-    static const real terms[] = {0.000153707048F, 0.00133998483F, 0.00961837325F, 0.0555032904F,
-                                 0.240226485F,    0.693147206F,   1};
+    static const real terms[] = {0.000153707048F,
+                                 0.00133998483F,
+                                 0.00961837325F,
+                                 0.0555032904F,
+                                 0.240226485F,
+                                 0.693147206F,
+                                 1};
     static const real rounder = 0x1.8p23F; /* adding it leaves a whole number in the low bits */
     x = greater(x, splat(-100));
     const reals rounded = x + rounder, fraction = x - (rounded - rounder);
     reals sum = splat(terms[0]);
-    UNROLLED for (size_t i = 1; i < PX_LENGTH(terms); i++)
-        sum = multiply_add(sum, fraction, splat(terms[i]));
+    UNROLLED for (size_t i = 1; i < PX_LENGTH(terms); i++) sum =
+        multiply_add(sum, fraction, splat(terms[i]));
     return (reals)((words)sum + ((words)rounded << FRACTION_BITS));
 }
 
@@ -31,13 +36,13 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
     for (size_t j = first; j < end; j += PX_PANEL) {
         panel_row dots[PX_MOST_PROBES], lifts;
         multiply_panel(probes, points, j, false, dots);
-        UNROLLED for (size_t lane = 0; lane < PX_PANEL; lane++)
-            lifts[lane / LANES][lane % LANES] = (real)(scale * points->lifts[j + lane]);
+        UNROLLED for (size_t lane = 0; lane < PX_PANEL; lane++) lifts[lane / LANES][lane % LANES] =
+            (real)(scale * points->lifts[j + lane]);
         for (size_t i = 0; i < count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probe_lifts[i]);
-            UNROLLED for (size_t v = 0; v < ACROSS; v++)
-                to[v] = power_of_two(multiply_add(dots[i][v], splat((real)scale), lifts[v] + lift));
+            UNROLLED for (size_t v = 0; v < ACROSS; v++) to[v] =
+                power_of_two(multiply_add(dots[i][v], splat((real)scale), lifts[v] + lift));
         }
     }
 }

@@ -82,12 +82,12 @@ PX_INLINE real greatest(reals vector)
     UNROLLED for (size_t i = 0; i < WIDTH; i++)
     {
         lanes[i] = parts[0][i];
-        UNROLLED for (size_t part = 1; part < LANES / WIDTH; part++)
-            lanes[i] = lanes[i] > parts[part][i] ? lanes[i] : parts[part][i];
+        UNROLLED for (size_t part = 1; part < LANES / WIDTH; part++) lanes[i] =
+            lanes[i] > parts[part][i] ? lanes[i] : parts[part][i];
     }
     UNROLLED for (size_t half = WIDTH / 2; half > 0; half /= 2)
-        UNROLLED for (size_t i = 0; i < half; i++)
-            lanes[i] = lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
+        UNROLLED for (size_t i = 0; i < half; i++) lanes[i] =
+            lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
     return lanes[0];
 }
 

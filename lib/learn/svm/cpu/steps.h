@@ -30,8 +30,7 @@ PX_INLINE const real *matrix_row(const px_subproblem *problem, size_t seat)
 PX_INLINE words first_seats(void)
 {
     words seats;
-    UNROLLED for (size_t lane = 0; lane < LANES; lane++)
-        seats[lane] = (word)lane;
+    UNROLLED for (size_t lane = 0; lane < LANES; lane++) seats[lane] = (word)lane;
     return seats;
 }
 
@@ -64,7 +63,8 @@ PX_INLINE size_t move_and_find_riser(stepper *s, size_t up, size_t down, real st
     reals least = splat(2 * BARRED);
     words seats = first_seats();
     for (size_t v = 0; v < s->vectors; v++, seats += LANES) {
-        const reals gradient = multiply_add(splat(step), plus[v] - minus[v], s->gradient.vectors[v]);
+        const reals gradient =
+            multiply_add(splat(step), plus[v] - minus[v], s->gradient.vectors[v]);
         s->gradient.vectors[v] = gradient;
         least = lesser(tagged(greater(gradient, s->floors[group].vectors[v]), seats), least);
     }
@@ -83,7 +83,8 @@ PX_INLINE size_t find_faller(const stepper *s, size_t up, size_t group, real tar
     for (size_t v = 0; v < s->vectors; v++, seats += LANES) {
         const reals slope = greater(
             lesser(s->gradient.vectors[v], s->ceilings[group].vectors[v]) - base, (reals){0});
-        const reals curvature = greater(own + s->half_diagonal.vectors[v] - row[v], splat(FLATTEST));
+        const reals curvature =
+            greater(own + s->half_diagonal.vectors[v] - row[v], splat(FLATTEST));
         widest = greater(slope, widest);
         best = greater(tagged(slope * slope / curvature, seats), best);
     }
@@ -96,8 +97,8 @@ PX_INLINE real take_step(stepper *s, size_t up, size_t down, size_t group)
 {
     px_subproblem *p = s->problem;
     const double slope = s->gradient.at[down] - s->gradient.at[up];
-    const double curvature = 2.0 * (s->half_diagonal.at[up] + s->half_diagonal.at[down] -
-                                    matrix_row(p, up)[down]);
+    const double curvature =
+        2.0 * (s->half_diagonal.at[up] + s->half_diagonal.at[down] - matrix_row(p, up)[down]);
     const double headroom = p->upper[up] - p->beta[up], legroom = p->beta[down] - p->lower[down];
     const double room = headroom < legroom ? headroom : legroom;
     const double ideal = slope * p->gap / (curvature > 0 ? curvature : FLATTEST);
@@ -141,8 +142,7 @@ static void mirror(px_subproblem *problem, const uint32_t *seats, size_t count)
         for (size_t i = 0; i < count; i++) {
             const real *from = matrix_row(problem, seats[i]) + first;
             real *to = (real *)problem->matrix + first * PX_MATRIX_STRIDE + seats[i];
-            UNROLLED for (size_t j = 0; j < PX_PANEL; j++)
-                to[j * PX_MATRIX_STRIDE] = from[j];
+            UNROLLED for (size_t j = 0; j < PX_PANEL; j++) to[j * PX_MATRIX_STRIDE] = from[j];
         }
 }
 
@@ -151,9 +151,8 @@ PX_INLINE void accumulate_some(const void *const *rows, const double *factors, s
 {
     for (size_t j = first; j < end; j += PX_VECTOR_WIDTH) {
         px_vector total = *(px_vector *)(sum + j);
-        UNROLLED for (size_t i = 0; i < count; i++)
-            total = px_multiply_add(px_splat(factors[i]), load_widened((const real *)rows[i] + j),
-                                    total);
+        UNROLLED for (size_t i = 0; i < count; i++) total =
+            px_multiply_add(px_splat(factors[i]), load_widened((const real *)rows[i] + j), total);
         *(px_vector *)(sum + j) = total;
     }
 }

@@ -21,8 +21,7 @@ static void pack(px_probes *probes)
                       px_point_offset(points, probes->picks[px_min(first + i, probes->count - 1)]);
         real *to = (real *)probes->packed + first * dimension;
         for (size_t k = 0; k < dimension; k++)
-            UNROLLED for (size_t i = 0; i < TILE; i++)
-                to[k * TILE + i] = from[i][k * PX_PANEL];
+            UNROLLED for (size_t i = 0; i < TILE; i++) to[k * TILE + i] = from[i][k * PX_PANEL];
     }
 }
 
@@ -31,9 +30,8 @@ PX_INLINE void multiply_tile(const real *tile, const panel_row *panel, size_t di
                              size_t height, bool distances, panel_row *results)
 {
     reals sums[TILE][ACROSS];
-    UNROLLED for (size_t i = 0; i < height; i++)
-        UNROLLED for (size_t v = 0; v < ACROSS; v++)
-            sums[i][v] = (reals){0};
+    UNROLLED for (size_t i = 0; i < height; i++) UNROLLED for (size_t v = 0; v < ACROSS; v++)
+        sums[i][v] = (reals){0};
     for (size_t k = 0; k < dimension; k++)
         UNROLLED for (size_t i = 0; i < height; i++)
         {
@@ -45,9 +43,8 @@ PX_INLINE void multiply_tile(const real *tile, const panel_row *panel, size_t di
                                        : multiply_add(a, b, sums[i][v]);
             }
         }
-    UNROLLED for (size_t i = 0; i < height; i++)
-        UNROLLED for (size_t v = 0; v < ACROSS; v++)
-            results[i][v] = sums[i][v];
+    UNROLLED for (size_t i = 0; i < height; i++) UNROLLED for (size_t v = 0; v < ACROSS; v++)
+        results[i][v] = sums[i][v];
 }
 
 /* `results` has a row for each of PX_MOST_PROBES. */

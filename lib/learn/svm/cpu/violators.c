@@ -34,7 +34,7 @@ void px_find_violations(const px_dual *dual, size_t first, size_t end, const uin
     fill_with_nobody(&found->fallers, wanted);
     for (size_t i = first; i < end; i++) {
         const double gradient = dual->gradient[i];
-        const bool can_rise = beta[i] < upper[i], can_fall = beta[i] > lower[i];
+        const bool can_rise = beta[i]<upper[i], can_fall = beta[i]> lower[i];
         const bool rises = can_rise & !(gradient >= bar.rise);
         const bool falls = can_fall & !(gradient <= bar.fall);
         if (__builtin_expect(!(rises | falls), true))

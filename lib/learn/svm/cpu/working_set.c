@@ -39,7 +39,8 @@ void px_working_set_clear(px_working_set *set)
 
 static bool is_free(const px_dual *dual, size_t variable)
 {
-    return dual->beta[variable] > dual->lower[variable] && dual->beta[variable] < dual->upper[variable];
+    return dual->beta[variable] > dual->lower[variable] &&
+           dual->beta[variable] < dual->upper[variable];
 }
 
 /* The variables that are to take a seat. */

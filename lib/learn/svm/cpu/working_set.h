@@ -10,9 +10,9 @@
 /* A member keeps its seat, so that only newcomers' kernel values have to be computed. */
 typedef struct {
     px_subproblem problem;
-    uint32_t members[PX_SEATS]; /* variables */
+    uint32_t members[PX_SEATS];      /* variables */
     uint64_t calls[PX_SEATS], round; /* when each was last picked */
-    uint16_t *seat_of; /* for each variable, from 1 */
+    uint16_t *seat_of;               /* for each variable, from 1 */
 
     const px_points *points;   /* if they are dense */
     px_points copies;          /* and then the members' */
