@@ -14,9 +14,10 @@ import formulas
 import indicators
 import optimisers
 import outcomes
+import svm
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm]
 
 
 def main(names):

@@ -10,3 +10,4 @@ TESTS += tests/cli/model-score.test tests/cli/model-split.test
 nobase_dist_doc_DATA += \
 	samples/cancer/wdbc.csv samples/hyperspectral/pixels.csv samples/iris/iris.csv
 EXTRA_DIST += tests/data/README tests/data/diabetes.csv
+EXTRA_DIST += tests/bench/svm.py tests/bench/svm_peers.py tests/bench/svm_sets.py
