@@ -220,7 +220,7 @@ def apply_memory():
 
     few, many = peak(10**6), peak(10**7)
     detail = f"{many:.1f} MB against {few:.1f} MB"
-    report("10,000,000 rows against 1,000,000", many / few, most=1.1, detail=detail)
+    report("10,000,000 rows against 1,000,000", many / few, most=1.05, detail=detail)
 
 
 BENCHMARKS = [svm, svm_opencl, svm_large, svm_reading, apply_memory]
