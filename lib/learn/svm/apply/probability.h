@@ -12,4 +12,13 @@
 void px_fit_sigmoid(px_machine *machine, const double *decisions, const double *weights,
                     size_t count);
 
+/* The doubles of scratch that px_couple() needs. */
+static inline size_t px_coupling_room(const px_svm *svm)
+{
+    return svm->class_count * (svm->class_count + 1);
+}
+
+/* The probability of each class, from each machine's decision, as svm-predict has it. */
+void px_couple(const px_svm *svm, const double *decisions, double *scratch, double *probabilities);
+
 #endif

@@ -1,0 +1,122 @@
+#include "learn/svm/apply/expansion.h"
+
+#include "base/threads.h"
+
+#include <string.h>
+
+enum { BLOCK = PX_MOST_PROBES, VALUES_PER_THREAD = 32768 };
+
+typedef struct px_vector_block {
+    px_points vectors; /* a view */
+    px_probes probes;
+    px_term *terms; /* machine by machine */
+    size_t term_count;
+} block;
+
+static void pick_first(px_probes *probes, size_t count)
+{
+    uint32_t picks[BLOCK];
+    for (uint32_t i = 0; i < count; i++)
+        picks[i] = i;
+    px_probes_pick(probes, picks, count);
+}
+
+static void compute_kernel(const px_probes *probes, const px_points *tile, void *values)
+{
+    void *rows[BLOCK];
+    for (size_t i = 0; i < probes->count; i++)
+        rows[i] = (char *)values + i * PX_TILE * px_value_size(tile->precision);
+    px_gram_rows(probes, tile, 0, tile->count, rows);
+}
+
+static bool deal_terms(px_expansion *e, const px_svm *svm, px_error *error)
+{
+    const px_machine *end = svm->machines + svm->machine_count;
+    for (const px_machine *machine = svm->machines; machine < end; machine++)
+        for (size_t i = 0; i < machine->count; i++)
+            e->blocks[machine->vectors[i] / BLOCK].term_count++;
+    for (block *b = e->blocks; b < e->blocks + e->block_count; b++) {
+        b->terms = PX_NEW(&e->arena, px_term, b->term_count);
+        b->term_count = 0;
+    }
+    if (!px_arena_check(&e->arena, error))
+        return false;
+    for (const px_machine *machine = svm->machines; machine < end; machine++)
+        for (size_t i = 0; i < machine->count; i++) {
+            block *b = &e->blocks[machine->vectors[i] / BLOCK];
+            b->terms[b->term_count++] =
+                (px_term){machine->coefficients[i], machine->vectors[i] % BLOCK,
+                          (uint32_t)(machine - svm->machines)};
+        }
+    return true;
+}
+
+bool px_expansion_start(px_expansion *e, const px_svm *svm, const px_points *vectors, px_simd simd,
+                        px_error *error)
+{
+    const size_t count = svm->vectors.rows, blocks = px_divide_up(count, BLOCK);
+    e->blocks = PX_NEW(&e->arena, block, blocks);
+    if (!px_arena_check(&e->arena, error))
+        return false;
+    e->loops = px_lane_loops_for(simd);
+    e->block_count = blocks;
+    e->machine_count = svm->machine_count;
+    for (size_t i = 0; i < blocks; i++) {
+        block *b = &e->blocks[i];
+        b->vectors = px_points_from(vectors, i * BLOCK);
+        b->vectors.count = px_min(b->vectors.count, BLOCK);
+        if (!px_probes_start(&b->probes, &b->vectors, simd, error))
+            return false;
+    }
+    const bool large = px_part_count(count * px_points_width(vectors), VALUES_PER_THREAD) > 1;
+#pragma omp parallel for if (large)
+    for (size_t i = 0; i < blocks; i++)
+        pick_first(&e->blocks[i].probes, px_min(BLOCK, count - i * BLOCK));
+    return deal_terms(e, svm, error);
+}
+
+void px_expansion_sum(const px_expansion *e, const px_points *tile, void *scratch, px_sums sums)
+{
+    for (size_t m = 0; m < e->machine_count; m++)
+        memset(px_sums_of(sums, m), 0, sums.lanes * sizeof *sums.values);
+    for (const block *b = e->blocks; b < e->blocks + e->block_count; b++) {
+        compute_kernel(&b->probes, tile, scratch);
+        e->loops->add_terms[tile->precision](b->terms, b->term_count, scratch, sums);
+    }
+}
+
+void px_expansion_free(px_expansion *e)
+{
+    for (size_t i = 0; i < e->block_count; i++)
+        px_probes_free(&e->blocks[i].probes);
+    px_arena_free(&e->arena);
+}
+
+bool px_reckon(px_reckoner *r, const px_svm *svm, size_t machine, const px_points *tile,
+               px_simd simd, void *scratch, double *sums, px_error *error)
+{
+    const px_machine *m = &svm->machines[machine];
+    memset(sums, 0, tile->count * sizeof *sums);
+    for (size_t first = 0; first < m->count; first += BLOCK) {
+        const size_t count = px_min(BLOCK, m->count - first);
+        if (!px_points_make(&r->vectors, tile->frame, PX_PRECISE, &svm->vectors, m->vectors + first,
+                            0, count, error) ||
+            (!r->probes.points && !px_probes_start(&r->probes, &r->vectors, simd, error)))
+            return false;
+        pick_first(&r->probes, count);
+        compute_kernel(&r->probes, tile, scratch);
+
+        px_term terms[BLOCK];
+        for (uint32_t i = 0; i < count; i++)
+            terms[i] = (px_term){.coefficient = m->coefficients[first + i], .probe = i};
+        px_lane_loops_for(simd)->add_terms[PX_PRECISE](terms, count, scratch,
+                                                       (px_sums){sums, tile->count, tile->count});
+    }
+    return true;
+}
+
+void px_reckoner_free(px_reckoner *r)
+{
+    px_probes_free(&r->probes);
+    px_points_free(&r->vectors);
+}
