@@ -2,71 +2,117 @@
 #include "learn/model_reader.h"
 
 #include "base/threads.h"
+#include "table/plain_decimal.h"
 
 #include <stdlib.h>
 
-enum { SHAPE_ROWS = 3, NUMBERS_PER_THREAD = 1 << 13, ROWS_PER_TURN = 16 };
+enum { SHAPE_ROWS = 3, WINDOW = 64, NUMBERS_PER_THREAD = 1 << 13, ROWS_PER_TURN = 16 };
 
-/*
- * Images hold millions of these, so nothing here branches on the text. Returns where it stopped,
- * or NULL unless all is bytes with one space between.
- */
-static uint8_t *parse_bytes(px_span list, uint8_t *to, const uint8_t *end)
+/* A bit for each of up to WINDOW bytes that is a space; and in a short window, one for its end. */
+PX_INLINE uint64_t find_word_ends(const char *text, size_t length)
 {
-    unsigned value = 0, seen = 0, faults = 0, after_space = 1;
-    for (size_t i = 0; i < list.length; i++) {
-        const unsigned digit = (uint8_t)list.bytes[i] - (unsigned)'0';
-        const unsigned is_space = list.bytes[i] == ' ';
-        if (to == end)
-            return NULL;
-        value = (10 * value + digit) & (is_space - 1);
-        seen |= value;
-        faults |= ((digit > 9) ^ is_space) | (is_space & after_space);
-        after_space = is_space;
-        to += is_space;
-        if (to < end)
-            *to = (uint8_t)value;
+    static const uint64_t EACH = 0x0101010101010101, GATHER = 0x0102040810204080;
+    uint64_t ends = length < WINDOW ? UINT64_C(1) << length : 0, word;
+    size_t i = 0;
+    for (; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, text + i, sizeof word);
+        word = le64toh(word) ^ ' ' * EACH;
+        const uint64_t spaces = ~(((word & 0x7f * EACH) + 0x7f * EACH) | word) >> 7 & EACH;
+        ends |= spaces * GATHER >> 56 << i;
     }
-    return faults || after_space || seen > UINT8_MAX ? NULL : to + 1;
+    for (; i < length; i++)
+        ends |= (uint64_t)(text[i] == ' ') << i;
+    return ends;
 }
 
-static bool parse_value(px_span word, const px_data *data, size_t first, size_t at)
+/* It loads the 8 bytes before the word's end, which are there since the file has a header. */
+PX_INLINE bool parse_short_whole(px_span word, uint64_t *whole)
 {
-    double value;
-    if (data->storage == PX_SPARSE) {
-        double *values = data->values;
-        uint32_t *indices = data->indices;
-        return px_word_entry(word, data->columns, &indices[at], &values[at]) && values[at] != 0 &&
-               (at == first || indices[at] > indices[at - 1]);
-    }
-    if (!px_word_number(word, &value))
+    *whole = 0;
+    return word.length - 1 < 8 && px_append_digits(whole, word.bytes + word.length, word.length);
+}
+
+PX_INLINE bool parse_number(px_span word, double *value)
+{
+    uint64_t whole;
+    if (!parse_short_whole(word, &whole))
+        return px_word_number(word, value);
+    *value = (double)(int64_t)whole;
+    return true;
+}
+
+/* Where a row's values go: `at` moves from `first` to `end`. */
+typedef struct {
+    px_data data;
+    size_t first, at, end;
+} target;
+
+PX_INLINE bool parse_entry(px_span word, const target *to)
+{
+    const char *colon = memchr(word.bytes, ':', word.length);
+    double *value = (double *)to->data.values + to->at;
+    uint32_t *index = to->data.indices + to->at;
+    size_t column;
+    if (!colon)
         return false;
-    px_store(data->values, data->storage, at, value);
-    return px_load(data->values, data->storage, at) == value;
+    const px_span head = {word.bytes, (size_t)(colon - word.bytes)};
+    if (!px_word_count(head, to->data.columns, &column) ||
+        column <= (to->at == to->first ? 0 : index[-1] + 1))
+        return false;
+    *index = (uint32_t)(column - 1);
+    return parse_number(px_span_after(word, head.length + 1), value) && *value != 0;
+}
+
+PX_INLINE bool parse_word(px_span word, px_storage storage, const target *to)
+{
+    if (storage == PX_SPARSE)
+        return parse_entry(word, to);
+    if (storage == PX_BYTES) {
+        uint64_t whole;
+        const bool valid = parse_short_whole(word, &whole);
+        ((uint8_t *)to->data.values)[to->at] = (uint8_t)whole;
+        return valid && whole <= UINT8_MAX;
+    }
+    double value;
+    if (!parse_number(word, &value))
+        return false;
+    px_store(to->data.values, storage, to->at, value);
+    return px_load(to->data.values, storage, to->at) == value;
+}
+
+/* Words are found a window at a time, since a branch on their lengths would often be mispredicted.
+ */
+PX_INLINE bool parse_list(px_span list, px_storage storage, target *to)
+{
+    for (size_t window = 0, start = 0; list.length > 0 && window <= list.length; window += WINDOW) {
+        uint64_t ends = find_word_ends(list.bytes + window, px_min(WINDOW, list.length - window));
+        for (; ends != 0; ends &= ends - 1, to->at++) {
+            const size_t end = window + (size_t)__builtin_ctzll(ends);
+            if (to->at == to->end ||
+                !parse_word((px_span){list.bytes + start, end - start}, storage, to))
+                return false;
+            start = end + 1;
+        }
+    }
+    return true;
 }
 
 /* Fills in one row of the data from the rows of the file that share its number. */
 static bool parse_row(const px_data *data, size_t row, const px_model_row *from,
                       const px_model_row *stop)
 {
-    const bool sparse = data->storage == PX_SPARSE;
-    const size_t first = sparse ? data->starts[row] : row * data->columns;
-    const size_t end = sparse ? data->starts[row + 1] : first + data->columns;
-    size_t at = first;
-    for (; from < stop; from++) {
-        if (data->storage == PX_BYTES) {
-            uint8_t *bytes = data->values;
-            const uint8_t *reached = parse_bytes(from->value, bytes + at, bytes + end);
-            if (!reached)
-                return false;
-            at = (size_t)(reached - bytes);
-            continue;
+    const size_t first = px_row_start(data, row);
+    target to = {*data, first, first, px_row_start(data, row + 1)};
+    bool valid = true;
+    for (; valid && from < stop; from++) {
+        switch (data->storage) {
+        case PX_BYTES: valid = parse_list(from->value, PX_BYTES, &to); break;
+        case PX_FLOATS: valid = parse_list(from->value, PX_FLOATS, &to); break;
+        case PX_DOUBLES: valid = parse_list(from->value, PX_DOUBLES, &to); break;
+        case PX_SPARSE: valid = parse_list(from->value, PX_SPARSE, &to); break;
         }
-        for (px_span list = from->value, word; px_take_word(&list, &word); at++)
-            if (at == end || !parse_value(word, data, first, at))
-                return false;
     }
-    return at == end;
+    return valid && to.at == to.end;
 }
 
 /* Finds the first row of the file for each of the data, and where sparse rows will start. */
@@ -113,7 +159,7 @@ bool px_get_data(const px_model_file *file, const char *part, px_data *data, px_
     size_t *firsts = PX_NEW(&scratch, size_t, data->rows + 1);
     if (!px_arena_check(&scratch, error) || !lay_out(&section, data, firsts, error))
         return false;
-    const size_t count = data->starts ? data->starts[data->rows] : data->rows * data->columns;
+    const size_t count = px_row_start(data, data->rows);
     if (!px_reserve(&data->values, &data->value_capacity, count * px_storage_size(data->storage),
                     1) ||
         (data->starts && !PX_RESERVE(data->indices, data->index_capacity, count)))

@@ -1,8 +1,5 @@
 #include "learn/model_reader.h"
 
-#include "table/number.h"
-
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -15,35 +12,6 @@ bool px_malformed(const px_section *section, px_error *error, const char *format
     va_end(arguments);
     return px_fail(error, "%s: the model is malformed in its \"%s\" rows: %s", section->file,
                    section->part, complaint);
-}
-
-bool px_word_number(px_span word, double *number)
-{
-    return px_parse_number(word, number) == PX_NUMBER && isfinite(*number);
-}
-
-bool px_word_count(px_span word, size_t most, size_t *count)
-{
-    enum { MOST_DIGITS = 18 };
-    uint64_t number = 0;
-    for (size_t i = 0; i < word.length; i++) {
-        if (!px_is_digit(word.bytes[i]))
-            return false;
-        number = 10 * number + (uint64_t)(word.bytes[i] - '0');
-    }
-    *count = (size_t)number;
-    return word.length > 0 && word.length <= MOST_DIGITS && number <= most;
-}
-
-bool px_word_entry(px_span word, size_t columns, uint32_t *index, double *value)
-{
-    px_span head;
-    size_t number;
-    if (!px_span_split(&word, ':', &head) || !word.bytes ||
-        !px_word_count(head, px_min(columns, UINT32_MAX), &number) || number == 0)
-        return false;
-    *index = (uint32_t)(number - 1);
-    return px_word_number(word, value);
 }
 
 static bool find(const px_section *section, const char *name, px_section *found, px_error *error)

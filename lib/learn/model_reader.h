@@ -5,6 +5,9 @@
 #include "base/memory.h"
 #include "learn/data/data.h"
 #include "learn/model_file.h"
+#include "table/number.h"
+
+#include <math.h>
 
 /* Fails with a message that names the file and the part, and ends with the complaint. */
 bool px_malformed(const px_section *section, px_error *error, const char *format, ...)
@@ -50,9 +53,24 @@ static inline bool px_take_word(px_span *list, px_span *word)
     return end > start;
 }
 
-/* Words that are a finite number, a whole number up to `most`, and INDEX:VALUE counted from 1. */
-PX_MUST_USE bool px_word_number(px_span word, double *number);
-PX_MUST_USE bool px_word_count(px_span word, size_t most, size_t *count);
-PX_MUST_USE bool px_word_entry(px_span word, size_t columns, uint32_t *index, double *value);
+/* Whether the word is a finite number. */
+PX_MUST_USE static inline bool px_word_number(px_span word, double *number)
+{
+    return px_parse_number(word, number) == PX_NUMBER && isfinite(*number);
+}
+
+/* Whether it is nothing but digits, of a number up to `most`. */
+PX_MUST_USE static inline bool px_word_count(px_span word, size_t most, size_t *count)
+{
+    enum { MOST_DIGITS = 18 };
+    uint64_t number = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        if (!px_is_digit(word.bytes[i]))
+            return false;
+        number = 10 * number + (uint64_t)(word.bytes[i] - '0');
+    }
+    *count = (size_t)number;
+    return word.length > 0 && word.length <= MOST_DIGITS && number <= most;
+}
 
 #endif

@@ -158,16 +158,11 @@ void px_put_number(px_model_writer *writer, const char *part, const char *name, 
     px_put_numbers(writer, part, name, &number, 1);
 }
 
-static size_t row_start(const px_data *data, size_t row)
-{
-    return data->storage == PX_SPARSE ? data->starts[row] : row * data->columns;
-}
-
 /* Each thread writes to a piece, which is a writer without an output. */
 static void put_rows(px_model_writer *writer, px_model_writer *pieces, const char *part,
                      const px_data *data, size_t first, size_t count)
 {
-    const size_t numbers = row_start(data, first + count) - row_start(data, first);
+    const size_t numbers = px_row_start(data, first + count) - px_row_start(data, first);
     const size_t parts = px_part_count(numbers, NUMBERS_PER_THREAD);
 #pragma omp parallel for if (parts > 1)
     for (size_t i = 0; i < parts; i++) {
@@ -175,7 +170,7 @@ static void put_rows(px_model_writer *writer, px_model_writer *pieces, const cha
         pieces[i].checksum = (px_checksum){0};
         for (size_t row = first + px_part_start(count, parts, i); row < end; row++)
             put_values(&pieces[i], part, px_numeral_of((double)row + 1).text, data,
-                       row_start(data, row), row_start(data, row + 1));
+                       px_row_start(data, row), px_row_start(data, row + 1));
     }
     flush(writer);
     for (px_model_writer *piece = pieces; piece < pieces + parts && !has_failed(writer); piece++) {
@@ -198,8 +193,8 @@ void px_put_data(px_model_writer *writer, const char *part, const px_data *data)
     if (has_failed(writer) || !px_arena_check(&scratch, &writer->error))
         return;
     for (size_t first = 0, end = 0; first < data->rows && !has_failed(writer); first = end) {
-        const size_t limit = row_start(data, first) + NUMBERS_PER_WRITE;
-        while (end < data->rows && row_start(data, end) < limit)
+        const size_t limit = px_row_start(data, first) + NUMBERS_PER_WRITE;
+        while (end < data->rows && px_row_start(data, end) < limit)
             end++;
         put_rows(writer, pieces, part, data, first, end - first);
     }

@@ -223,11 +223,35 @@ static const char *const sound_models[] = {
 /* Drops or doubles a line, or puts another word in the place of one. */
 static void mutate(px_random *random, px_text *text)
 {
-    static const char *const words[] = {
-        "",       "0",     "1",       "2",         "3",     "4",       "-1",   "256",  "70000",
-        "1e308",  "1e999", "nan",     "1 1",       "1:1",   "0.5",     "\\",   "\\x00", "bytes",
-        "floats", "sparse", "linear", "one_class", "c_svc", "regress", "none", "rows", "vector",
-        "4294967296", "99999999999999999999"};
+    static const char *const words[] = {"",
+                                        "0",
+                                        "1",
+                                        "2",
+                                        "3",
+                                        "4",
+                                        "-1",
+                                        "256",
+                                        "70000",
+                                        "1e308",
+                                        "1e999",
+                                        "nan",
+                                        "1 1",
+                                        "1:1",
+                                        "0.5",
+                                        "\\",
+                                        "\\x00",
+                                        "bytes",
+                                        "floats",
+                                        "sparse",
+                                        "linear",
+                                        "one_class",
+                                        "c_svc",
+                                        "regress",
+                                        "none",
+                                        "rows",
+                                        "vector",
+                                        "4294967296",
+                                        "99999999999999999999"};
     const uint64_t kind = px_random_bits(random) % 8;
     const char *separators = kind < 2 ? "\n" : "\n, :";
     size_t start = px_random_bits(random) % text->length, end = start;
@@ -320,5 +344,6 @@ TESTS
     tcase_add_loop_test(plain, matrices_read_back_bit_for_bit_on_any_threads, 0, PX_SPARSE + 1);
     tcase_add_test(plain, any_bytes_in_names_survive_and_leave_a_table);
     tcase_add_loop_test(plain, a_number_that_is_not_finite_is_never_written, 0, 2);
-    tcase_add_loop_test(plain, any_content_is_refused_or_can_be_applied, 0, PX_LENGTH(sound_models));
+    tcase_add_loop_test(plain, any_content_is_refused_or_can_be_applied, 0,
+                        PX_LENGTH(sound_models));
 }

@@ -103,8 +103,7 @@ static bool put_head(px_text *text, const px_svm *svm, const px_names *classes,
 static void put_features(px_text *text, const px_data *vectors, size_t row, size_t first_index)
 {
     const bool sparse = vectors->storage == PX_SPARSE;
-    const size_t first = sparse ? vectors->starts[row] : row * vectors->columns;
-    const size_t end = sparse ? vectors->starts[row + 1] : first + vectors->columns;
+    const size_t first = px_row_start(vectors, row), end = px_row_start(vectors, row + 1);
     for (size_t at = first; at < end; at++) {
         const double value = px_load(vectors->values, vectors->storage, at);
         if (value == 0)
