@@ -3,6 +3,8 @@ lib_libcore_a_SOURCES += \
 	%D%/learners.c %D%/model.c %D%/model.h %D%/model_data.c %D%/model_file.c %D%/model_file.h \
 	%D%/model_format.c %D%/model_format.h %D%/model_reader.c %D%/model_reader.h \
 	%D%/model_writer.c %D%/model_writer.h
-EXTRA_PROGRAMS += cmd/model-apply cmd/svm-smo
+bin_PROGRAMS += cmd/svm-smo
+EXTRA_PROGRAMS += cmd/model-apply
+dist_man_MANS += man/model-apply.1 man/pessimax-model.5
 
 include %D%/svm/store/local.mk
