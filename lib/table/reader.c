@@ -19,9 +19,11 @@ struct px_reader {
     size_t file_width; /* the columns that come from the files */
     size_t source_column;
     size_t row_count;
+    bool has_names, is_sparse;
 
     px_source source;
     px_scanner scanner;
+    px_sparse_scanner sparse;
     px_columns places;
     char decimal_mark; /* 0 until the file shows it */
     px_text pending;   /* starts with a row, once `delivered` bytes are dropped */
@@ -118,13 +120,10 @@ static bool open_next_source(px_reader *r, px_error *error)
     return px_source_open(&r->source, r->paths[r->paths_opened++], error);
 }
 
-static bool read_header(px_reader *r, px_header *header, px_error *error)
+static bool read_table_header(px_reader *r, px_header *header, px_error *error)
 {
-    r->pending.length = r->delivered = 0;
-    r->scanner.line = 1;
     px_dialect dialect;
-    if (!read_head(r, error) ||
-        !px_detect_dialect(whole_lines(r), r->source.name, r->scanner.line, &r->options.overrides,
+    if (!px_detect_dialect(whole_lines(r), r->source.name, r->scanner.line, &r->options.overrides,
                            r->options.monitor, &dialect, error))
         return false;
     if (dialect.width > PX_MOST_COLUMNS)
@@ -137,10 +136,38 @@ static bool read_header(px_reader *r, px_header *header, px_error *error)
     r->decimal_mark = r->options.overrides.decimal_mark;
     if (!r->decimal_mark && dialect.delimiter == ',')
         r->decimal_mark = '.';
-    header->file = r->source.name;
+    r->has_names |= dialect.has_header && header == &r->header;
     return (dialect.has_header ? read_names(r, &dialect, header, error)
                                : number_columns(dialect.width, header, error)) &&
            place_in_order(r, dialect.width, error);
+}
+
+/* A later file may be all labels, which alone would not show that it is sparse. */
+static bool read_header(px_reader *r, px_header *header, px_error *error)
+{
+    const px_overrides *given = &r->options.overrides;
+    r->pending.length = r->delivered = 0;
+    r->scanner.line = 1;
+    header->file = r->source.name;
+    if (!read_head(r, error))
+        return false;
+    if (r->options.accepts_sparse && !given->delimiter && !given->header) {
+        if (px_span_starts(whole_lines(r), "svm_type "))
+            return px_fail(error,
+                           "%s: this is a LIBSVM model, not data; give it to model-apply "
+                           "as the first operand",
+                           r->source.name);
+        const bool sparse = px_looks_sparse(whole_lines(r));
+        if (sparse && !r->is_sparse && header != &r->header)
+            return px_fail(error, "%s: a sparse file cannot be read together with the table %s",
+                           r->source.name, r->header.file);
+        r->is_sparse |= sparse;
+    }
+    if (!r->is_sparse)
+        return read_table_header(r, header, error);
+    if (r->pending.length == 0)
+        return px_fail(error, "%s: no data", r->source.name);
+    return px_header_add(header, px_span_of(PX_SPARSE_LABEL), error) && place_in_order(r, 1, error);
 }
 
 static bool refuse_mismatch(const px_header *has, size_t column, const px_header *lacks,
@@ -228,7 +255,8 @@ static bool find_block(px_reader *r, size_t *length, px_error *error)
     for (bool enough = r->pending.length >= BLOCK_SIZE / 2;; enough = false) {
         if (!enough && !r->source.ended && !read_more(r, error))
             return false;
-        *length = r->source.ended ? r->pending.length : px_whole_rows(px_text_span(&r->pending));
+        *length = r->source.ended || r->is_sparse ? whole_lines(r).length
+                                                  : px_whole_rows(px_text_span(&r->pending));
         if (*length > 0 || r->source.ended)
             return true;
         if (r->pending.length >= PX_LONGEST_ROW)
@@ -236,19 +264,20 @@ static bool find_block(px_reader *r, size_t *length, px_error *error)
     }
 }
 
-/* The file's name is stored once, beyond the pending text. */
-static bool fill_source_column(px_reader *r, px_rows *rows, px_error *error)
+/* Beyond the cells' text come the file's name, which is stored once, and the slack. */
+static bool finish_rows(px_reader *r, px_text *text, px_rows *rows, px_error *error)
 {
     const px_span name = px_span_of(r->paths[r->paths_opened - 1]);
-    char *room = px_text_room(&r->pending, name.length);
+    char *room = px_text_room(text, name.length + PX_CELL_SLACK);
     if (!room)
         return px_fail_memory(error);
-    memcpy(room, name.bytes, name.length);
-    for (size_t row = 0; row < rows->count; row++)
+    memset(mempcpy(room, name.bytes, name.length), 0, PX_CELL_SLACK);
+    for (size_t row = 0; r->source_column != PX_NONE && row < rows->count; row++)
         rows->cells[row * rows->width + r->source_column] =
-            (px_cell){(uint32_t)r->pending.length, (uint32_t)name.length};
-    rows->text = r->pending.bytes;
-    rows->plain = false;
+            (px_cell){(uint32_t)text->length, (uint32_t)name.length};
+    rows->text = text->bytes;
+    rows->plain &= r->source_column == PX_NONE;
+    r->row_count += rows->count;
     return true;
 }
 
@@ -257,10 +286,12 @@ static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *err
     rows->file = r->source.name;
     rows->text = r->pending.bytes;
     r->delivered = length;
-    if (!px_scan(&r->scanner, rows, length, error) ||
-        (r->source_column != PX_NONE && !fill_source_column(r, rows, error)))
+    if (r->is_sparse)
+        return px_scan_sparse(&r->sparse, (px_span){rows->text, length}, &r->scanner.line, rows,
+                              error) &&
+               finish_rows(r, &r->sparse.labels, rows, error);
+    if (!px_scan(&r->scanner, rows, length, error) || !finish_rows(r, &r->pending, rows, error))
         return false;
-    r->row_count += rows->count;
     if (!r->decimal_mark)
         r->decimal_mark = px_find_decimal_mark(rows);
     if (!r->decimal_mark)
@@ -289,6 +320,26 @@ const px_header *px_reader_header(const px_reader *reader)
     return &reader->header;
 }
 
+size_t px_reader_source_column(const px_reader *reader)
+{
+    return reader->source_column;
+}
+
+bool px_reader_has_names(const px_reader *reader)
+{
+    return reader->has_names;
+}
+
+bool px_reader_is_sparse(const px_reader *reader)
+{
+    return reader->is_sparse;
+}
+
+const px_sparse_row *px_reader_sparse_rows(const px_reader *reader)
+{
+    return reader->sparse.rows;
+}
+
 size_t px_reader_row_count(const px_reader *reader)
 {
     return reader->row_count;
@@ -309,6 +360,7 @@ void px_reader_free(px_reader *reader)
     px_header_free(&reader->header);
     px_source_free(&reader->source);
     px_scanner_free(&reader->scanner);
+    px_sparse_scanner_free(&reader->sparse);
     px_columns_free(&reader->places);
     px_text_free(&reader->pending);
     free(reader);

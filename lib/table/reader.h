@@ -3,9 +3,12 @@
 #define PX_TABLE_READER_H
 
 #include "table/dialect.h"
-#include "table/rows.h"
+#include "table/sparse.h"
 
 enum { PX_LONGEST_ROW = 64 << 20 }; /* bytes */
+
+/* So many bytes may be read from the start of any cell that a reader hands out. */
+enum { PX_CELL_SLACK = 16 };
 
 typedef struct {
     px_overrides overrides;
@@ -26,11 +29,21 @@ px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_o
 
 const px_header *px_reader_header(const px_reader *reader);
 
+/* The column of file names, or PX_NONE. */
+size_t px_reader_source_column(const px_reader *reader);
+
+/* Whether the first file names its columns; and whether it is sparse, as all must then be. */
+bool px_reader_has_names(const px_reader *reader);
+bool px_reader_is_sparse(const px_reader *reader);
+
 /*
  * The next rows, which the caller may change and which last until the next call. There are none
  * at the end. Where the blocks end depends on the input alone.
  */
 PX_MUST_USE bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error);
+
+/* Of a sparse file: what stands beside the labels of the latest rows. */
+const px_sparse_row *px_reader_sparse_rows(const px_reader *reader);
 
 /* The rows read so far; and their share of the whole, which is NaN for a pipe. */
 size_t px_reader_row_count(const px_reader *reader);

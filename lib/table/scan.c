@@ -120,23 +120,34 @@ PX_INLINE bool begin_row(part *p, size_t start)
     return px_check_upstream(px_span_take_line(&rest), &p->error);
 }
 
-/* A bit for each of up to WINDOW bytes that ends a cell. */
-PX_INLINE uint64_t find_cell_ends(const char *text, size_t length, char delimiter)
+/* A bit for each of WINDOW bytes. The end of the text counts as the end of a line. */
+typedef struct {
+    uint64_t delimiters, line_ends, blanks;
+} marks;
+
+PX_INLINE marks find_marks(const char *text, size_t length, char delimiter)
 {
-    uint64_t ends = 0;
-    size_t i = 0;
+    marks m = {0};
 #ifdef __SSE2__
-    for (; i + sizeof(__m128i) <= length; i += sizeof(__m128i)) {
-        const __m128i bytes = _mm_loadu_si128((const __m128i *)(text + i));
-        const __m128i hits = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(delimiter)) |
-                             _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')) |
-                             _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\r'));
-        ends |= (uint64_t)_mm_movemask_epi8(hits) << i;
+    if (length >= WINDOW) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < WINDOW; i += sizeof(__m128i)) {
+            const __m128i bytes = _mm_loadu_si128((const __m128i *)(text + i));
+#define EQUAL(byte) _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte))
+            m.delimiters |= (uint64_t)_mm_movemask_epi8(EQUAL(delimiter)) << i;
+            m.line_ends |= (uint64_t)_mm_movemask_epi8(EQUAL('\n') | EQUAL('\r')) << i;
+            m.blanks |= (uint64_t)_mm_movemask_epi8(EQUAL(' ') | EQUAL('\t')) << i;
+#undef EQUAL
+        }
+        return m;
     }
 #endif
-    for (; i < length; i++)
-        ends |= (uint64_t)(text[i] == delimiter || px_is_line_end(text[i])) << i;
-    return ends;
+    for (size_t i = 0; i < WINDOW && m.line_ends == 0; i++) {
+        m.line_ends |= (uint64_t)(i == length || px_is_line_end(text[i])) << i;
+        m.delimiters |= (uint64_t)(i < length && text[i] == delimiter) << i;
+        m.blanks |= (uint64_t)(i < length && px_is_blank(text[i])) << i;
+    }
+    return m;
 }
 
 PX_INLINE void add_trimmed_cell(part *p, size_t start, size_t end)
@@ -148,31 +159,56 @@ PX_INLINE void add_trimmed_cell(part *p, size_t start, size_t end)
     add_cell(p, start, end - start);
 }
 
-static bool scan_directly(part *p)
+/* add_cell() for as many of a window's cells as have a column. Returns the ends that are left. */
+PX_INLINE uint64_t add_tidy_cells(part *p, size_t window, uint64_t ends, size_t *start)
 {
-    const char *text = p->text;
-    size_t start = p->begin;
-    if (!begin_row(p, start))
-        return false;
-    for (size_t window = p->begin; window < p->end; window += WINDOW) {
-        uint64_t ends =
-            find_cell_ends(text + window, px_min(WINDOW, p->end - window), p->delimiter);
+    px_cell *cells = p->cells + p->count * p->stride;
+    const size_t *places = p->scanner->places, width = p->scanner->width;
+    size_t column = p->column, next = *start;
+    for (; ends != 0 && column < width; ends &= ends - 1) {
+        const size_t end = window + (unsigned)__builtin_ctzll(ends);
+        cells[places[column++]] = (px_cell){(uint32_t)next, (uint32_t)(end - next)};
+        next = end + 1;
+    }
+    if (next - *start > column - p->column)
+        p->filled = column; /* not the last that is filled, but as good within the width */
+    p->column = column;
+    *start = next;
+    return ends;
+}
+
+/* Returns where the row's line ends. */
+PX_INLINE size_t split_row(part *p, size_t start)
+{
+    bool tidy = true;
+    for (size_t window = start;; window += WINDOW) {
+        const marks m = find_marks(p->text + window, p->end - window, p->delimiter);
+        const uint64_t of_row = m.line_ends ^ (m.line_ends - 1);
+        uint64_t ends = (m.delimiters | m.line_ends) & of_row;
+        tidy &= (m.blanks & ~m.delimiters & of_row) == 0;
+        if (tidy)
+            ends = add_tidy_cells(p, window, ends, &start);
         for (; ends != 0; ends &= ends - 1) {
-            const size_t end = window + (size_t)__builtin_ctzll(ends);
-            if (end < start)
-                continue; /* the LF of a CRLF */
+            const size_t end = window + (unsigned)__builtin_ctzll(ends);
             add_trimmed_cell(p, start, end);
             start = end + 1;
-            if (text[end] == p->delimiter)
-                continue;
-            start += text[end] == '\r' && start < p->end && text[start] == '\n';
-            p->line++;
-            if (!end_row(p, false) || !begin_row(p, start))
-                return false;
         }
+        if (m.line_ends != 0)
+            return start - 1;
     }
-    add_trimmed_cell(p, start, p->end);
-    return end_row(p, false);
+}
+
+static bool scan_directly(part *p)
+{
+    for (size_t start = p->begin; start < p->end; p->line++) {
+        if (!begin_row(p, start))
+            return false;
+        const size_t end = split_row(p, start);
+        start = end + 1 + (end + 1 < p->end && p->text[end] == '\r' && p->text[end + 1] == '\n');
+        if (!end_row(p, false))
+            return false;
+    }
+    return true;
 }
 
 /* A cell is never longer than its source, so it can go where libcsv has read already. */

@@ -1,64 +1,260 @@
+/* Reads a data set, a block at a time: first each part sifts the rows, then each takes its share.
+ */
 #include "learn/data/dataset.h"
+
+#include "learn/data/features.h"
+#include "learn/data/pairs.h"
+#include "learn/data/roles.h"
+#include "learn/data/target.h"
+#include "learn/data/weights.h"
 
 #include <stdlib.h>
 
-static bool read_rows(px_dataset *d, px_reader *reader, const px_columns *features,
-                      const px_columns *target, px_error *error)
+typedef struct {
+    px_dataset *dataset;
+    px_reader *reader;
+    const px_header *header;
+    const px_data_choice *choice;
+    const px_monitor *monitor;
+    bool sparse;
+
+    px_column_roles roles;
+    px_row_sieve sieve;
+    px_features features;
+    px_pair_buffer pairs;
+    px_target_reader targets;
+    px_attribute suspect;
+    px_class_weights class_weights;
+    px_matrix block_weights, weights;
+} intake;
+
+static void intake_free(intake *in)
 {
-    PX_AUTO(px_matrix) numbers = {0};
-    size_t capacity = 0;
-    for (px_rows rows; px_reader_next(reader, &rows, error);) {
-        const size_t first = d->data.rows;
-        if (rows.count == 0)
-            return first > 0 || px_fail(error, "%s: no rows", rows.header->file);
-        if (!px_rows_numbers(&rows, features, &numbers, error) ||
-            !px_data_append(&d->data, &numbers, error))
-            return false;
-        if (d->encoding.task == PX_REGRESS && (!px_rows_numbers(&rows, target, &numbers, error) ||
-                                               !px_matrix_append(&d->outcomes, &numbers, error)))
-            return false;
-        if (d->encoding.task == PX_CLASSIFY &&
-            (!(PX_RESERVE(d->labels, capacity, d->data.rows) || px_fail_memory(error)) ||
-             !px_rows_group(&rows, target, &d->encoding.classes, d->labels + first, error)))
+    px_column_roles_free(&in->roles);
+    free(in->sieve.keep);
+    px_features_free(&in->features);
+    px_pair_buffer_free(&in->pairs);
+    px_target_reader_free(&in->targets);
+    px_attribute_free(&in->suspect);
+    px_class_weights_free(&in->class_weights);
+    px_matrix_free(&in->block_weights);
+    px_matrix_free(&in->weights);
+}
+
+static px_excerpt name_of(const intake *in, size_t column)
+{
+    return px_excerpt_of(px_span_of(px_header_name(in->header, column)));
+}
+
+static bool open_sparse(intake *in, px_error *error)
+{
+    const px_data_choice *choice = in->choice;
+    size_t label = 0;
+    if (choice->features || choice->ignore || choice->weight)
+        return px_fail_usage(error, "%s: a sparse file has no columns for -x, --ignore or --weight",
+                             in->header->file);
+    in->dataset->data.storage = PX_SPARSE;
+    in->roles.weight = in->roles.suspect = PX_NONE;
+    return choice->targets == PX_NO_TARGET ||
+           ((!choice->target ||
+             px_header_find(in->header, px_span_of(choice->target), &label, error)) &&
+            px_columns_add(&in->roles.targets, label, error));
+}
+
+/* Sets the last column aside if it looks like labels. If it was a feature, it must go on so. */
+static bool judge_suspect(intake *in, const px_rows *rows, px_error *error)
+{
+    px_column_roles *roles = &in->roles;
+    const size_t column = in->suspect.column = roles->suspect;
+    bool likely = false;
+    roles->suspect = PX_NONE;
+    if (column != PX_NONE && !px_looks_like_labels(&in->suspect, rows, &likely, error))
+        return false;
+    if (!likely)
+        return true;
+    if (roles->features.items[roles->features.count - 1] == column) {
+        roles->features.count--;
+        roles->suspect = column;
+        px_tell(in->monitor, PX_NOTE,
+                "%s: the last column, \"%s\", looks like class labels, so it is no feature; -x "
+                "can make it one",
+                in->header->file, name_of(in, column).text);
+    }
+    return px_columns_add(&roles->targets, column, error);
+}
+
+static bool watch_suspect(intake *in, const px_rows *rows, px_error *error)
+{
+    bool likely = true;
+    if (in->roles.suspect != PX_NONE && !px_looks_like_labels(&in->suspect, rows, &likely, error))
+        return false;
+    return likely || px_fail(error,
+                             "%s: column \"%s\": it looks like class labels only at first; make "
+                             "it a feature with -x, or set it aside with -y",
+                             rows->file, name_of(in, in->roles.suspect).text);
+}
+
+static bool open_table(intake *in, const px_rows *rows, px_error *error)
+{
+    if (px_has_model_columns(in->header) && px_span_is(px_rows_cell(rows, 0, 0), "model") &&
+        px_span_is(px_rows_cell(rows, 0, 1), "kind"))
+        return px_refuse_model(in->header, error);
+    return px_column_roles_choose(&in->roles, in->reader, in->choice, in->monitor, error) &&
+           judge_suspect(in, rows, error) &&
+           px_features_open(&in->features, &in->roles.features, &in->dataset->data, error);
+}
+
+static bool open_intake(intake *in, const px_rows *rows, px_error *error)
+{
+    if (rows->count == 0)
+        return px_fail(error, "%s: no rows to learn from", in->header->file);
+    if (!px_class_weights_parse(&in->class_weights, in->choice->class_weights, in->sparse, error) ||
+        !(in->sparse ? open_sparse(in, error) : open_table(in, rows, error)) ||
+        !px_target_reader_open(&in->targets, &in->roles.targets, in->choice, in->sparse, error))
+        return false;
+    return !in->choice->class_weights || in->targets.columns->count > 0 ||
+           px_fail_usage(error, "--class-weight needs classes, and this model has none; drop it");
+}
+
+static bool sift_weights(intake *in, const px_rows *rows, px_error *error)
+{
+    size_t column = in->roles.weight;
+    if (column == PX_NONE)
+        return true;
+    if (!px_rows_numbers(rows, &(px_columns){&column, 1, 1}, &in->block_weights, error))
+        return false;
+    for (size_t row = 0; row < rows->count; row++) {
+        const double weight = in->block_weights.values[row];
+        if (weight < 0 || isinf(weight)) {
+            px_error_set(error, PX_FAILED, "%g is no weight; give a finite number from 0 up",
+                         weight);
+            return px_rows_blame(rows, row, column, error);
+        }
+        in->sieve.keep[row] &= weight != 0;
+        if (isnan(weight) &&
+            !px_sift_missing(&in->sieve, rows, row, column, "give --missing drop", error))
             return false;
     }
-    return false;
+    return true;
+}
+
+/* Indices stay as they are, until the end shows whether there is a 0 among them. */
+static bool take_pairs(intake *in, const px_rows *rows, px_error *error)
+{
+    const px_sparse_row *sparse = px_reader_sparse_rows(in->reader);
+    bool *keep = in->sieve.keep;
+    for (size_t row = 0; row < rows->count; row++) {
+        if (!keep[row])
+            continue;
+        if (!px_check_pairs(rows, sparse, row, in->sieve.missing == PX_MISSING_DROPPED, &keep[row],
+                            error) ||
+            (keep[row] && !px_append_pairs(&in->dataset->data, &sparse[row], 0, &in->pairs, error)))
+            return false;
+        in->sieve.incomplete += !keep[row];
+        in->dataset->encoding.zero_based |=
+            sparse[row].count > 0 && sparse[row].pairs[0].index == 0;
+    }
+    return true;
+}
+
+static bool take_features(intake *in, const px_rows *rows, px_error *error)
+{
+    return in->sparse ? take_pairs(in, rows, error)
+                      : px_features_sift(&in->features, rows, &in->sieve, error) &&
+                            px_features_take(&in->features, rows, &in->sieve, error);
+}
+
+static bool take_block(intake *in, const px_rows *rows, px_error *error)
+{
+    px_row_sieve *sieve = &in->sieve;
+    if (rows->count > INT32_MAX - in->dataset->data.rows)
+        return px_fail(error, "%s: more than %d rows", rows->file, INT32_MAX);
+    if (!PX_RESERVE(sieve->keep, sieve->capacity, rows->count))
+        return px_fail_memory(error);
+    memset(sieve->keep, true, rows->count);
+    px_class_weights_sift(&in->class_weights, rows, in->targets.labels.column, sieve->keep);
+    if (!watch_suspect(in, rows, error) || !sift_weights(in, rows, error) ||
+        !px_target_reader_sift(&in->targets, rows, sieve, error) ||
+        !take_features(in, rows, error) ||
+        !px_target_reader_take(&in->targets, rows, sieve->keep, error))
+        return false;
+    px_matrix_keep(&in->block_weights, sieve->keep);
+    return in->roles.weight == PX_NONE || px_matrix_append(&in->weights, &in->block_weights, error);
+}
+
+static bool finish_sparse(intake *in, px_error *error)
+{
+    px_data *data = &in->dataset->data;
+    px_encoding *encoding = &in->dataset->encoding;
+    if (data->columns == 0)
+        return px_fail(error, "%s: no row has a feature", in->header->file);
+    if (!encoding->zero_based) {
+        for (size_t i = 0, count = data->starts[data->rows]; i < count; i++)
+            data->indices[i]--;
+        data->columns--;
+    }
+    encoding->feature_count = data->columns;
+    return true;
+}
+
+static bool report_losses(const intake *in, px_error *error)
+{
+    const px_row_sieve *sieve = &in->sieve;
+    if (in->dataset->data.rows == 0)
+        return px_fail(error, "%s: no row is left to learn from: each has %s", in->header->file,
+                       sieve->incomplete == px_reader_row_count(in->reader) ? "a missing value"
+                       : sieve->incomplete == 0                             ? "the weight 0"
+                                                : "a missing value or the weight 0");
+    if (sieve->incomplete > 0)
+        px_tell(in->monitor, PX_NOTE, "left out %zu row%s with a missing %s", sieve->incomplete,
+                px_plural(sieve->incomplete),
+                sieve->missing == PX_MISSING_IMPUTED ? "target or weight" : "value");
+    if (sieve->imputed > 0)
+        px_tell(in->monitor, PX_NOTE, "imputed %zu missing value%s", sieve->imputed,
+                px_plural(sieve->imputed));
+    return true;
+}
+
+static bool finish(intake *in, px_error *error)
+{
+    px_dataset *dataset = in->dataset;
+    px_encoding *encoding = &dataset->encoding;
+    encoding->missing = in->choice->missing;
+    dataset->weights = in->weights.values;
+    in->weights = (px_matrix){0};
+    for (size_t i = 0, number; i < in->roles.targets.count; i++)
+        if (!px_names_add(&encoding->targets,
+                          px_names_get(&in->header->names, in->roles.targets.items[i]), &number,
+                          error))
+            return false;
+    return report_losses(in, error) &&
+           (in->sparse
+                ? finish_sparse(in, error)
+                : px_features_finish(&in->features, in->header, encoding, in->monitor, error)) &&
+           px_target_reader_finish(&in->targets, in->header, dataset, in->monitor, error) &&
+           px_class_weights_check(&in->class_weights, encoding, error);
 }
 
 bool px_dataset_read(px_dataset *dataset, px_reader *reader, const px_data_choice *choice,
                      const px_monitor *monitor, px_error *error)
 {
-    const px_header *header = px_reader_header(reader);
-    px_encoding *e = &dataset->encoding;
-    PX_AUTO(px_columns) features = {0};
-    size_t target = header->count - 1, number;
-    if (choice->target && !px_header_find(header, px_span_of(choice->target), &target, error))
+    PX_AUTO(intake) in = {.dataset = dataset,
+                          .reader = reader,
+                          .header = px_reader_header(reader),
+                          .choice = choice,
+                          .monitor = monitor,
+                          .sparse = px_reader_is_sparse(reader),
+                          .sieve.missing = choice->missing};
+    px_rows rows;
+    if (!px_reader_next(reader, &rows, error) || !open_intake(&in, &rows, error))
         return false;
-    e->inputs = px_allocate(header->count * sizeof *e->inputs, error);
-    if (!e->inputs ||
-        !px_names_add(&e->targets, px_names_get(&header->names, target), &number, error))
-        return false;
-    for (size_t j = 0; j < header->count; j++) {
-        if (j == target)
-            continue;
-        if (!px_columns_add(&features, j, error) ||
-            !px_names_add(&e->input_names, px_names_get(&header->names, j), &number, error))
+    while (rows.count > 0) {
+        if (!take_block(&in, &rows, error) || !px_reader_next(reader, &rows, error))
             return false;
-        e->inputs[number].position = j;
+        if (rows.count > 0)
+            px_progress(monitor, px_reader_share(reader), "%zu rows", px_reader_row_count(reader));
     }
-    e->table_width = header->count;
-    e->feature_count = dataset->data.columns = features.count;
-    if (choice->targets != PX_UNUSED_TARGET)
-        e->task = choice->task == PX_REGRESS ? PX_REGRESS : PX_CLASSIFY;
-    px_tell(monitor, PX_DETAIL, "%zu features", features.count);
-    return read_rows(dataset, reader, &features, &(px_columns){&target, 1, 1}, error);
-}
-
-bool px_dataset_prepare(px_dataset *dataset, const px_data_choice *choice, px_error *error)
-{
-    const px_scale method =
-        choice->scale == PX_BY_DEFAULT ? choice->usual_scale : (px_scale)choice->scale;
-    return px_scaling_fit(&dataset->encoding.scaling, method, &dataset->data, error);
+    return finish(&in, error);
 }
 
 void px_dataset_free(px_dataset *dataset)

@@ -13,3 +13,16 @@ void px_encoding_free(px_encoding *encoding)
     px_names_free(&encoding->classes);
     *encoding = (px_encoding){0};
 }
+
+bool px_has_model_columns(const px_header *header)
+{
+    return px_header_exact(header, "part") == 0 && px_header_exact(header, "name") == 1 &&
+           px_header_exact(header, "value") == 2;
+}
+
+bool px_refuse_model(const px_header *header, px_error *error)
+{
+    return px_fail(error,
+                   "%s: this is a model, not data; give it to model-apply as the first operand",
+                   header->file);
+}

@@ -2,8 +2,8 @@
 #ifndef PX_LEARN_DATA_ENCODING_H
 #define PX_LEARN_DATA_ENCODING_H
 
-#include "base/names.h"
 #include "learn/data/scaling.h"
+#include "table/header.h"
 
 typedef enum { PX_NO_TASK, PX_CLASSIFY, PX_REGRESS } px_task;
 typedef enum { PX_MISSING_REFUSED, PX_MISSING_DROPPED, PX_MISSING_IMPUTED } px_missing;
@@ -14,6 +14,12 @@ typedef struct {
     double fill;         /* what a missing number is imputed with */
     size_t position;     /* in the training table, for tables without a header */
 } px_input;
+
+/* The features that it becomes. */
+static inline size_t px_input_width(const px_input *input)
+{
+    return px_max(1, input->categories.count);
+}
 
 typedef struct {
     px_names input_names; /* none for a sparse file, whose features are f1, f2, ... */
@@ -29,5 +35,9 @@ typedef struct {
 } px_encoding;
 
 void px_encoding_free(px_encoding *encoding);
+
+/* For a model that is given as data. The second is false. */
+bool px_has_model_columns(const px_header *header);
+bool px_refuse_model(const px_header *header, px_error *error);
 
 #endif
