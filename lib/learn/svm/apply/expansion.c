@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BLOCK = PX_MOST_PROBES, VALUES_PER_THREAD = 32768 };
+enum { BLOCK = PX_MOST_PROBES, BLOCKS_PER_THREAD = 8 };
 
 typedef struct px_vector_block {
     px_points vectors; /* a view */
@@ -68,8 +68,7 @@ bool px_expansion_start(px_expansion *e, const px_svm *svm, const px_points *vec
         if (!px_probes_start(&b->probes, &b->vectors, simd, error))
             return false;
     }
-    const bool large = px_part_count(count * px_points_width(vectors), VALUES_PER_THREAD) > 1;
-#pragma omp parallel for if (large)
+#pragma omp parallel for num_threads(px_part_count(blocks, BLOCKS_PER_THREAD))
     for (size_t i = 0; i < blocks; i++)
         pick_first(&e->blocks[i].probes, px_min(BLOCK, count - i * BLOCK));
     return deal_terms(e, svm, error);

@@ -4,3 +4,6 @@ lib_libcore_a_SOURCES += \
 lib_libcore_a_SOURCES += lib/learn/svm/gradient.c
 SIMD_FILES += %D%/simd.c
 UNIT_TESTS += tests/unit/gradient.c tests/unit/predictor.c tests/unit/probability.c
+dist_man_MANS += man/svm-smo.1
+TESTS += tests/cli/svm-smo.test
+EXTRA_DIST += tests/data/libsvm.csv

@@ -33,15 +33,19 @@ struct px_predictor {
     px_arena arena;
 };
 
+/* The multiplications that a dot product with a vector takes. */
+static size_t width_of(const px_data *vectors)
+{
+    if (vectors->storage != PX_SPARSE || vectors->rows == 0)
+        return vectors->columns;
+    const size_t entries = vectors->starts[vectors->rows] / vectors->rows;
+    return px_min(vectors->columns, PX_SPARSE_COST * entries);
+}
+
 static size_t work_of_row(const px_svm *svm, bool collapsed)
 {
-    const px_data *vectors = &svm->vectors;
-    const bool sparse = vectors->storage == PX_SPARSE && vectors->rows > 0;
-    const size_t width =
-        sparse ? px_min(vectors->columns,
-                        PX_SPARSE_COST * vectors->starts[vectors->rows] / vectors->rows)
-               : vectors->columns;
-    return ((collapsed ? 0 : vectors->rows) + svm->machine_count) * (width + KERNEL_COST);
+    const size_t products = collapsed ? svm->machine_count : svm->vectors.rows;
+    return products * (width_of(&svm->vectors) + KERNEL_COST) + svm->machine_count * KERNEL_COST;
 }
 
 static bool make_vectors(px_predictor *p, px_precision precision, px_error *error)
@@ -96,7 +100,7 @@ static bool prepare_sums(px_predictor *p, px_opencl *opencl, bool collapsed, px_
 {
     const px_svm *svm = p->rule.svm;
     if (opencl) {
-        const size_t each_row = svm->machine_count + px_points_width(&p->vectors);
+        const size_t each_row = svm->machine_count + width_of(&svm->vectors);
         p->batch_rows = PX_PANEL * panels_within(BATCH_ROOM, each_row);
         p->batch_sums = PX_NEW(&p->arena, double, p->batch_rows * svm->machine_count);
         return px_arena_check(&p->arena, error) &&
