@@ -1,5 +1,7 @@
 #include "learn/applier.h"
 
+#include "learn/foreign.h"
+
 #include <math.h>
 
 /* A block may hold 500000 short rows, and a row as many decision values. */
@@ -13,9 +15,13 @@ bool px_applier_start(px_applier *applier, px_error *error)
 
 bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
 {
-    const px_encoding *encoding = &applier->model->encoding;
+    px_encoding *encoding = &applier->model->encoding;
+    const px_monitor *monitor = applier->compute->monitor;
+    if (applier->model->is_foreign &&
+        !px_adopt_columns(encoding, reader, &applier->columns, monitor, error))
+        return false;
     applier->reader = reader;
-    applier->encoder = px_encoder_new(encoding, reader, applier->compute->monitor, error);
+    applier->encoder = px_encoder_new(encoding, reader, monitor, error);
     if (!applier->encoder)
         return false;
     for (size_t j = 0; j < applier->columns.count; j++) {

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Set the first four in a zeroed one. They must outlive it. */
 typedef struct {
-    const px_model *model;
+    px_model *model; /* a foreign one is fitted to the table */
     px_wishes wishes;
     px_compute *compute;
     px_writer *writer;

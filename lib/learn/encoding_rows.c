@@ -134,7 +134,7 @@ static bool get_inputs(const px_model_file *file, const px_section *data, px_enc
     for (size_t i = 0; columns.count > 0; i++) {
         if (!get_input(&columns, &categories, &fills, encoding, error))
             return false;
-        features += px_max(1, encoding->inputs[i].categories.count);
+        features += px_input_width(&encoding->inputs[i]);
     }
     return (features == encoding->feature_count && categories.count == 0) ||
            px_malformed(&columns, error, "they and the categories do not make up the features");

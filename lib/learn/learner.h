@@ -13,7 +13,8 @@ typedef struct px_learner px_learner;
 typedef struct {
     const px_learner *learner;
     px_encoding encoding;
-    void *body; /* the learner's own */
+    void *body;      /* the learner's own */
+    bool is_foreign; /* another program wrote it, so its features have no names, nor a known end */
 } px_model;
 
 /* What a training is to do, beyond the learner's own settings. */

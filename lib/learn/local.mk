@@ -1,10 +1,11 @@
 lib_libcore_a_SOURCES += \
-	%D%/applier.c %D%/applier.h %D%/encoding_rows.c %D%/encoding_rows.h %D%/learner.h \
-	%D%/learners.c %D%/model.c %D%/model.h %D%/model_data.c %D%/model_file.c %D%/model_file.h \
-	%D%/model_format.c %D%/model_format.h %D%/model_reader.c %D%/model_reader.h \
-	%D%/model_writer.c %D%/model_writer.h
-bin_PROGRAMS += cmd/svm-smo
-EXTRA_PROGRAMS += cmd/model-apply
+	%D%/applier.c %D%/applier.h %D%/encoding_rows.c %D%/encoding_rows.h %D%/foreign.c \
+	%D%/foreign.h %D%/learner.h %D%/learners.c %D%/model.c %D%/model.h %D%/model_data.c \
+	%D%/model_file.c %D%/model_file.h %D%/model_format.c %D%/model_format.h %D%/model_reader.c \
+	%D%/model_reader.h %D%/model_writer.c %D%/model_writer.h
+UNIT_TESTS += tests/unit/model_stream.c
+bin_PROGRAMS += cmd/model-apply cmd/svm-smo
 dist_man_MANS += man/model-apply.1 man/pessimax-model.5
+TESTS += tests/cli/model-apply.test tests/cli/pessimax-model.test
 
 include %D%/svm/store/local.mk

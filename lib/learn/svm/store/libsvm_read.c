@@ -314,6 +314,7 @@ bool px_libsvm_read(px_model *model, const char *file, px_span text, px_error *e
     px_svm_body *body = model->body;
     px_svm *svm = &body->svm;
     PX_AUTO(parser) p = {.file = file, .rest = text};
+    model->is_foreign = true;
     if (!read_head(&p, error) || !get_shape(&p, svm, &model->encoding, error))
         return false;
     const double *rhos = get_numbers(&p, RHO, px_machine_count(svm->class_count), error);

@@ -55,6 +55,7 @@ bool px_svm_name_results(const px_model *model, px_wishes wishes, px_header *col
 }
 
 typedef struct {
+    px_svm svm; /* a view of the model's, as wide as its features have become */
     px_predictor *predictor;
     const double *marks; /* if the probabilities are to come from them */
     bool keeps_decisions;
@@ -68,12 +69,14 @@ void *px_svm_start(const px_model *model, px_wishes wishes, size_t rows, px_comp
     application *a = px_allocate(sizeof *a, error);
     if (!a)
         return NULL;
+    a->svm = body->svm;
+    a->svm.vectors.columns = model->encoding.feature_count;
     a->marks = wishes.probabilities && body->has_marks ? body->marks : NULL;
     a->keeps_decisions = wishes.decisions;
     const px_extras extras = {.probabilities = wishes.probabilities && !a->marks,
                               .decisions = wishes.decisions || a->marks};
     a->predictor =
-        px_predictor_new(&body->svm, &model->encoding.scaling, extras, rows, compute, error);
+        px_predictor_new(&a->svm, &model->encoding.scaling, extras, rows, compute, error);
     if (a->predictor)
         return a;
     free(a);
