@@ -4,10 +4,8 @@
 #include "learn/svm/gradient.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-/* Of the largest gradient: a margin below this cannot be told from none. */
+/* A margin below this cannot be told from none. */
 static const double LEAST_MARGIN = 1e-11;
 
 bool px_solver_start(px_solver *solver, size_t largest_dual, px_error *error)
@@ -51,8 +49,8 @@ static uint64_t step_limit(const px_solver *solver)
                : px_max(SMO_STEPS, SMO_STEPS_EACH * px_dual_size(&solver->dual));
 }
 
-/* Takes a stretch of steps, short enough to show progress. Says whether that got anywhere. */
-static bool advance(px_solver *solver, double tolerance, bool *stuck, px_error *error)
+/* Takes a stretch of steps, short enough to show progress. */
+static bool advance(px_solver *solver, double aim, double *gap, bool *stuck, px_error *error)
 {
     enum { SMO_STRETCH = 50000, GRADIENT_STRETCH = 2000 };
     px_dual *dual = &solver->dual;
@@ -61,15 +59,16 @@ static bool advance(px_solver *solver, double tolerance, bool *stuck, px_error *
     const uint64_t limit = step_limit(solver);
     const uint64_t until = dual->steps + stretch < limit ? dual->steps + stretch : limit;
     if (!(by_gradient ? px_descend_by_gradient : solver->engine->descend)(
-            solver->engine, solver->worker, dual, tolerance, until, error))
+            solver->engine, solver->worker, dual, aim, until, error))
         return false;
-    *stuck = dual->steps >= limit || (dual->steps < until && px_dual_gap(dual) > tolerance);
+    *gap = px_dual_gap(dual);
+    *stuck = isnan(*gap) || dual->steps >= limit || (dual->steps<until && * gap> aim);
     return true;
 }
 
 typedef struct {
     px_solution solution;
-    double gap; /* in units of the margin, where that is less than 1 */
+    double gap; /* NaN after an overflow */
     bool converged, too_rough;
 } ending;
 
@@ -86,25 +85,21 @@ static bool converge(px_solver *solver, ending *end, px_error *error)
         return false;
     for (double aim = tolerance;;) {
         bool stuck;
-        if (!advance(solver, aim, &stuck, error))
+        if (!advance(solver, aim, &end->gap, &stuck, error))
             return false;
-        const double gap = px_dual_gap(dual), noise = rounding_noise(solver);
         end->solution = px_dual_solution(dual, solver->settings->type);
-        const double margin = end->solution.margin, needed = tolerance * px_clamp(margin, 0, 1);
-        end->gap = margin > 0 ? gap / fmin(margin, 1) : INFINITY;
-        end->converged = margin > 0 && gap <= needed;
-        if (gap <= aim)
-            aim = fmax(needed, aim / 10);
-        const bool ends = end->converged || stuck || isnan(gap);
-        end->too_rough = noise > 0 && (noise > needed ? ends || gap <= noise : isnan(gap));
-        if (getenv("N"))
-            fprintf(stderr, "noise %g steps %d\n", noise, (int)dual->steps);
-        if (ends || end->too_rough ||
-            aim < LEAST_MARGIN * fmin(tolerance, fabs(end->solution.level) + 1))
+        const double margin = end->solution.margin, noise = rounding_noise(solver);
+        const double needed = tolerance * px_clamp(margin, LEAST_MARGIN, 1);
+        const bool marginless = fabs(margin) + end->gap < LEAST_MARGIN;
+        end->converged = end->gap <= needed;
+        const bool ends = end->converged || stuck || marginless;
+        end->too_rough = !(noise <= needed && !isnan(end->gap)) && (ends || end->gap <= noise) &&
+                         solver->points->precision == PX_QUICK;
+        if (ends || end->too_rough)
             return true;
-        aim = fmax(aim, noise);
+        aim = fmax(end->gap <= aim ? aim / 10 : aim, fmax(needed, noise));
         px_progress(solver->monitor, solver->share_done, "%llu steps, gap %.2g",
-                    (unsigned long long)dual->steps, gap);
+                    (unsigned long long)dual->steps, end->gap);
     }
 }
 
@@ -167,8 +162,13 @@ static bool conclude(const px_solver *solver, const ending *end, px_assignment *
 {
     px_machine *machine = &assignment->machine;
     const px_solution solution = end->solution;
-    if (isnan(px_dual_gap(&solver->dual)))
+    if (isnan(end->gap))
         return refuse_overflow(error);
+    if (!(solution.margin > LEAST_MARGIN) && solver->dual.steps >= step_limit(solver))
+        return px_fail(error,
+                       "no margin between them was found in %llu iterations; raise "
+                       "--iterations or --nu, or use --cost",
+                       (unsigned long long)solver->dual.steps);
     if (!(solution.margin > LEAST_MARGIN))
         return px_fail(
             error, "they overlap so much that --nu %g leaves no margin; raise it, or use --cost",
@@ -182,7 +182,7 @@ static bool conclude(const px_solver *solver, const ending *end, px_assignment *
     machine->rho = solution.level / solution.margin - solver->lineup->typical_target +
                    (solver->normal ? shift_of_rho(solver, machine) : 0);
     assignment->objective = solution.objective;
-    assignment->gap = end->gap;
+    assignment->gap = end->gap / fmin(solution.margin, 1);
     assignment->converged = end->converged;
     assignment->state = PX_SOLVED;
     return isfinite(machine->rho + solution.objective) || refuse_overflow(error);

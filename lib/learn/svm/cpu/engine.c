@@ -11,7 +11,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-double px_knob[8] = {24, 0.2, 20, 0.5, 0};
+/* A round ends when this share of the gap is left, or just within the tolerance. */
+static const double GAP_LEFT = 0.2, WITHIN = 0.9;
+enum { STEPS_PER_SEAT = 20 };
 
 typedef struct {
     px_product product;
@@ -71,8 +73,8 @@ static bool descend(px_engine *engine, size_t worker, px_dual *dual, double tole
     px_subproblem *problem = &bench->set.problem;
     px_working_set_clear(&bench->set);
     while (dual->steps < until && px_working_set_renew(&bench->set, dual, tolerance)) {
-        const double share = fmax(px_knob[1], px_knob[3] * tolerance / problem->gap);
-        const size_t most = px_min((size_t)px_knob[2] * problem->extent, until - dual->steps);
+        const double share = fmax(GAP_LEFT, WITHIN * tolerance / problem->gap);
+        const size_t most = px_min(STEPS_PER_SEAT * problem->extent, until - dual->steps);
         dual->steps += bench->set.probes.loops->optimise(problem, share, most);
         if (!commit(bench, dual))
             break;
@@ -116,9 +118,6 @@ static bool equip(cpu_engine *cpu, const px_workload *workload, px_simd simd, px
 
 px_engine *px_cpu_engine(const px_workload *workload, px_simd simd, px_error *error)
 {
-    char *knobs = getenv("K");
-    for (size_t i = 0; knobs && *knobs; i++)
-        px_knob[i] = strtod(knobs, &knobs);
     cpu_engine *cpu = px_allocate(sizeof *cpu, error);
     if (!cpu)
         return NULL;

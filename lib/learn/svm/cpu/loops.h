@@ -3,6 +3,7 @@
 #define PX_LEARN_SVM_CPU_LOOPS_H
 
 #include "learn/svm/cpu/gram.h"
+#include "learn/svm/dual.h"
 
 /* A power of two: a seat's number travels in the low bits of its score. */
 enum { PX_SEATS = 512 };
@@ -21,6 +22,12 @@ typedef struct {
     size_t group_count;
 } px_subproblem;
 
+/* The worst violators among some of the variables. A slope is infinite where there is none. */
+typedef struct {
+    px_slopes slopes;
+    uint32_t riser, faller;
+} px_heat;
+
 typedef struct px_loops {
     void (*pack)(px_probes *probes);
     /* As px_gram_rows(). For sparse points, a list may say which stands in each place. */
@@ -29,6 +36,12 @@ typedef struct px_loops {
     /* sum[j] += factors[i] * rows[i][j] for one i after another, in double. */
     void (*accumulate)(const void *const *rows, const double *factors, size_t count, size_t first,
                        size_t end, double *sum);
+    /*
+     * Deals the variables first .. end - 1 in turn to `count` heats, a multiple of PX_PANEL.
+     * Returns what px_dual_slopes() does.
+     */
+    px_slopes (*survey)(const px_dual *dual, size_t first, size_t end, size_t count,
+                        px_heat *heats);
     /* Copies the listed seats' rows of the matrix into their columns. */
     void (*mirror)(px_subproblem *problem, const uint32_t *seats, size_t count);
     /* Changes beta until only a share of the gap is left. Returns the number of steps. */

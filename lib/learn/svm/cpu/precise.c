@@ -1,7 +1,9 @@
 /* The loops in double, for every kernel, and for sparse points too. */
 #define PX_REAL_BYTES 8
+#include "learn/svm/cpu/accumulate.h"
 #include "learn/svm/cpu/steps.h"
 #include "learn/svm/cpu/tiles.h"
+#include "learn/svm/cpu/violators.h"
 
 #include <float.h>
 
@@ -17,10 +19,12 @@ PX_INLINE reals exponential(reals x)
     const reals rest =
         multiply_add(whole, splat(-ln2_tail), multiply_add(whole, splat(-ln2_head), x));
     real factorial = 1;
-    UNROLLED for (int i = 2; i <= TERMS; i++) factorial *= i;
+    UNROLLED
+    for (int i = 2; i <= TERMS; i++)
+        factorial *= i;
     reals sum = splat(1 / factorial);
-    UNROLLED for (int i = TERMS; i > 0; i--)
-    {
+    UNROLLED
+    for (int i = TERMS; i > 0; i--) {
         factorial /= i;
         sum = multiply_add(sum, rest, splat(1 / factorial));
     }
@@ -104,10 +108,11 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
         for (size_t i = 0; i < probes->count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probes->points->lifts[probes->picks[i]]);
-            UNROLLED for (size_t v = 0; v < ACROSS; v++) to[v] =
-                kernel_value(kernel, products[i][v], lifts[v] + lift);
+            UNROLLED
+            for (size_t v = 0; v < ACROSS; v++)
+                to[v] = kernel_value(kernel, products[i][v], lifts[v] + lift);
         }
     }
 }
 
-const px_loops PX_SIMD_NAME(px_precise) = {pack, rows, accumulate, mirror, optimise};
+const px_loops PX_SIMD_NAME(px_precise) = {pack, rows, accumulate, survey, mirror, optimise};

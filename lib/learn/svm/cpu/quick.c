@@ -1,7 +1,9 @@
 /* The loops in float, for the RBF kernel of dense points. */
 #define PX_REAL_BYTES 4
+#include "learn/svm/cpu/accumulate.h"
 #include "learn/svm/cpu/steps.h"
 #include "learn/svm/cpu/tiles.h"
+#include "learn/svm/cpu/violators.h"
 
 /* 2^x, for x up to about 0. It stops short of the subnormals, which are slow. */
 PX_INLINE reals power_of_two(reals x)
@@ -18,8 +20,9 @@ PX_INLINE reals power_of_two(reals x)
     x = greater(x, splat(-100));
     const reals rounded = x + rounder, fraction = x - (rounded - rounder);
     reals sum = splat(terms[0]);
-    UNROLLED for (size_t i = 1; i < PX_LENGTH(terms); i++) sum =
-        multiply_add(sum, fraction, splat(terms[i]));
+    UNROLLED
+    for (size_t i = 1; i < PX_LENGTH(terms); i++)
+        sum = multiply_add(sum, fraction, splat(terms[i]));
     return (reals)((words)sum + ((words)rounded << FRACTION_BITS));
 }
 
@@ -36,15 +39,17 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
     for (size_t j = first; j < end; j += PX_PANEL) {
         panel_row dots[PX_MOST_PROBES], lifts;
         multiply_panel(probes, points, j, false, dots);
-        UNROLLED for (size_t lane = 0; lane < PX_PANEL; lane++) lifts[lane / LANES][lane % LANES] =
-            (real)(scale * points->lifts[j + lane]);
+        UNROLLED
+        for (size_t lane = 0; lane < PX_PANEL; lane++)
+            lifts[lane / LANES][lane % LANES] = (real)(scale * points->lifts[j + lane]);
         for (size_t i = 0; i < count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probe_lifts[i]);
-            UNROLLED for (size_t v = 0; v < ACROSS; v++) to[v] =
-                power_of_two(multiply_add(dots[i][v], splat((real)scale), lifts[v] + lift));
+            UNROLLED
+            for (size_t v = 0; v < ACROSS; v++)
+                to[v] = power_of_two(multiply_add(dots[i][v], splat((real)scale), lifts[v] + lift));
         }
     }
 }
 
-const px_loops PX_SIMD_NAME(px_quick) = {pack, rows, accumulate, mirror, optimise};
+const px_loops PX_SIMD_NAME(px_quick) = {pack, rows, accumulate, survey, mirror, optimise};

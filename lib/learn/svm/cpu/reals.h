@@ -57,20 +57,6 @@ PX_INLINE reals multiply_add(reals a, reals b, reals c)
 #endif
 }
 
-/* PX_VECTOR_WIDTH values, as doubles. */
-PX_INLINE px_vector load_widened(const real *values)
-{
-#if PX_REAL_BYTES == 8
-    return *(const px_vector *)values;
-#elif defined PX_FOR_AVX512
-    return _mm512_cvtps_pd(_mm256_load_ps(values));
-#elif defined PX_FOR_AVX2
-    return _mm256_cvtps_pd(_mm_load_ps(values));
-#else
-    return (px_vector){values[0], values[1]};
-#endif
-}
-
 /* Halves the vector until one lane is left. */
 PX_INLINE real greatest(reals vector)
 {
@@ -79,15 +65,18 @@ PX_INLINE real greatest(reals vector)
     quarter parts[LANES / WIDTH];
     memcpy(parts, &vector, sizeof parts);
     real lanes[WIDTH];
-    UNROLLED for (size_t i = 0; i < WIDTH; i++)
-    {
+    UNROLLED
+    for (size_t i = 0; i < WIDTH; i++) {
         lanes[i] = parts[0][i];
-        UNROLLED for (size_t part = 1; part < LANES / WIDTH; part++) lanes[i] =
-            lanes[i] > parts[part][i] ? lanes[i] : parts[part][i];
+        UNROLLED
+        for (size_t part = 1; part < LANES / WIDTH; part++)
+            lanes[i] = lanes[i] > parts[part][i] ? lanes[i] : parts[part][i];
     }
-    UNROLLED for (size_t half = WIDTH / 2; half > 0; half /= 2)
-        UNROLLED for (size_t i = 0; i < half; i++) lanes[i] =
-            lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
+    UNROLLED
+    for (size_t half = WIDTH / 2; half > 0; half /= 2)
+        UNROLLED
+    for (size_t i = 0; i < half; i++)
+        lanes[i] = lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
     return lanes[0];
 }
 

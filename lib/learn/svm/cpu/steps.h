@@ -1,4 +1,4 @@
-/* SMO on a subproblem, with Fan, Chen and Lin's second-order choice; and the gradient's update. */
+/* SMO on a subproblem, with Fan, Chen and Lin's second-order choice. */
 #ifndef PX_LEARN_SVM_CPU_STEPS_H
 #define PX_LEARN_SVM_CPU_STEPS_H
 
@@ -30,7 +30,9 @@ PX_INLINE const real *matrix_row(const px_subproblem *problem, size_t seat)
 PX_INLINE words first_seats(void)
 {
     words seats;
-    UNROLLED for (size_t lane = 0; lane < LANES; lane++) seats[lane] = (word)lane;
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++)
+        seats[lane] = (word)lane;
     return seats;
 }
 
@@ -142,36 +144,10 @@ static void mirror(px_subproblem *problem, const uint32_t *seats, size_t count)
         for (size_t i = 0; i < count; i++) {
             const real *from = matrix_row(problem, seats[i]) + first;
             real *to = (real *)problem->matrix + first * PX_MATRIX_STRIDE + seats[i];
-            UNROLLED for (size_t j = 0; j < PX_PANEL; j++) to[j * PX_MATRIX_STRIDE] = from[j];
+            UNROLLED
+            for (size_t j = 0; j < PX_PANEL; j++)
+                to[j * PX_MATRIX_STRIDE] = from[j];
         }
-}
-
-PX_INLINE void accumulate_some(const void *const *rows, const double *factors, size_t count,
-                               size_t first, size_t end, double *restrict sum)
-{
-    for (size_t j = first; j < end; j += PX_VECTOR_WIDTH) {
-        px_vector total = *(px_vector *)(sum + j);
-        UNROLLED for (size_t i = 0; i < count; i++) total =
-            px_multiply_add(px_splat(factors[i]), load_widened((const real *)rows[i] + j), total);
-        *(px_vector *)(sum + j) = total;
-    }
-}
-
-static void accumulate(const void *const *rows, const double *factors, size_t count, size_t first,
-                       size_t end, double *sum)
-{
-    enum { AT_ONCE = 8 };
-    size_t i = 0;
-    for (; i + AT_ONCE <= count; i += AT_ONCE) {
-        /* Copies, which the compiler can see that no store will change. */
-        const void *some_rows[AT_ONCE];
-        double some_factors[AT_ONCE];
-        memcpy(some_rows, rows + i, sizeof some_rows);
-        memcpy(some_factors, factors + i, sizeof some_factors);
-        accumulate_some(some_rows, some_factors, AT_ONCE, first, end, sum);
-    }
-    for (; i < count; i++)
-        accumulate_some((const void *[]){rows[i]}, (double[]){factors[i]}, 1, first, end, sum);
 }
 
 #endif

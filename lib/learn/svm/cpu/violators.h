@@ -1,33 +1,51 @@
-/* The variables that are furthest from meeting the conditions of optimality. */
+/* Finds the variables that are furthest from optimal, with no sorting and no branch. */
 #ifndef PX_LEARN_SVM_CPU_VIOLATORS_H
 #define PX_LEARN_SVM_CPU_VIOLATORS_H
 
-#include "learn/svm/dual.h"
+#include "learn/svm/cpu/reals.h"
 
-enum { PX_MOST_VIOLATORS = 128 };
+PX_INLINE px_vector load_doubles(const double *values)
+{
+    return *(const px_vector *)values;
+}
 
-typedef struct {
-    double urgency;
-    uint32_t variable;
-} px_violator;
+/* The heats of one vector's lanes: every `stride`-th variable. */
+PX_INLINE void run_heats(const px_dual *dual, size_t first, size_t end, size_t stride,
+                         px_heat *heats, px_vector *faults)
+{
+    px_vector rise = px_splat(INFINITY), fall = px_splat(-INFINITY), risers = {0}, fallers = {0};
+    px_vector place = px_splat((double)first);
+    for (size_t i = first; i < end; i += stride, place += (double)stride) {
+        const px_vector gradient = load_doubles(dual->gradient + i);
+        const px_vector beta = load_doubles(dual->beta + i);
+        const px_vector rising = px_nan_where(beta >= load_doubles(dual->upper + i), gradient);
+        const px_vector falling = px_nan_where(beta <= load_doubles(dual->lower + i), gradient);
+        risers = px_select(rising < rise, place, risers);
+        fallers = px_select(falling > fall, place, fallers);
+        rise = px_lesser(rising, rise);
+        fall = px_greater(falling, fall);
+        *faults = (px_vector)((px_mask)*faults | px_unordered(gradient * 0, gradient));
+    }
+    for (size_t lane = 0; lane < PX_VECTOR_WIDTH; lane++)
+        heats[lane] = (px_heat){{rise[lane], fall[lane]},
+                                (uint32_t)risers[lane] + lane,
+                                (uint32_t)fallers[lane] + lane};
+}
 
-/* A heap, with the least urgent on top. */
-typedef struct {
-    px_violator items[PX_MOST_VIOLATORS];
-    size_t count;
-} px_violators;
-
-typedef struct {
-    px_slopes slopes;
-    size_t extremes[2];           /* the variables that have those slopes, or PX_NONE */
-    px_violators risers, fallers; /* whose urgency is -gradient, and gradient */
-} px_violations;
-
-/*
- * Finds up to `wanted` of each kind among the variables first .. end - 1, less those that are free
- * and have a seat. The slopes are those of all.
- */
-void px_find_violations(const px_dual *dual, size_t first, size_t end, const uint16_t *seat_of,
-                        size_t wanted, px_violations *found);
+static px_slopes survey(const px_dual *dual, size_t first, size_t end, size_t count, px_heat *heats)
+{
+    px_vector faults = {0};
+    for (size_t h = 0; h < count; h += PX_VECTOR_WIDTH)
+        run_heats(dual, first + h, end, count, heats + h, &faults);
+    px_slopes slopes = {INFINITY, -INFINITY};
+    for (size_t h = 0; h < count; h++) {
+        slopes.rise = heats[h].slopes.rise < slopes.rise ? heats[h].slopes.rise : slopes.rise;
+        slopes.fall = heats[h].slopes.fall > slopes.fall ? heats[h].slopes.fall : slopes.fall;
+    }
+    for (size_t lane = 0; lane < PX_VECTOR_WIDTH; lane++)
+        if (isnan(faults[lane]))
+            return (px_slopes){NAN, NAN};
+    return slopes;
+}
 
 #endif

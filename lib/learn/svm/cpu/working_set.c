@@ -1,11 +1,8 @@
 #include "learn/svm/cpu/working_set.h"
 
-#include "learn/svm/cpu/violators.h"
-
 #include <math.h>
-#include <stdlib.h>
 
-extern double px_knob[8];
+enum { MOST_HEATS = PX_SEATS / 4 };
 
 bool px_working_set_start(px_working_set *set, const px_points *points, size_t size, px_simd simd,
                           px_error *error)
@@ -63,20 +60,15 @@ static void call(px_working_set *set, size_t variable, queue *newcomers)
     }
 }
 
-/* The extremes, and those that violate clearly against the extreme of the other kind. */
-static void call_group(px_working_set *set, const px_violations *group, double tolerance,
-                       queue *newcomers)
+/* The winners of the heats that violate clearly against the extreme of the other kind. */
+static void call_winners(px_working_set *set, const px_heat *heats, size_t count, px_slopes slopes,
+                         double tolerance, queue *newcomers)
 {
-    if (!(group->slopes.fall > group->slopes.rise))
-        return;
-    call(set, group->extremes[0], newcomers);
-    call(set, group->extremes[1], newcomers);
-    for (size_t i = 0; i < group->risers.count; i++) {
-        const px_violator riser = group->risers.items[i], faller = group->fallers.items[i];
-        if (group->slopes.fall + riser.urgency > tolerance / 2)
-            call(set, riser.variable, newcomers);
-        if (faller.urgency - group->slopes.rise > tolerance / 2)
-            call(set, faller.variable, newcomers);
+    for (const px_heat *heat = heats; heat < heats + count; heat++) {
+        if (slopes.fall - heat->slopes.rise > tolerance)
+            call(set, heat->riser, newcomers);
+        if (heat->slopes.fall - slopes.rise > tolerance)
+            call(set, heat->faller, newcomers);
     }
 }
 
@@ -102,7 +94,7 @@ static void make_room(px_working_set *set, const px_dual *dual, size_t needed)
         const uint32_t member = set->members[seat];
         if (member == PX_EMPTY_SEAT)
             continue;
-        if (set->calls[seat] + (uint64_t)px_knob[4] >= set->round || is_free(dual, member))
+        if (set->calls[seat] == set->round || is_free(dual, member))
             needed++;
         else
             vacate(set, seat);
@@ -157,13 +149,12 @@ static void compute_matrix(px_working_set *set, const uint32_t *seats, size_t co
     probes->loops->mirror(problem, seats, count);
 }
 
-static void pose(px_working_set *set, const px_dual *dual, const px_violations *groups)
+static void pose(px_working_set *set, const px_dual *dual, const px_slopes *slopes)
 {
     px_subproblem *p = &set->problem;
     double levels[2] = {0};
     for (size_t group = 0; group < p->group_count; group++) {
-        const px_slopes slopes = groups[group].slopes;
-        levels[group] = isfinite(slopes.rise) ? slopes.rise : slopes.fall;
+        levels[group] = isfinite(slopes[group].rise) ? slopes[group].rise : slopes[group].fall;
     }
     for (size_t seat = 0; seat < p->extent; seat++) {
         const uint32_t member = set->members[seat];
@@ -179,21 +170,30 @@ static void pose(px_working_set *set, const px_dual *dual, const px_violations *
     }
 }
 
+/* A round costs more as the dual grows, and so is worth more newcomers. */
+static size_t heat_count(size_t size, size_t groups)
+{
+    enum { ROOTS_PER_PANEL = 24 }; /* by measurement; the optimum is flat */
+    const size_t panels = (size_t)(sqrt((double)size) / ROOTS_PER_PANEL);
+    return px_max(1, px_min(panels, MOST_HEATS / PX_PANEL) / groups) * PX_PANEL;
+}
+
 bool px_working_set_renew(px_working_set *set, const px_dual *dual, double tolerance)
 {
     px_subproblem *problem = &set->problem;
-    const size_t size = px_dual_size(dual);
+    const size_t size = px_dual_size(dual), groups = dual->separate ? 2 : 1;
     const size_t edges[] = {0, dual->separate ? dual->sides[0].count : size, size};
-    px_violations groups[2];
-    problem->group_count = dual->separate ? 2 : 1;
+    const size_t count = heat_count(size, groups);
+    px_heat heats[MOST_HEATS];
+    px_slopes slopes[2];
+    problem->group_count = groups;
     problem->gap = 0;
-    for (size_t g = 0; g < problem->group_count; g++) {
-        px_find_violations(dual, edges[g], edges[g + 1], set->seat_of,
-                           (size_t)px_knob[0] / problem->group_count, &groups[g]);
-        const double gap = groups[g].slopes.fall - groups[g].slopes.rise;
-        if (isnan(gap))
+    for (size_t g = 0; g < groups; g++) {
+        slopes[g] =
+            set->probes.loops->survey(dual, edges[g], edges[g + 1], count, heats + g * count);
+        if (isnan(slopes[g].rise))
             return false;
-        problem->gap = fmax(problem->gap, gap);
+        problem->gap = fmax(problem->gap, slopes[g].fall - slopes[g].rise);
     }
     if (problem->gap <= tolerance)
         return false;
@@ -202,12 +202,12 @@ bool px_working_set_renew(px_working_set *set, const px_dual *dual, double toler
     uint32_t seats[PX_SEATS];
     newcomers.count = 0;
     set->round++;
-    for (size_t g = 0; g < problem->group_count; g++)
-        call_group(set, &groups[g], tolerance, &newcomers);
+    for (size_t g = 0; g < groups; g++)
+        call_winners(set, heats + g * count, count, slopes[g], tolerance / 2, &newcomers);
     make_room(set, dual, newcomers.count);
     seat_newcomers(set, dual, &newcomers, seats);
     compute_matrix(set, seats, newcomers.count);
-    pose(set, dual, groups);
+    pose(set, dual, slopes);
     return true;
 }
 
