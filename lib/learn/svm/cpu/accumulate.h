@@ -23,8 +23,7 @@ PX_INLINE void accumulate_some(const void *const *rows, const double *factors, s
 {
     for (size_t j = first; j < end; j += PX_VECTOR_WIDTH) {
         px_vector total = *(px_vector *)(sum + j);
-        UNROLLED
-        for (size_t i = 0; i < count; i++)
+        UNROLL (i, count)
             total = px_multiply_add(px_splat(factors[i]), load_widened((const real *)rows[i] + j),
                                     total);
         *(px_vector *)(sum + j) = total;

@@ -13,21 +13,24 @@ PX_INLINE reals exponential(reals x)
     static const real rounder = 0x1.8p52; /* adding it leaves a whole number in the low bits */
     static const real ln2_head = 0x1.62e42feep-1, ln2_tail = 0x1.a39ef35793c76p-33;
     static const real least = -600;
-    enum { TERMS = 13 };
+    static const real taylor[] = {1.0 / 479001600,
+                                  1.0 / 39916800,
+                                  1.0 / 3628800,
+                                  1.0 / 362880,
+                                  1.0 / 40320,
+                                  1.0 / 5040,
+                                  1.0 / 720,
+                                  1.0 / 120,
+                                  1.0 / 24,
+                                  1.0 / 6,
+                                  1.0 / 2,
+                                  1,
+                                  1};
     const reals rounded = multiply_add(x, splat(M_LOG2E), splat(rounder));
     const reals whole = rounded - rounder;
     const reals rest =
         multiply_add(whole, splat(-ln2_tail), multiply_add(whole, splat(-ln2_head), x));
-    real factorial = 1;
-    UNROLLED
-    for (int i = 2; i <= TERMS; i++)
-        factorial *= i;
-    reals sum = splat(1 / factorial);
-    UNROLLED
-    for (int i = TERMS; i > 0; i--) {
-        factorial /= i;
-        sum = multiply_add(sum, rest, splat(1 / factorial));
-    }
+    const reals sum = polynomial(taylor, PX_LENGTH(taylor), rest);
     const reals power = (reals)(((words)rounded + DBL_MAX_EXP - 1) << FRACTION_BITS);
     return (reals)((words)(sum * power) & ~(words)(x < least));
 }
@@ -108,8 +111,7 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
         for (size_t i = 0; i < probes->count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probes->points->lifts[probes->picks[i]]);
-            UNROLLED
-            for (size_t v = 0; v < ACROSS; v++)
+            UNROLL (v, ACROSS)
                 to[v] = kernel_value(kernel, products[i][v], lifts[v] + lift);
         }
     }

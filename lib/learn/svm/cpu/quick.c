@@ -19,10 +19,7 @@ PX_INLINE reals power_of_two(reals x)
     static const real rounder = 0x1.8p23F; /* adding it leaves a whole number in the low bits */
     x = greater(x, splat(-100));
     const reals rounded = x + rounder, fraction = x - (rounded - rounder);
-    reals sum = splat(terms[0]);
-    UNROLLED
-    for (size_t i = 1; i < PX_LENGTH(terms); i++)
-        sum = multiply_add(sum, fraction, splat(terms[i]));
+    const reals sum = polynomial(terms, PX_LENGTH(terms), fraction);
     return (reals)((words)sum + ((words)rounded << FRACTION_BITS));
 }
 
@@ -39,14 +36,12 @@ static void rows(const px_probes *probes, const px_points *points, const uint32_
     for (size_t j = first; j < end; j += PX_PANEL) {
         panel_row dots[PX_MOST_PROBES], lifts;
         multiply_panel(probes, points, j, false, dots);
-        UNROLLED
-        for (size_t lane = 0; lane < PX_PANEL; lane++)
+        UNROLL (lane, PX_PANEL)
             lifts[lane / LANES][lane % LANES] = (real)(scale * points->lifts[j + lane]);
         for (size_t i = 0; i < count; i++) {
             reals *to = (reals *)((real *)results[i] + j);
             const reals lift = splat(probe_lifts[i]);
-            UNROLLED
-            for (size_t v = 0; v < ACROSS; v++)
+            UNROLL (v, ACROSS)
                 to[v] = power_of_two(multiply_add(dots[i][v], splat((real)scale), lifts[v] + lift));
         }
     }

@@ -22,7 +22,7 @@ typedef word words __attribute__((vector_size(PX_VECTOR_BYTES)));
 
 enum { LANES = PX_VECTOR_BYTES / PX_REAL_BYTES };
 
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLL(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
 
 PX_INLINE reals splat(real value)
 {
@@ -57,27 +57,25 @@ PX_INLINE reals multiply_add(reals a, reals b, reals c)
 #endif
 }
 
-/* Halves the vector until one lane is left. */
+/* The terms start with the highest. */
+PX_INLINE reals polynomial(const real *terms, size_t count, reals x)
+{
+    reals sum = splat(terms[0]);
+    UNROLL (i, count - 1)
+        sum = multiply_add(sum, x, splat(terms[i + 1]));
+    return sum;
+}
+
+/* Each lane meets the one opposite, at half the distance every time. */
 PX_INLINE real greatest(reals vector)
 {
-    typedef real quarter __attribute__((vector_size(16)));
-    enum { WIDTH = sizeof(quarter) / sizeof(real) };
-    quarter parts[LANES / WIDTH];
-    memcpy(parts, &vector, sizeof parts);
-    real lanes[WIDTH];
-    UNROLLED
-    for (size_t i = 0; i < WIDTH; i++) {
-        lanes[i] = parts[0][i];
-        UNROLLED
-        for (size_t part = 1; part < LANES / WIDTH; part++)
-            lanes[i] = lanes[i] > parts[part][i] ? lanes[i] : parts[part][i];
+    UNROLL (round, (size_t)__builtin_ctz(LANES)) {
+        reals opposite;
+        UNROLL (lane, LANES)
+            opposite[lane] = vector[lane ^ (LANES >> (round + 1))];
+        vector = greater(vector, opposite);
     }
-    UNROLLED
-    for (size_t half = WIDTH / 2; half > 0; half /= 2)
-        UNROLLED
-    for (size_t i = 0; i < half; i++)
-        lanes[i] = lanes[i] > lanes[i + half] ? lanes[i] : lanes[i + half];
-    return lanes[0];
+    return vector[0];
 }
 
 #endif

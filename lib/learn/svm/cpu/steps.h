@@ -30,8 +30,7 @@ PX_INLINE const real *matrix_row(const px_subproblem *problem, size_t seat)
 PX_INLINE words first_seats(void)
 {
     words seats;
-    UNROLLED
-    for (size_t lane = 0; lane < LANES; lane++)
+    UNROLL (lane, LANES)
         seats[lane] = (word)lane;
     return seats;
 }
@@ -144,8 +143,7 @@ static void mirror(px_subproblem *problem, const uint32_t *seats, size_t count)
         for (size_t i = 0; i < count; i++) {
             const real *from = matrix_row(problem, seats[i]) + first;
             real *to = (real *)problem->matrix + first * PX_MATRIX_STRIDE + seats[i];
-            UNROLLED
-            for (size_t j = 0; j < PX_PANEL; j++)
+            UNROLL (j, PX_PANEL)
                 to[j * PX_MATRIX_STRIDE] = from[j];
         }
 }

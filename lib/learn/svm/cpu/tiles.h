@@ -21,9 +21,8 @@ static void pack(px_probes *probes)
                       px_point_offset(points, probes->picks[px_min(first + i, probes->count - 1)]);
         real *to = (real *)probes->packed + first * dimension;
         for (size_t k = 0; k < dimension; k++)
-            UNROLLED
-        for (size_t i = 0; i < TILE; i++)
-            to[k * TILE + i] = from[i][k * PX_PANEL];
+            UNROLL (i, TILE)
+                to[k * TILE + i] = from[i][k * PX_PANEL];
     }
 }
 
@@ -32,27 +31,21 @@ PX_INLINE void multiply_tile(const real *tile, const panel_row *panel, size_t di
                              size_t height, bool distances, panel_row *results)
 {
     reals sums[TILE][ACROSS];
-    UNROLLED
-    for (size_t i = 0; i < height; i++)
-        UNROLLED
-    for (size_t v = 0; v < ACROSS; v++)
-        sums[i][v] = (reals){0};
+    UNROLL (i, height)
+        UNROLL (v, ACROSS)
+            sums[i][v] = (reals){0};
     for (size_t k = 0; k < dimension; k++)
-        UNROLLED
-    for (size_t i = 0; i < height; i++) {
-        const reals a = splat(tile[k * TILE + i]);
-        UNROLLED
-        for (size_t v = 0; v < ACROSS; v++) {
-            const reals b = panel[k][v];
-            sums[i][v] =
-                distances ? multiply_add(a - b, a - b, sums[i][v]) : multiply_add(a, b, sums[i][v]);
+        UNROLL (i, height) {
+            const reals a = splat(tile[k * TILE + i]);
+            UNROLL (v, ACROSS) {
+                const reals b = panel[k][v];
+                sums[i][v] = distances ? multiply_add(a - b, a - b, sums[i][v])
+                                       : multiply_add(a, b, sums[i][v]);
+            }
         }
-    }
-    UNROLLED
-    for (size_t i = 0; i < height; i++)
-        UNROLLED
-    for (size_t v = 0; v < ACROSS; v++)
-        results[i][v] = sums[i][v];
+    UNROLL (i, height)
+        UNROLL (v, ACROSS)
+            results[i][v] = sums[i][v];
 }
 
 /* `results` has a row for each of PX_MOST_PROBES. */
