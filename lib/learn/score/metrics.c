@@ -1,12 +1,12 @@
 #include "learn/score/metrics.h"
 
-#include "base/memory.h"
 #include "base/sort.h"
 #include "base/threads.h"
+#include "learn/score/buckets.h"
 
 #include <float.h>
 
-enum { ROWS_PER_THREAD = 4096 };
+enum { ROWS_PER_THREAD = 4096, ROWS_PER_BAND = 64, MOST_BANDS = 128 };
 
 const char *const px_metric_names[PX_METRIC_COUNT] = {
     [PX_ACCURACY] = "max:accuracy",
@@ -67,64 +67,90 @@ static double log_loss(const px_forecasts *f)
 }
 
 /* Mann and Whitney's count, doubled: 2 for each member above another row, and 1 for a tie. */
-static uint64_t count_wins(const double *values, const bool *is_member, const uint32_t *order,
-                           size_t count)
+typedef struct {
+    uint64_t wins, others;
+} contest;
+
+/* Enters rows that all lie above those before them. Only memory can fail. */
+static bool enter_band(contest *c, const px_forecasts *f, size_t class, const uint32_t *band,
+                       size_t count)
 {
-    uint64_t wins = 0, others_below = 0;
+    PX_AUTO(px_arena) scratch = {0};
+    double *values = PX_NEW(&scratch, double, count);
+    bool *is_member = PX_NEW(&scratch, bool, count);
+    uint32_t *order = PX_NEW(&scratch, uint32_t, count);
+    px_error ignored;
+    if (scratch.failed)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = probability_of(f, band[i], class);
+        is_member[i] = f->truths[band[i]] == class;
+    }
+    if (!px_sort_values(values, count, order, &ignored))
+        return false;
     for (size_t start = 0, end; start < count; start = end) {
         uint64_t members = is_member[order[start]];
         for (end = start + 1; end < count && values[order[end]] == values[order[start]]; end++)
             members += is_member[order[end]];
         const uint64_t others = end - start - members;
-        wins += members * (2 * others_below + others);
-        others_below += others;
+        c->wins += members * (2 * c->others + others);
+        c->others += others;
     }
-    return wins;
+    return true;
 }
 
-/* The area under the ROC curve of one class against the rest. Only memory can fail. */
-static bool find_area(const px_forecasts *f, size_t class, size_t members, double *area)
+/*
+ * The area under the ROC curve of one class against the rest. Bands of probability are sorted one
+ * at a time, which keeps the sort's memory small.
+ */
+static bool find_area(const px_forecasts *f, size_t class, double *area)
 {
+    const size_t last = px_min(f->count / ROWS_PER_BAND, MOST_BANDS - 1);
     PX_AUTO(px_arena) scratch = {0};
-    double *values = PX_NEW(&scratch, double, f->count);
-    bool *is_member = PX_NEW(&scratch, bool, f->count);
-    uint32_t *order = PX_NEW(&scratch, uint32_t, f->count);
+    uint32_t *band_of = PX_NEW(&scratch, uint32_t, f->count);
+    px_buckets bands;
     px_error ignored;
+    contest c = {0};
+    *area = NAN;
     if (scratch.failed)
         return false;
     for (size_t i = 0; i < f->count; i++) {
-        values[i] = probability_of(f, i, class);
-        is_member[i] = f->truths[i] == class;
+        const double probability = probability_of(f, i, class);
+        if (!px_is_probability(probability))
+            return true;
+        band_of[i] = (uint32_t)(probability * (double)last);
     }
-    if (!px_sort_values(values, f->count, order, &ignored))
+    if (!px_buckets_fill(&bands, (px_keys){band_of, last + 1}, f->count, &scratch, &ignored))
         return false;
-    const double wins = (double)count_wins(values, is_member, order, f->count);
-    const double pairs = (double)members * (double)(f->count - members);
-    *area = isnan(values[order[f->count - 1]]) || pairs == 0 ? NAN : wins / (2 * pairs);
+    for (size_t band = 0; band <= last; band++)
+        if (!enter_band(&c, f, class, px_bucket(&bands, band), px_bucket_size(&bands, band)))
+            return false;
+    if (c.others > 0)
+        *area = (double)c.wins / (2 * (double)c.others * (double)(f->count - c.others));
     return true;
 }
 
 bool px_grade_forecasts(const px_forecasts *forecasts, px_grades *grades, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
-    size_t *members = PX_NEW(&scratch, size_t, forecasts->classes);
+    bool *is_true = PX_NEW(&scratch, bool, forecasts->classes);
     double *areas = PX_NEW(&scratch, double, forecasts->classes);
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t i = 0; i < forecasts->count; i++)
-        members[forecasts->truths[i]]++;
+        is_true[forecasts->truths[i]] = true;
 
     bool ok = true;
     const bool large = px_part_count(forecasts->count, ROWS_PER_THREAD) > 1;
 #pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (large)
     for (size_t c = 0; c < forecasts->classes; c++)
-        ok = ok && (members[c] == 0 || find_area(forecasts, c, members[c], &areas[c]));
+        ok = ok && (!is_true[c] || find_area(forecasts, c, &areas[c]));
 
     px_sum area = {0};
     size_t true_classes = 0;
     for (size_t c = 0; c < forecasts->classes; c++) {
         px_sum_add(&area, areas[c]);
-        true_classes += members[c] > 0;
+        true_classes += is_true[c];
     }
     grades->values[PX_AUC] = mean_of(area, true_classes);
     grades->values[PX_LOG_LOSS] = log_loss(forecasts);

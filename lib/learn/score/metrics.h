@@ -35,6 +35,11 @@ typedef struct {
 /* The rows, and PX_ACCURACY to PX_F1. */
 void px_grade_classes(const px_class_count *counts, size_t classes, px_grades *grades);
 
+static inline bool px_is_probability(double value)
+{
+    return value >= 0 && value <= 1;
+}
+
 typedef struct {
     const px_matrix *probabilities;
     const size_t *columns; /* of each class; PX_NONE stands for the probability 0 */

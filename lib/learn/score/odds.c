@@ -31,11 +31,6 @@ bool px_odds_find(px_odds *odds, const px_header *header, px_confusion *confusio
     return true;
 }
 
-static bool is_probability(double value)
-{
-    return value >= 0 && value <= 1;
-}
-
 static bool lacks_label(const px_confusion *confusion, size_t verdict)
 {
     const px_verdict *v = &confusion->verdicts[verdict];
@@ -53,7 +48,7 @@ static bool read_values(const px_odds *odds, const px_rows *rows, const px_matri
         double *values = px_row(block, row);
         for (size_t j = 0; j < block->columns; j++) {
             px_parse_number(px_rows_cell(rows, row, odds->columns[j].column), &values[j]);
-            sound = sound && is_probability(values[j]);
+            sound = sound && px_is_probability(values[j]);
         }
     }
     return sound;
@@ -63,7 +58,7 @@ static void note_faults(px_odds *odds, const px_rows *rows, size_t row, const do
 {
     for (size_t j = 0; j < odds->column_count; j++) {
         odds_column *own = &odds->columns[j];
-        if (is_probability(values[j]) || own->fault.status != PX_OK)
+        if (px_is_probability(values[j]) || own->fault.status != PX_OK)
             continue;
         px_error_set(&own->fault, PX_FAILED, "\"%s\" is no probability; give a number from 0 to 1",
                      px_excerpt_of(px_rows_cell(rows, row, own->column)).text);
