@@ -9,4 +9,4 @@ lib_libcore_a_SOURCES += \
 if OPENCL
 lib_libcore_a_SOURCES += %D%/generate.c %D%/generate.h %D%/opencl.c
 endif
-UNIT_TESTS += tests/unit/evaluator.c
+UNIT_TESTS += tests/unit/evaluator.c tests/unit/walk.h

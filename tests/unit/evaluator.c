@@ -1,6 +1,7 @@
 #include "formula/evaluator.h"
 #include "base/memory.h"
 #include "unit.h"
+#include "walk.h"
 
 enum { INPUTS = 3, MOST_TARGETS = PX_OPERATION_COUNT };
 
@@ -18,20 +19,6 @@ static void trial_free(trial *t)
     px_matrix_free(&t->scenarios);
 }
 
-/* The slow twin: every node in turn, for one candidate in one scenario. */
-static void walk(const px_graph *graph, const double *x, const double *z, double *values)
-{
-    for (size_t ref = 0; ref < graph->count; ref++) {
-        const px_node *node = &graph->nodes[ref];
-        const px_ref *in = node->operands;
-        values[ref] = node->operation == PX_CONSTANT   ? node->value
-                      : node->operation == PX_VARIABLE ? x[in[0]]
-                      : node->operation == PX_UNCERTAIN
-                          ? z[in[0]]
-                          : px_apply(node->operation, values[in[0]], values[in[1]], values[in[2]]);
-    }
-}
-
 static bool agree(double found, double expected, double tolerance)
 {
     return same_number(found, expected) || fabs(found - expected) <= tolerance * fabs(expected);
@@ -42,7 +29,8 @@ static void predict(const trial *t, size_t candidate, px_reduction reduction, do
                     double *expected)
 {
     for (size_t s = 0; s < t->scenarios.rows; s++) {
-        walk(&t->graph, px_row(&t->candidates, candidate), px_row(&t->scenarios, s), values);
+        walk(&t->graph, t->graph.count, px_row(&t->candidates, candidate), px_row(&t->scenarios, s),
+             values);
         for (size_t k = 0; k < t->target_count; k++) {
             const double value = values[t->targets[k].node];
             if (reduction == PX_OUTCOMES) {

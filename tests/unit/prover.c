@@ -2,6 +2,7 @@
 #include "formula/problem.h"
 #include "formula/proof/queue.h"
 #include "unit.h"
+#include "walk.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -50,15 +51,7 @@ static double outcome(const px_graph *graph, px_ref target, const double *x, con
 {
     static double values[1024];
     EXPECT(target < PX_LENGTH(values), "the formula is too long");
-    for (size_t ref = 0; ref <= target; ref++) {
-        const px_node *node = &graph->nodes[ref];
-        const px_ref *in = node->operands;
-        values[ref] = node->operation == PX_CONSTANT   ? node->value
-                      : node->operation == PX_VARIABLE ? x[in[0]]
-                      : node->operation == PX_UNCERTAIN
-                          ? z[in[0]]
-                          : px_apply(node->operation, values[in[0]], values[in[1]], values[in[2]]);
-    }
+    walk(graph, target + 1, x, z, values);
     return values[target];
 }
 
