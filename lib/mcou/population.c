@@ -40,24 +40,32 @@ bool px_read_factors(const px_rows *rows, const px_factors *factors, const px_co
     return true;
 }
 
+bool px_load_more_factors(px_reader *reader, const px_factors *factors, const px_columns *columns,
+                          px_demand demand, px_rows *rows, px_matrix *values, px_error *error)
+{
+    PX_AUTO(px_matrix) block = {0};
+    if (!px_reader_next(reader, rows, error))
+        return false;
+    if (rows->count == 0)
+        return values->rows > 0 ||
+               px_fail(error, "%s: a header but no rows", px_reader_header(reader)->file);
+    if (rows->count > INT32_MAX - values->rows)
+        return px_fail(error, "%s: more than %d rows", rows->file, INT32_MAX);
+    return px_read_factors(rows, factors, columns, demand, &block, error) &&
+           px_matrix_append(values, &block, error);
+}
+
 bool px_load_factors(const char *path, const px_reader_options *options, const px_factors *factors,
                      px_demand demand, px_matrix *values, px_error *error)
 {
     PX_AUTO(px_columns) columns = {0};
-    PX_AUTO(px_matrix) block = {0};
     PX_AUTO_POINTER(px_reader) reader = px_reader_open(&path, 1, options, error);
     if (!reader || !px_find_factors(px_reader_header(reader), factors, &columns, error))
         return false;
-    for (px_rows rows; px_reader_next(reader, &rows, error);) {
+    for (px_rows rows;
+         px_load_more_factors(reader, factors, &columns, demand, &rows, values, error);)
         if (rows.count == 0)
-            return values->rows > 0 ||
-                   px_fail(error, "%s: a header but no rows", px_reader_header(reader)->file);
-        if (rows.count > INT32_MAX - values->rows)
-            return px_fail(error, "%s: more than %d rows", rows.file, INT32_MAX);
-        if (!px_read_factors(&rows, factors, &columns, demand, &block, error) ||
-            !px_matrix_append(values, &block, error))
-            return false;
-    }
+            return true;
     return false;
 }
 

@@ -18,7 +18,12 @@ PX_MUST_USE bool px_read_factors(const px_rows *rows, const px_factors *factors,
                                  const px_columns *columns, px_demand demand, px_matrix *values,
                                  px_error *error);
 
-/* The same for a whole file, which must have a row. */
+/* Reads the next `rows`, and appends their values. It fails at the end if there have been none. */
+PX_MUST_USE bool px_load_more_factors(px_reader *reader, const px_factors *factors,
+                                      const px_columns *columns, px_demand demand, px_rows *rows,
+                                      px_matrix *values, px_error *error);
+
+/* The same for a whole file. */
 PX_MUST_USE bool px_load_factors(const char *path, const px_reader_options *options,
                                  const px_factors *factors, px_demand demand, px_matrix *values,
                                  px_error *error);

@@ -21,10 +21,8 @@ bool px_read_weights(const px_rows *rows, size_t column, px_matrix *weights, px_
     return true;
 }
 
-static bool check_loaded(const px_conditions *conditions, const char *file, px_error *error)
+static bool check_weights(const px_conditions *conditions, const char *file, px_error *error)
 {
-    if (conditions->scenarios.rows == 0)
-        return px_fail(error, "%s: a header but no rows", file);
     double total = 0;
     for (size_t i = 0; i < conditions->weights.rows; i++)
         total += conditions->weights.values[i];
@@ -46,15 +44,12 @@ bool px_conditions_load(px_conditions *conditions, const px_problem *problem, co
         (weight && !px_header_find(header, px_span_of(weight), &weight_column, error)))
         return false;
     px_warn_of_unread_params(problem, header, options->monitor);
-    for (px_rows rows; px_reader_next(reader, &rows, error);) {
+    for (px_rows rows; px_load_more_factors(reader, &problem->uncertain, &columns, PX_MUST_EXIST,
+                                            &rows, &conditions->scenarios, error);) {
         if (rows.count == 0)
-            return check_loaded(conditions, header->file, error);
-        if (rows.count > INT32_MAX - conditions->scenarios.rows)
-            return px_fail(error, "%s: more than %d rows", rows.file, INT32_MAX);
-        if (!px_read_factors(&rows, &problem->uncertain, &columns, PX_MUST_EXIST, &block, error) ||
-            !px_matrix_append(&conditions->scenarios, &block, error) ||
-            (weight && !(px_read_weights(&rows, weight_column, &block, error) &&
-                         px_matrix_append(&conditions->weights, &block, error))))
+            return check_weights(conditions, header->file, error);
+        if (weight && !(px_read_weights(&rows, weight_column, &block, error) &&
+                        px_matrix_append(&conditions->weights, &block, error)))
             return false;
     }
     return false;
