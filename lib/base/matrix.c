@@ -36,6 +36,17 @@ bool px_matrix_gather(px_matrix *result, const px_matrix *matrix, const uint32_t
     return true;
 }
 
+bool px_matrix_cut(px_matrix *result, const px_matrix *matrix, const uint32_t *rows, size_t count,
+                   size_t first, size_t columns, px_error *error)
+{
+    if (!px_matrix_resize(result, count, columns, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        memcpy(px_row(result, i), px_row(matrix, rows ? rows[i] : i) + first,
+               columns * sizeof(double));
+    return true;
+}
+
 void px_matrix_keep(px_matrix *matrix, const bool *keep)
 {
     size_t kept = 0;

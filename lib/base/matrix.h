@@ -39,6 +39,10 @@ PX_MUST_USE bool px_matrix_append(px_matrix *matrix, const px_matrix *more, px_e
 PX_MUST_USE bool px_matrix_gather(px_matrix *result, const px_matrix *matrix, const uint32_t *rows,
                                   size_t count, px_error *error);
 
+/* The same for `columns` columns from `first` on. With no list, it takes the first `count` rows. */
+PX_MUST_USE bool px_matrix_cut(px_matrix *result, const px_matrix *matrix, const uint32_t *rows,
+                               size_t count, size_t first, size_t columns, px_error *error);
+
 /* Drops the rows whose flag is false. */
 void px_matrix_keep(px_matrix *matrix, const bool *keep);
 

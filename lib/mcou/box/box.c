@@ -81,13 +81,9 @@ static bool select_places(const px_box *box, const px_matrix *candidates, size_t
         if (!px_agenda_is_excess(box->agenda, target) ||
             !(px_row(&verdicts->values, row)[target] <= 0))
             s->rows[count++] = row;
-    if (!px_matrix_gather(&s->candidates, candidates, s->rows, count, error) ||
-        !px_matrix_resize(&s->places, count, factors, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        memcpy(px_row(&s->places, i), px_place_of(verdicts, s->rows[i], target),
-               factors * sizeof(double));
-    return true;
+    return px_matrix_gather(&s->candidates, candidates, s->rows, count, error) &&
+           px_matrix_cut(&s->places, &verdicts->places, s->rows, count, target * factors, factors,
+                         error);
 }
 
 static bool worsen(px_box *box, const selection *s, px_verdicts *verdicts, px_error *error)

@@ -81,15 +81,6 @@ static bool follow_up(px_box *box, const px_matrix *candidates, size_t row, cons
     return px_box_search(box, &candidate, NULL, &own, error);
 }
 
-static bool copy_columns(px_matrix *copy, const px_matrix *matrix, size_t columns, px_error *error)
-{
-    if (!px_matrix_resize(copy, matrix->rows, columns, error))
-        return false;
-    for (size_t row = 0; row < matrix->rows; row++)
-        memcpy(px_row(copy, row), px_row(matrix, row), columns * sizeof(double));
-    return true;
-}
-
 static bool is_corrected(const px_certifier *c, const double *before, const double *after)
 {
     const px_agenda *agenda = c->box->agenda;
@@ -106,8 +97,9 @@ bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdict
     const px_agenda *agenda = certifier->box->agenda;
     PX_AUTO(px_matrix) values = {0}, places = {0};
     const size_t targets = certifier->claim.target_count;
-    if (!copy_columns(&values, &verdicts->values, targets, error) ||
-        !copy_columns(&places, &verdicts->places, targets * certifier->box->nominal.columns, error))
+    const size_t rows = verdicts->values.rows, factors = certifier->box->nominal.columns;
+    if (!px_matrix_cut(&values, &verdicts->values, NULL, rows, 0, targets, error) ||
+        !px_matrix_cut(&places, &verdicts->places, NULL, rows, 0, targets * factors, error))
         return false;
     scale_excesses(agenda, &values, PX_LACK_SCALE);
     if (!px_prove(certifier->prover, candidates, &values, &places, &verdicts->bounds, error))

@@ -32,21 +32,11 @@ static void penalise(const px_agenda *agenda, size_t target, const px_matrix *va
     }
 }
 
-static bool copy_places(const px_verdicts *verdicts, size_t target, px_matrix *places,
-                        px_error *error)
-{
-    const size_t factors = verdicts->places.columns / verdicts->values.columns;
-    if (!px_matrix_resize(places, verdicts->places.rows, factors, error))
-        return false;
-    for (size_t row = 0; row < places->rows; row++)
-        memcpy(px_row(places, row), px_place_of(verdicts, row, target), factors * sizeof(double));
-    return true;
-}
-
 bool px_score_with_clearance(px_box *box, const px_matrix *candidates, const px_verdicts *verdicts,
                              px_matrix *scores, px_error *error)
 {
     const px_agenda *agenda = box->agenda;
+    const size_t factors = box->nominal.columns;
     PX_AUTO(px_matrix) nudged = {0}, places = {0}, values = {0};
     if (!px_agenda_score(agenda, &verdicts->values, scores, error))
         return false;
@@ -54,7 +44,8 @@ bool px_score_with_clearance(px_box *box, const px_matrix *candidates, const px_
         if (!nudge(&agenda->problem->variables, candidates, sense, &nudged, error))
             return false;
         for (size_t t = px_agenda_slack(agenda, 0); t < agenda->count; t++) {
-            if (!copy_places(verdicts, t, &places, error) ||
+            if (!px_matrix_cut(&places, &verdicts->places, NULL, nudged.rows, t * factors, factors,
+                               error) ||
                 !px_box_evaluate(box, &nudged, &places, &values, error))
                 return false;
             penalise(agenda, t, &verdicts->values, &values, scores);
