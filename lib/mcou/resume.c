@@ -100,10 +100,9 @@ static bool has_the_right_shape(const px_search *s)
 {
     const px_problem *p = s->problem;
     const px_evolution *e = &s->evolution;
-    const size_t history = p->variables.count + p->criteria.count + (p->constraints.count > 0) + 2;
     return e->population.rows == s->population && e->population.columns == p->variables.count &&
            e->scores.rows == s->population && e->scores.columns == p->criteria.count + 1 &&
-           (s->past.rows == 0 || s->past.columns == history);
+           (s->past.rows == 0 || s->past.columns == px_history_width(p));
 }
 
 static bool refuse_inconsistent(const px_search *s, px_error *error)

@@ -40,12 +40,10 @@ static bool write_history(px_search *s, const px_matrix *rows, px_error *error)
 static bool record_generation(px_search *s, px_error *error)
 {
     const px_evolution *e = &s->evolution;
-    const size_t width =
-        e->population.columns + e->scores.columns - 1 + (s->problem->constraints.count > 0) + 2;
     PX_AUTO(px_matrix) rows = {0};
     if (!s->history && s->past.rows == 0)
         return true;
-    if (!px_matrix_resize(&rows, e->population.rows, width, error))
+    if (!px_matrix_resize(&rows, e->population.rows, px_history_width(s->problem), error))
         return false;
     for (size_t member = 0; member < rows.rows; member++) {
         double *rest = describe_member(s, member, px_row(&rows, member));

@@ -40,6 +40,13 @@ PX_MUST_USE bool px_search_run(px_search *search, const px_matrix *initial, px_e
 PX_MUST_USE bool px_search_front(px_search *search, px_writer *writer, px_matrix *front,
                                  px_error *error);
 
+/* The history's columns: variables, criteria, any violation, generation and rank. */
+static inline size_t px_history_width(const px_problem *problem)
+{
+    return problem->variables.count + problem->criteria.count + (problem->constraints.count > 0) +
+           2;
+}
+
 void px_search_free(px_search *search);
 
 /* resume.c: the search's state, to and from its checkpoint. */
