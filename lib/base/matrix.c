@@ -56,6 +56,17 @@ void px_matrix_keep(px_matrix *matrix, const bool *keep)
     matrix->rows = kept;
 }
 
+void px_limits_widen(px_limits *limits, const px_matrix *matrix, size_t column)
+{
+    double low = limits->low, high = limits->high;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const double value = px_row(matrix, row)[column];
+        low = isfinite(value) && value < low ? value : low;
+        high = isfinite(value) && value > high ? value : high;
+    }
+    *limits = (px_limits){low, high};
+}
+
 void px_matrix_free(px_matrix *matrix)
 {
     free(matrix->values);

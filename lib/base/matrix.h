@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 typedef struct {
     double *values;
     size_t rows, columns;
@@ -45,6 +47,15 @@ PX_MUST_USE bool px_matrix_cut(px_matrix *result, const px_matrix *matrix, const
 
 /* Drops the rows whose flag is false. */
 void px_matrix_keep(px_matrix *matrix, const bool *keep);
+
+/* The range of some finite values. */
+typedef struct {
+    double low, high;
+} px_limits;
+#define PX_NO_LIMITS ((px_limits){INFINITY, -INFINITY})
+
+/* Makes the limits take in the finite values of a column. */
+void px_limits_widen(px_limits *limits, const px_matrix *matrix, size_t column);
 
 void px_matrix_free(px_matrix *matrix);
 

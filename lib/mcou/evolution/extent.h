@@ -4,8 +4,6 @@
 
 #include "base/matrix.h"
 
-#include <math.h>
-
 /* Halves cannot overflow. Both are 0 if no value is finite. */
 typedef struct {
     double half_low, half_width;
@@ -13,12 +11,9 @@ typedef struct {
 
 static inline px_extent px_extent_of(const px_matrix *matrix, size_t column)
 {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t row = 0; row < matrix->rows; row++) {
-        const double value = px_row(matrix, row)[column];
-        low = isfinite(value) && value < low ? value : low;
-        high = isfinite(value) && value > high ? value : high;
-    }
+    px_limits limits = PX_NO_LIMITS;
+    px_limits_widen(&limits, matrix, column);
+    const double low = limits.low, high = limits.high;
     return low <= high ? (px_extent){low / 2, high / 2 - low / 2} : (px_extent){0};
 }
 

@@ -94,7 +94,7 @@ static bool choose_reference(const px_survey *s, const px_monitor *monitor, doub
 {
     px_limits extents[PX_MOST_CRITERIA];
     for (size_t j = 0; j < s->criteria->count; j++) {
-        extents[j] = PX_NO_EXTENT;
+        extents[j] = PX_NO_LIMITS;
         for (const group *g = s->groups; g < s->groups + s->group_count; g++)
             px_limits_widen(&extents[j], &g->front.points, j);
     }

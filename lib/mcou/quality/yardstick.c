@@ -23,18 +23,9 @@ bool px_reference_parse(const char *list, const px_criteria *criteria, double *r
                          found, criteria->count);
 }
 
-void px_limits_widen(px_limits *extent, const px_matrix *points, size_t column)
-{
-    for (size_t i = 0; i < points->rows; i++) {
-        const double value = px_row(points, i)[column];
-        extent->best = isfinite(value) && value < extent->best ? value : extent->best;
-        extent->worst = isfinite(value) && value > extent->worst ? value : extent->worst;
-    }
-}
-
 static double beyond(px_limits extent)
 {
-    const double best = extent.best, worst = extent.worst;
+    const double best = extent.low, worst = extent.high;
     if (best > worst)
         return 0;
     /* A criterion that does not vary gets a side of 1, which leaves the volume as it is. */

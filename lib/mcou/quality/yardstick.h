@@ -9,14 +9,6 @@
 PX_MUST_USE bool px_reference_parse(const char *list, const px_criteria *criteria,
                                     double *reference, px_error *error);
 
-/* The range of a criterion's finite values. */
-typedef struct {
-    double best, worst;
-} px_limits;
-#define PX_NO_EXTENT ((px_limits){INFINITY, -INFINITY})
-
-void px_limits_widen(px_limits *extent, const px_matrix *points, size_t column);
-
 /* A tenth of each extent beyond its worst end. The monitor is told. */
 PX_MUST_USE bool px_reference_choose(const px_limits *extents, const px_criteria *criteria,
                                      const px_monitor *monitor, double *reference, px_error *error);
