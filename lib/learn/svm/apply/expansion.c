@@ -90,32 +90,3 @@ void px_expansion_free(px_expansion *e)
         px_probes_free(&e->blocks[i].probes);
     px_arena_free(&e->arena);
 }
-
-bool px_reckon(px_reckoner *r, const px_svm *svm, size_t machine, const px_points *tile,
-               px_simd simd, void *scratch, double *sums, px_error *error)
-{
-    const px_machine *m = &svm->machines[machine];
-    memset(sums, 0, tile->count * sizeof *sums);
-    for (size_t first = 0; first < m->count; first += BLOCK) {
-        const size_t count = px_min(BLOCK, m->count - first);
-        if (!px_points_make(&r->vectors, tile->frame, PX_PRECISE, &svm->vectors, m->vectors + first,
-                            0, count, error) ||
-            (!r->probes.points && !px_probes_start(&r->probes, &r->vectors, simd, error)))
-            return false;
-        pick_first(&r->probes, count);
-        compute_kernel(&r->probes, tile, scratch);
-
-        px_term terms[BLOCK];
-        for (uint32_t i = 0; i < count; i++)
-            terms[i] = (px_term){.coefficient = m->coefficients[first + i], .probe = i};
-        px_lane_loops_for(simd)->add_terms[PX_PRECISE](terms, count, scratch,
-                                                       (px_sums){sums, tile->count, tile->count});
-    }
-    return true;
-}
-
-void px_reckoner_free(px_reckoner *r)
-{
-    px_probes_free(&r->probes);
-    px_points_free(&r->vectors);
-}

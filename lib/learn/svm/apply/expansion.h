@@ -27,17 +27,4 @@ void px_expansion_sum(const px_expansion *expansion, const px_points *tile, void
 
 void px_expansion_free(px_expansion *expansion);
 
-/* Works one machine out at a time, holding only a block of its vectors. Start it zeroed. */
-typedef struct {
-    px_points vectors;
-    px_probes probes;
-} px_reckoner;
-
-/* For a dense and precise tile. The sums have the very bits that an expansion's would. */
-PX_MUST_USE bool px_reckon(px_reckoner *reckoner, const px_svm *svm, size_t machine,
-                           const px_points *tile, px_simd simd, void *scratch, double *sums,
-                           px_error *error);
-
-void px_reckoner_free(px_reckoner *reckoner);
-
 #endif

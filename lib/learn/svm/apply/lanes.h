@@ -31,16 +31,16 @@ typedef struct {
 typedef struct {
     size_t classes;
     const double *biases; /* a decision is the machine's sum plus this */
-    const px_leeway *margins;
+    const px_leeway *leeways;
     double *wins, *losses; /* room for a panel of each class */
 } px_poll;
 
 typedef struct {
-    /*
-     * For each precision: adds coefficient * values[probe * PX_TILE + lane] to the term's machine.
-     * Doubles are added one by one, so it does not matter how the terms are cut up.
-     */
+    /* For each precision: adds coefficient * values[probe * PX_TILE + lane] to a machine. */
     void (*add_terms[2])(const px_term *terms, size_t count, const void *values, px_sums sums);
+
+    /* The sum of ((a - b) / divisor)^2. The divisors may be NULL. */
+    double (*distance)(const double *a, const double *b, const double *divisors, size_t count);
 
     /* For one panel: the class that wins the vote, or NaN if the errors could change that. */
     void (*poll)(const px_poll *poll, px_sums sums, const double *errors, double *winners);

@@ -1,8 +1,10 @@
 #include "learn/svm/apply/predictor.h"
 
 #include "base/threads.h"
+#include "learn/svm/apply/expansion.h"
 #include "learn/svm/apply/linear.h"
-#include "learn/svm/apply/rule.h"
+#include "learn/svm/apply/probability.h"
+#include "learn/svm/apply/screen.h"
 #include "learn/svm/opencl/decider.h"
 
 #include <omp.h>
@@ -18,6 +20,7 @@ enum { DESK_ROOM = 1 << 18, CREW_ROOM = 1 << 25, BATCH_ROOM = 1 << 23 };
 struct px_predictor {
     px_rule rule;
     px_points vectors;
+    px_simd simd;
 
     /* One of these makes the sums. */
     px_decider *decider;
@@ -55,20 +58,15 @@ static bool make_vectors(px_predictor *p, px_precision precision, px_error *erro
                           error);
 }
 
-/* Floats will do where only the winner is wanted, and they would seldom leave it open. */
 static bool try_quick(px_predictor *p, px_error *error)
 {
-    px_rule *rule = &p->rule;
-    const px_svm *svm = rule->svm;
-    if (svm->kernel.shape != PX_RBF || rule->frame.sparse || !px_svm_labels(svm->type) ||
-        rule->extras.probabilities || rule->extras.decisions)
-        return true;
-    px_leeway *margins = PX_NEW(&p->arena, px_leeway, svm->machine_count);
+    const px_svm *svm = p->rule.svm;
+    px_leeway *leeways = PX_NEW(&p->arena, px_leeway, svm->machine_count);
     double *errors = PX_NEW(&p->arena, double, svm->vectors.rows);
     if (!px_arena_check(&p->arena, error) || !make_vectors(p, PX_QUICK, error))
         return false;
-    if (px_set_margins(margins, svm, &p->vectors, errors))
-        rule->margins = margins;
+    if (px_find_leeways(leeways, svm, &p->vectors, errors))
+        p->rule.leeways = leeways;
     return true;
 }
 
@@ -88,7 +86,9 @@ static bool prepare_rule(px_predictor *p, const px_scaling *scaling, bool collap
         return make_vectors(p, PX_PRECISE, error) &&
                px_add_shift(rule->biases, svm, &p->vectors, error);
     }
-    return try_quick(p, error) && (rule->margins || make_vectors(p, PX_PRECISE, error));
+    if (px_may_screen(rule) && !try_quick(p, error))
+        return false;
+    return rule->leeways || make_vectors(p, PX_PRECISE, error);
 }
 
 static size_t panels_within(size_t room, size_t each_row)
@@ -107,7 +107,7 @@ static bool prepare_sums(px_predictor *p, px_opencl *opencl, bool collapsed, px_
                (p->decider = px_decider_new(opencl, svm, &p->vectors, error));
     }
     if (!collapsed)
-        return px_expansion_start(&p->expansion, svm, &p->vectors, p->rule.simd, error);
+        return px_expansion_start(&p->expansion, svm, &p->vectors, p->simd, error);
     p->weights = PX_NEW(&p->arena, double, svm->machine_count * svm->vectors.columns);
     if (!px_arena_check(&p->arena, error))
         return false;
@@ -122,7 +122,8 @@ px_predictor *px_predictor_new(const px_svm *svm, const px_scaling *scaling, px_
     if (!p)
         return NULL;
     bool collapsed = svm->kernel.shape == PX_LINEAR && px_is_worth_collapsing(svm);
-    p->rule = (px_rule){.svm = svm, .extras = extras, .simd = compute->simd};
+    p->rule = (px_rule){.svm = svm, .extras = extras, .loops = px_lane_loops_for(compute->simd)};
+    p->simd = compute->simd;
     p->row_work = work_of_row(svm, collapsed);
     px_opencl *opencl = px_compute_choose(
         compute, (px_job){.core_seconds = (double)rows * (double)p->row_work / WORK_PER_SECOND});
@@ -139,17 +140,35 @@ px_predictor *px_predictor_new(const px_svm *svm, const px_scaling *scaling, px_
     return ready;
 }
 
+static bool furnish(px_desk *desk, const px_predictor *p, px_error *error)
+{
+    const px_svm *svm = p->rule.svm;
+    const size_t features = p->rule.leeways ? svm->vectors.columns : 0;
+    px_arena *arena = &desk->arena;
+    desk->kernel = PX_NEW(arena, double, PX_TILE_ROOM);
+    desk->sums = PX_NEW(arena, double, p->decider ? 0 : svm->machine_count * p->lanes);
+    desk->decisions = PX_NEW(arena, double, svm->machine_count);
+    desk->coupling =
+        PX_NEW(arena, double, p->rule.extras.probabilities ? px_coupling_room(svm) : 0);
+    desk->votes = PX_NEW(arena, double, px_candidates(svm));
+    desk->wins = PX_NEW(arena, double, px_candidates(svm) * PX_PANEL);
+    desk->losses = PX_NEW(arena, double, px_candidates(svm) * PX_PANEL);
+    desk->row = PX_NEW(arena, double, features);
+    desk->vector = PX_NEW(arena, double, features);
+    return px_arena_check(arena, error);
+}
+
 static bool sum_on_cpu(const px_predictor *p, px_desk *desk, px_tile *tile, px_error *error)
 {
-    if (!px_points_make(&desk->tile, &p->rule.frame, p->vectors.precision, tile->data, NULL,
+    if (!px_points_make(&desk->points, &p->rule.frame, p->vectors.precision, tile->data, NULL,
                         tile->first, tile->count, error))
         return false;
-    tile->points = desk->tile;
-    tile->sums = (px_sums){desk->sums, desk->tile.count, desk->tile.count};
+    tile->points = desk->points;
+    tile->sums = (px_sums){desk->sums, desk->points.count, desk->points.count};
     if (p->weights)
-        px_weigh(p->weights, p->rule.svm->machine_count, &desk->tile, tile->sums);
+        px_weigh(p->weights, p->rule.svm->machine_count, &desk->points, tile->sums);
     else
-        px_expansion_sum(&p->expansion, &desk->tile, desk->kernel, tile->sums);
+        px_expansion_sum(&p->expansion, &desk->points, desk->kernel, tile->sums);
     return true;
 }
 
@@ -157,7 +176,7 @@ static bool sum_on_cpu(const px_predictor *p, px_desk *desk, px_tile *tile, px_e
 static bool apply_to_tile(const px_predictor *p, px_desk *desk, px_tile *tile, size_t place,
                           px_error *error)
 {
-    if (!desk->kernel && !px_desk_start(desk, &p->rule, p->decider ? 0 : p->lanes, error))
+    if (!desk->kernel && !furnish(desk, p, error))
         return false;
     if (p->decider) {
         tile->points = px_points_from(&p->batch, place);
@@ -165,7 +184,14 @@ static bool apply_to_tile(const px_predictor *p, px_desk *desk, px_tile *tile, s
     } else if (!sum_on_cpu(p, desk, tile, error)) {
         return false;
     }
-    return px_rule_apply(&p->rule, desk, tile, error);
+    if (tile->data->columns > p->rule.frame.dimension)
+        px_fade_tile(&p->rule, tile);
+    if (p->rule.leeways)
+        px_screen_tile(&p->rule, desk, tile);
+    else
+        for (size_t lane = 0; lane < tile->count; lane++)
+            px_conclude(&p->rule, desk, tile, lane);
+    return true;
 }
 
 static bool apply_to_batch(px_predictor *p, const px_data *data, size_t first, size_t count,
@@ -217,8 +243,10 @@ void px_predictor_free(px_predictor *p)
 {
     if (!p)
         return;
-    for (size_t i = 0; p->desks && i < p->desk_count; i++)
-        px_desk_free(&p->desks[i]);
+    for (size_t i = 0; p->desks && i < p->desk_count; i++) {
+        px_points_free(&p->desks[i].points);
+        px_arena_free(&p->desks[i].arena);
+    }
     px_decider_free(p->decider);
     px_expansion_free(&p->expansion);
     px_points_free(&p->batch);

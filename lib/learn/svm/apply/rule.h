@@ -2,30 +2,35 @@
 #ifndef PX_LEARN_SVM_APPLY_RULE_H
 #define PX_LEARN_SVM_APPLY_RULE_H
 
-#include "learn/svm/apply/expansion.h"
+#include "learn/svm/apply/lanes.h"
 #include "learn/svm/apply/predictor.h"
 
 typedef struct {
     const px_svm *svm;
     px_extras extras;
-    px_simd simd;
+    const px_lane_loops *loops;
     px_frame frame;
     double *biases;     /* a decision is the machine's sum plus this */
-    px_leeway *margins; /* NULL unless the sums are quick */
+    px_leeway *leeways; /* NULL unless the sums are quick */
 } px_rule;
 
-/* Whether it predicts by a vote, and not by the decision itself. */
-static inline bool px_svm_labels(px_svm_type type)
+/* The classes among which a vote decides. One class has an inside and an outside. */
+static inline size_t px_candidates(const px_svm *svm)
 {
-    return px_svm_classifies(type) || type == PX_ONE_CLASS;
+    return svm->type == PX_ONE_CLASS ? 2 : px_svm_classifies(svm->type) ? svm->class_count : 0;
+}
+
+static inline double px_prediction_for(const px_svm *svm, double winner)
+{
+    return svm->type == PX_ONE_CLASS ? 1 - 2 * winner : winner;
 }
 
 /* One thread's memory. */
 typedef struct {
-    px_points tile, doubtful;
-    px_reckoner reckoner;
-    void *kernel; /* PX_TILE_ROOM doubles */
-    double *sums, *decisions, *wins, *losses, *coupling;
+    px_points points;
+    double *kernel, *sums, *decisions, *coupling;
+    double *votes, *wins, *losses; /* of each candidate: for a row, and for a panel */
+    double *row, *vector;          /* their features, where the sums are quick */
     px_arena arena;
 } px_desk;
 
@@ -38,16 +43,11 @@ typedef struct {
     px_sums sums;
 } px_tile;
 
-/* Fills in a zeroed desk, with sums for so many lanes. */
-PX_MUST_USE bool px_desk_start(px_desk *desk, const px_rule *rule, size_t lanes, px_error *error);
-void px_desk_free(px_desk *desk);
+/* The factor by which a row's features beyond the vectors' shrink its values of the kernel. */
+double px_fade(const px_frame *frame, const px_data *data, size_t row);
+void px_fade_tile(const px_rule *rule, const px_tile *tile);
 
-/* Fills in the margins, and says whether they are narrow enough to settle most rows. */
-bool px_set_margins(px_leeway *margins, const px_svm *svm, const px_points *vectors,
-                    double *errors);
-
-/* Writes the tile's results. From quick sums they are what precise ones would have given. */
-PX_MUST_USE bool px_rule_apply(const px_rule *rule, px_desk *desk, const px_tile *tile,
-                               px_error *error);
+/* Writes a row's results, from sums that are good enough for them. */
+void px_conclude(const px_rule *rule, const px_desk *desk, const px_tile *tile, size_t lane);
 
 #endif

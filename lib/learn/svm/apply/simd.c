@@ -75,6 +75,21 @@ static void add_precise(const px_term *terms, size_t count, const void *values, 
         add_doubles(terms, terms + count, values, sums, first, PX_PANEL);
 }
 
+static double distance(const double *a, const double *b, const double *divisors, size_t count)
+{
+    double sum = 0;
+    if (divisors) {
+#pragma omp simd reduction(+ : sum)
+        for (size_t k = 0; k < count; k++)
+            sum += (a[k] - b[k]) / divisors[k] * ((a[k] - b[k]) / divisors[k]);
+    } else {
+#pragma omp simd reduction(+ : sum)
+        for (size_t k = 0; k < count; k++)
+            sum += (a[k] - b[k]) * (a[k] - b[k]);
+    }
+    return sum;
+}
+
 PX_INLINE px_vector one_where(px_mask mask)
 {
     return (px_vector)(mask & (px_mask)px_splat(1));
@@ -89,11 +104,11 @@ static void count_votes(const px_poll *poll, px_sums sums, const px_vector *erro
     for (size_t a = 0, m = 0; a < poll->classes; a++)
         for (size_t b = a + 1; b < poll->classes; b++, m++) {
             const px_vector *sum = (const px_vector *)px_sums_of(sums, m);
-            const px_leeway margin = poll->margins[m];
+            const px_leeway leeway = poll->leeways[m];
             const double bias = poll->biases[m];
             EACH_VECTOR (v, PANEL) {
                 const px_vector decision = sum[v] + bias;
-                const px_vector doubt = margin.fixed + margin.factor * errors[v];
+                const px_vector doubt = leeway.fixed + leeway.factor * errors[v];
                 const px_vector for_a = one_where((px_mask)(decision > doubt));
                 const px_vector for_b = one_where((px_mask)(decision < -doubt));
                 wins[a * PANEL + v] += for_a;
@@ -125,4 +140,6 @@ static void take_poll(const px_poll *poll, px_sums sums, const double *errors, d
 }
 
 const px_lane_loops PX_SIMD_NAME(px_lane_loops) = {
-    .add_terms = {[PX_QUICK] = add_quick, [PX_PRECISE] = add_precise}, .poll = take_poll};
+    .add_terms = {[PX_QUICK] = add_quick, [PX_PRECISE] = add_precise},
+    .distance = distance,
+    .poll = take_poll};
