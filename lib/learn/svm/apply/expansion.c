@@ -13,40 +13,32 @@ typedef struct px_vector_block {
     size_t term_count;
 } block;
 
-static void pick_first(px_probes *probes, size_t count)
+static px_term term_of(const px_svm *svm, size_t machine, size_t i, px_precision precision)
 {
-    uint32_t picks[BLOCK];
-    for (uint32_t i = 0; i < count; i++)
-        picks[i] = i;
-    px_probes_pick(probes, picks, count);
+    const px_machine *m = &svm->machines[machine];
+    px_term term = {.probe = m->vectors[i] % BLOCK, .machine = (uint32_t)machine};
+    if (precision == PX_QUICK)
+        term.coefficient.quick = (float)m->coefficients[i];
+    else
+        term.coefficient.precise = m->coefficients[i];
+    return term;
 }
 
-static void compute_kernel(const px_probes *probes, const px_points *tile, void *values)
+static bool deal_terms(px_expansion *e, const px_svm *svm, px_precision precision, px_error *error)
 {
-    void *rows[BLOCK];
-    for (size_t i = 0; i < probes->count; i++)
-        rows[i] = (char *)values + i * PX_TILE * px_value_size(tile->precision);
-    px_gram_rows(probes, tile, 0, tile->count, rows);
-}
-
-static bool deal_terms(px_expansion *e, const px_svm *svm, px_error *error)
-{
-    const px_machine *end = svm->machines + svm->machine_count;
-    for (const px_machine *machine = svm->machines; machine < end; machine++)
-        for (size_t i = 0; i < machine->count; i++)
-            e->blocks[machine->vectors[i] / BLOCK].term_count++;
+    for (size_t m = 0; m < svm->machine_count; m++)
+        for (size_t i = 0; i < svm->machines[m].count; i++)
+            e->blocks[svm->machines[m].vectors[i] / BLOCK].term_count++;
     for (block *b = e->blocks; b < e->blocks + e->block_count; b++) {
         b->terms = PX_NEW(&e->arena, px_term, b->term_count);
         b->term_count = 0;
     }
     if (!px_arena_check(&e->arena, error))
         return false;
-    for (const px_machine *machine = svm->machines; machine < end; machine++)
-        for (size_t i = 0; i < machine->count; i++) {
-            block *b = &e->blocks[machine->vectors[i] / BLOCK];
-            b->terms[b->term_count++] =
-                (px_term){machine->coefficients[i], machine->vectors[i] % BLOCK,
-                          (uint32_t)(machine - svm->machines)};
+    for (size_t m = 0; m < svm->machine_count; m++)
+        for (size_t i = 0; i < svm->machines[m].count; i++) {
+            block *b = &e->blocks[svm->machines[m].vectors[i] / BLOCK];
+            b->terms[b->term_count++] = term_of(svm, m, i, precision);
         }
     return true;
 }
@@ -68,18 +60,24 @@ bool px_expansion_start(px_expansion *e, const px_svm *svm, const px_points *vec
         if (!px_probes_start(&b->probes, &b->vectors, simd, error))
             return false;
     }
+    uint32_t picks[BLOCK];
+    for (uint32_t i = 0; i < BLOCK; i++)
+        picks[i] = i;
 #pragma omp parallel for num_threads(px_part_count(blocks, BLOCKS_PER_THREAD))
     for (size_t i = 0; i < blocks; i++)
-        pick_first(&e->blocks[i].probes, px_min(BLOCK, count - i * BLOCK));
-    return deal_terms(e, svm, error);
+        px_probes_pick(&e->blocks[i].probes, picks, px_min(BLOCK, count - i * BLOCK));
+    return deal_terms(e, svm, vectors->precision, error);
 }
 
 void px_expansion_sum(const px_expansion *e, const px_points *tile, void *scratch, px_sums sums)
 {
+    void *rows[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++)
+        rows[i] = (char *)scratch + i * PX_TILE * px_value_size(tile->precision);
     for (size_t m = 0; m < e->machine_count; m++)
         memset(px_sums_of(sums, m), 0, sums.lanes * sizeof *sums.values);
     for (const block *b = e->blocks; b < e->blocks + e->block_count; b++) {
-        compute_kernel(&b->probes, tile, scratch);
+        px_gram_rows(&b->probes, tile, 0, tile->count, rows);
         e->loops->add_terms[tile->precision](b->terms, b->term_count, scratch, sums);
     }
 }

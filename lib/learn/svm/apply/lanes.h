@@ -19,7 +19,10 @@ static inline double *px_sums_of(px_sums sums, size_t machine)
 }
 
 typedef struct {
-    double coefficient;
+    union {
+        float quick;
+        double precise;
+    } coefficient;
     uint32_t probe, machine;
 } px_term;
 

@@ -15,6 +15,16 @@ enum {
 
 #define EACH_VECTOR(v, count) _Pragma("GCC unroll 8") for (size_t v = 0; v < (count); v++)
 
+/* Fusing changes no result, since quick sums only settle what is beyond doubt. */
+PX_INLINE floats multiply_add(floats a, floats b, floats c)
+{
+#ifdef PX_HAS_FMA
+    return PX_FLOAT_INTRINSIC(fmadd)(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /* A machine's run of terms is short, so it is summed in floats before it is widened. */
 PX_INLINE void add_floats(const px_term *term, const px_term *end, const float *values,
                           px_sums sums, size_t first, size_t lanes)
@@ -24,9 +34,9 @@ PX_INLINE void add_floats(const px_term *term, const px_term *end, const float *
         floats run[REGISTERS] = {0};
         do {
             const floats *row = (const floats *)(values + (size_t)term->probe * PX_TILE + first);
-            const float coefficient = (float)term->coefficient;
+            const floats coefficient = term->coefficient.quick - (floats){0};
             EACH_VECTOR (v, lanes / FLOATS)
-                run[v] += coefficient * row[v];
+                run[v] = multiply_add(coefficient, row[v], run[v]);
         } while (++term < end && term->machine == machine);
 
         float narrow[FLOAT_STRIP] __attribute__((aligned(PX_VECTOR_BYTES)));
@@ -50,7 +60,7 @@ PX_INLINE void add_doubles(const px_term *term, const px_term *end, const double
         do {
             const double *row = values + (size_t)term->probe * PX_TILE + first;
             EACH_VECTOR (v, lanes / DOUBLES)
-                run[v] += term->coefficient * ((const px_vector *)row)[v];
+                run[v] += term->coefficient.precise * ((const px_vector *)row)[v];
         } while (++term < end && term->machine == machine);
         EACH_VECTOR (v, lanes / DOUBLES)
             sum[v] = run[v];
