@@ -1,6 +1,6 @@
 # Runs every sample.
 
-SAMPLES = beam damper deck policies quadratic
+SAMPLES = beam cancer damper deck hyperspectral iris policies quadratic
 
 all clean: $(SAMPLES)
 
