@@ -56,13 +56,19 @@ static bool run(px_app *app, const void *context, px_error *error)
     if (choice.test_share == 0)
         choice.test_share = USUAL_TEST_SHARE;
     PX_AUTO(px_split) split = {0};
+    app->reading.accepts_sparse = true;
     const px_header *header = px_app_open_input(app, error);
     if (!header || !px_split_open(&split, header, &choice, error))
         return false;
+    const bool is_sparse = px_reader_is_sparse(app->reader);
+    if (is_sparse && (app->where || app->reading.source_column || app->writer.excel))
+        return px_fail_usage(error, "%s: --where, --source and --excel are not for sparse files",
+                             header->file);
     for (px_rows rows; px_app_read(app, &rows, error);) {
         if (rows.count == 0)
             return deal_and_write(app, &split, outputs, error);
-        if (!px_split_add(&split, &rows, error))
+        if (!px_split_add(&split, &rows, is_sparse ? px_reader_sparse_rows(app->reader) : NULL,
+                          error))
             return false;
     }
     return false;

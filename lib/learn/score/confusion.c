@@ -7,10 +7,10 @@ static bool add_label(px_confusion *c, const px_rows *rows, size_t row, px_usage
 {
     const size_t column = c->key.items[usage];
     const px_span cell = px_rows_cell(rows, row, column);
-    const bool had_words = c->glossary.has_words;
+    const bool had_words = c->glossary.words > 0;
     if (!px_glossary_add(&c->glossary, cell, usage, label, error))
         return false;
-    if (c->glossary.has_words && !had_words) {
+    if (c->glossary.words > 0 && !had_words) {
         px_error_set(&c->first_word, PX_FAILED, "\"%s\" %s", px_excerpt_of(cell).text,
                      px_number_complaint(cell));
         px_rows_blame(rows, row, column, &c->first_word);

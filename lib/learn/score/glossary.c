@@ -22,7 +22,7 @@ bool px_glossary_add(px_glossary *glossary, px_span label, px_usage usage, uint3
         const bool is_number = term->reading == PX_NUMBER;
         glossary->numbers[usage] += is_number;
         glossary->has_fractions |= is_number && fmod(term->value, 1) != 0;
-        glossary->has_words |= term->reading > PX_MISSING;
+        glossary->words += term->reading > PX_MISSING;
     }
     term->occurs[usage] = true;
     return true;
@@ -60,7 +60,7 @@ static bool is_respelling(const px_term *truth, const px_term *other)
 static bool names_class(const px_glossary *g, size_t label)
 {
     const px_term *term = &g->terms[label];
-    if (term->reading == PX_MISSING && (!g->has_words || !*px_names_get(&g->labels, label).bytes))
+    if (term->reading == PX_MISSING && (g->words == 0 || !*px_names_get(&g->labels, label).bytes))
         return false;
     return term->occurs[PX_AS_TRUTH] || term->occurs[PX_AS_PREDICTION];
 }

@@ -24,8 +24,9 @@ typedef struct {
     size_t capacity;
 
     /* What the two columns hold. */
-    bool has_words, has_fractions;
-    size_t numbers[PX_USAGE_COUNT];
+    size_t numbers[PX_USAGE_COUNT]; /* different ones, in each */
+    size_t words;                   /* likewise, but summed */
+    bool has_fractions;
 
     size_t class_count, *spellings; /* once settled: a label of each class */
 } px_glossary;

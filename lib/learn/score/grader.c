@@ -40,7 +40,7 @@ static bool turn_to_numbers(px_grader *g, size_t groups, px_error *error)
     const px_confusion *c = &g->confusion;
     g->task = PX_REGRESS;
     g->guessed = true;
-    if (c->glossary.has_words)
+    if (c->glossary.words > 0)
         return refuse_word(g, c->first_word, error);
     if (!reserve_groups(g, groups, error))
         return false;
@@ -65,8 +65,10 @@ static bool predicts_a_heading(const px_grader *g)
 
 static bool looks_measured(const px_glossary *glossary)
 {
-    return glossary->has_fractions || glossary->numbers[PX_AS_TRUTH] > MOST_NUMBERED_CLASSES ||
-           glossary->numbers[PX_AS_PREDICTION] > MOST_NUMBERED_CLASSES;
+    const size_t truths = glossary->numbers[PX_AS_TRUTH],
+                 predictions = glossary->numbers[PX_AS_PREDICTION];
+    return truths + predictions > glossary->words &&
+           (glossary->has_fractions || px_max(truths, predictions) > MOST_NUMBERED_CLASSES);
 }
 
 static bool add_labels(px_grader *g, const px_rows *rows, px_keys groups, px_error *error)

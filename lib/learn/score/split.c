@@ -1,8 +1,11 @@
 #include "learn/score/split.h"
 
 #include "learn/score/deal.h"
+#include "table/number.h"
 
 #include <stdlib.h>
+
+enum { BYTES_PER_WRITE = 1 << 16 };
 
 bool px_split_open(px_split *split, const px_header *header, const px_split_choice *choice,
                    px_error *error)
@@ -25,10 +28,21 @@ static bool number_rows(px_split_key *key, const px_rows *rows, size_t first, px
     return px_rows_group(rows, &key->columns, &key->names, key->numbers + first, error);
 }
 
-bool px_split_add(px_split *split, const px_rows *rows, px_error *error)
+static void add_line(px_text *lines, const px_sparse_row *row)
+{
+    px_text_put(lines, px_numeral_of(row->label).text);
+    for (const px_pair *pair = row->pairs; pair < row->pairs + row->count; pair++)
+        px_text_format(lines, " %u:%s", pair->index, px_numeral_of(pair->value).text);
+    px_text_put(lines, "\n");
+}
+
+bool px_split_add(px_split *split, const px_rows *rows, const px_sparse_row *sparse,
+                  px_error *error)
 {
     const size_t first = split->table.row_count;
-    return px_table_append(&split->table, rows, error) &&
+    for (size_t row = 0; sparse && row < rows->count; row++)
+        add_line(&split->lines, &sparse[row]);
+    return px_text_check(&split->lines, error) && px_table_append(&split->table, rows, error) &&
            number_rows(&split->classes, rows, first, error) &&
            number_rows(&split->groups, rows, first, error);
 }
@@ -142,9 +156,29 @@ static bool write_block(const px_rows *block, const uint32_t *parts, px_split_pa
     return px_writer_write(writer, &own, NULL, error);
 }
 
+static bool write_lines(const px_split *split, px_split_part part, px_output *output,
+                        px_error *error)
+{
+    PX_AUTO(px_text) text = {0};
+    px_span rest = px_text_span(&split->lines);
+    for (size_t row = 0; rest.length > 0; row++) {
+        const px_span line = px_span_take_line(&rest);
+        if (split->parts[row] == part)
+            px_text_add(&text, (px_span){line.bytes, line.length + 1});
+        if (text.length < BYTES_PER_WRITE && rest.length > 0)
+            continue;
+        if (!px_text_check(&text, error) || !px_output_write(output, px_text_span(&text), error))
+            return false;
+        text.length = 0;
+    }
+    return true;
+}
+
 bool px_split_write(const px_split *split, px_split_part part, px_writer *writer, px_error *error)
 {
     const px_table *table = &split->table;
+    if (split->lines.length > 0)
+        return write_lines(split, part, writer->output, error);
     if (!px_writer_pass_all(writer, split->header, error))
         return false;
     for (size_t i = 0, first = 0; i < table->block_count; first += table->blocks[i++].count)
@@ -165,6 +199,7 @@ void px_split_free(px_split *split)
     free_key(&split->classes);
     free_key(&split->groups);
     px_table_free(&split->table);
+    px_text_free(&split->lines);
     free(split->parts);
     *split = (px_split){0};
 }
