@@ -67,13 +67,13 @@ static void dots_to_distances(const px_probes *probes, px_entries point, double 
                               double *dots)
 {
     static const double farthest = 1e4; /* an exponent, which leaves the result 12 digits */
-    for (size_t i = 0; i < probes->count; i++, dots += PX_PANEL) {
+    for (size_t i = 0; i < probes->count; i++) {
         const double lifts = probes->points->lifts[probes->picks[i]] + lift;
         if (-gamma * lifts < farthest)
-            *dots = -2 * (*dots + lifts);
+            dots[i] = -2 * (dots[i] + lifts);
         else
-            *dots = px_sparse_distance(px_data_entries(&probes->points->sparse, probes->picks[i]),
-                                       point);
+            dots[i] = px_sparse_distance(px_data_entries(&probes->points->sparse, probes->picks[i]),
+                                         point);
     }
 }
 
@@ -81,13 +81,15 @@ static void multiply_sparse(const px_probes *probes, const px_points *points, co
                             panel_row *results)
 {
     const px_svm_kernel kernel = points->frame->kernel;
-    memset(results, 0, probes->count * sizeof *results);
     for (size_t lane = 0; lane < PX_PANEL; lane++) {
         const px_entries point = px_data_entries(&points->sparse, places[lane]);
-        double *column = (double *)results + lane;
-        px_postings_multiply(&probes->postings, point, column, PX_PANEL);
+        double column[PX_MOST_PROBES];
+        memset(column, 0, probes->count * sizeof *column);
+        px_postings_multiply(&probes->postings, point, column);
         if (kernel.shape == PX_RBF)
             dots_to_distances(probes, point, points->lifts[places[lane]], kernel.gamma, column);
+        for (size_t i = 0; i < probes->count; i++)
+            results[i][lane / LANES][lane % LANES] = column[i];
     }
 }
 
