@@ -6,9 +6,9 @@ enum { SIZE = 4 * PX_PANEL };
 
 typedef struct {
     px_engine engine;
-    double kernel[SIZE][SIZE];
-    _Alignas(64) double lower[SIZE], upper[SIZE], linear[SIZE], beta[SIZE], gradient[SIZE];
     px_dual dual;
+    _Alignas(64) double lower[SIZE], upper[SIZE], linear[SIZE], beta[SIZE], gradient[SIZE];
+    double kernel[SIZE][SIZE];
 } problem;
 
 static bool multiply(px_engine *engine, size_t worker, const px_dual *dual, const double *vector,

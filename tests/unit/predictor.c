@@ -30,10 +30,10 @@ static void trial_free(trial *t)
     px_matrix_free(&t->results);
 }
 
-static void append(px_data *data, double *values, size_t count)
+static void append(px_data *data, const double *values, size_t count)
 {
     if (data->storage != PX_SPARSE) {
-        const px_matrix row = {.values = values, .rows = 1, .columns = count};
+        const px_matrix row = {.values = (double *)values, .rows = 1, .columns = count};
         EXPECT(px_data_append(data, &row, &failure), "%s", failure.message);
         return;
     }
@@ -269,8 +269,8 @@ START_TEST(far_rows_get_the_bias_or_no_number)
     const recipe r = {PX_C_SVC, _i ? PX_POLYNOMIAL : PX_RBF, 3, 60, 4, .share = 1};
     PX_AUTO(trial) t = {.random = px_random_stream(3, 0)};
     draw_trial(&t, &r, 20);
-    for (double far = 1e3; far < 1e301; far *= 1e9)
-        append(&t.rows, (double[]){far, 0, -far, 1}, r.features);
+    for (int power = 3; power <= 300; power += 9)
+        append(&t.rows, (double[]){pow(10, power), 0, -pow(10, power), 1}, r.features);
     if (r.shape == PX_RBF) {
         check_trial(&t, 1e-10);
         return;

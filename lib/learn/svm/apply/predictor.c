@@ -1,3 +1,7 @@
+/*
+ * A thread takes a tile of rows, makes each machine's sums for it, and turns them into results.
+ * On a device the sums are made for a whole batch first.
+ */
 #include "learn/svm/apply/predictor.h"
 
 #include "base/threads.h"
@@ -20,7 +24,6 @@ enum { DESK_ROOM = 1 << 18, CREW_ROOM = 1 << 25, BATCH_ROOM = 1 << 23 };
 struct px_predictor {
     px_rule rule;
     px_points vectors;
-    px_simd simd;
 
     /* One of these makes the sums. */
     px_decider *decider;
@@ -81,6 +84,7 @@ static bool prepare_rule(px_predictor *p, const px_scaling *scaling, bool collap
         return false;
     for (size_t m = 0; m < svm->machine_count; m++)
         rule->biases[m] = -svm->machines[m].rho;
+    /* With no lifts the sums are w.v, whether they come from the weights or the vectors. */
     if (svm->kernel.shape == PX_LINEAR && (collapsed || px_is_balanced(svm))) {
         rule->frame.lifted = false;
         return make_vectors(p, PX_PRECISE, error) &&
@@ -91,23 +95,25 @@ static bool prepare_rule(px_predictor *p, const px_scaling *scaling, bool collap
     return rule->leeways || make_vectors(p, PX_PRECISE, error);
 }
 
-static size_t panels_within(size_t room, size_t each_row)
+/* How many things of a size fit into the room. One always must. */
+static size_t fitting(size_t room, size_t size)
 {
-    return px_max(1, room / px_max(1, each_row) / PX_PANEL);
+    return px_max(1, room / px_max(1, size));
 }
 
-static bool prepare_sums(px_predictor *p, px_opencl *opencl, bool collapsed, px_error *error)
+static bool prepare_sums(px_predictor *p, px_opencl *opencl, px_simd simd, bool collapsed,
+                         px_error *error)
 {
     const px_svm *svm = p->rule.svm;
     if (opencl) {
         const size_t each_row = svm->machine_count + width_of(&svm->vectors);
-        p->batch_rows = PX_PANEL * panels_within(BATCH_ROOM, each_row);
+        p->batch_rows = PX_PANEL * fitting(BATCH_ROOM, PX_PANEL * each_row);
         p->batch_sums = PX_NEW(&p->arena, double, p->batch_rows * svm->machine_count);
         return px_arena_check(&p->arena, error) &&
                (p->decider = px_decider_new(opencl, svm, &p->vectors, error));
     }
     if (!collapsed)
-        return px_expansion_start(&p->expansion, svm, &p->vectors, p->simd, error);
+        return px_expansion_start(&p->expansion, svm, &p->vectors, simd, error);
     p->weights = PX_NEW(&p->arena, double, svm->machine_count * svm->vectors.columns);
     if (!px_arena_check(&p->arena, error))
         return false;
@@ -123,17 +129,16 @@ px_predictor *px_predictor_new(const px_svm *svm, const px_scaling *scaling, px_
         return NULL;
     bool collapsed = svm->kernel.shape == PX_LINEAR && px_is_worth_collapsing(svm);
     p->rule = (px_rule){.svm = svm, .extras = extras, .loops = px_lane_loops_for(compute->simd)};
-    p->simd = compute->simd;
     p->row_work = work_of_row(svm, collapsed);
     px_opencl *opencl = px_compute_choose(
         compute, (px_job){.core_seconds = (double)rows * (double)p->row_work / WORK_PER_SECOND});
     collapsed &= !opencl;
 
-    p->lanes = px_min(PX_TILE, PX_PANEL * panels_within(DESK_ROOM, svm->machine_count));
-    p->desk_count = px_min(px_thread_count(),
-                           panels_within(CREW_ROOM, svm->machine_count * p->lanes / PX_PANEL));
+    p->lanes = px_min(PX_TILE, PX_PANEL * fitting(DESK_ROOM, PX_PANEL * svm->machine_count));
+    p->desk_count = px_min(px_thread_count(), fitting(CREW_ROOM, p->lanes * svm->machine_count));
     p->desks = PX_NEW(&p->arena, px_desk, p->desk_count);
-    if (!prepare_rule(p, scaling, collapsed, error) || !prepare_sums(p, opencl, collapsed, error))
+    if (!prepare_rule(p, scaling, collapsed, error) ||
+        !prepare_sums(p, opencl, compute->simd, collapsed, error))
         return NULL;
     px_predictor *ready = p;
     p = NULL;
