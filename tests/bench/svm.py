@@ -77,11 +77,18 @@ def trainer(data, device):
     return "svm-smo", "-q", "--device", device, *settings, "-o", "ours.model", tables(data)[0]
 
 
+def run_afresh(*command):
+    """To replace a file, a tool would first wait for the disk, which no peer does."""
+    for name in (command[command.index("-o") + 1], "stats.csv"):
+        Path(name).unlink(missing_ok=True)
+    return run(*command, "--stats", "stats.csv")
+
+
 def ours(data, device):
     """Like svm-predict, the timed run writes nothing but the predictions."""
-    train = run(*trainer(data, device), "--stats", "stats.csv")
+    train = run_afresh(*trainer(data, device))
     applier = ("model-apply", "--device", device, "ours.model", tables(data)[1])
-    apply = run(*applier, "--only", "-o", "ours.csv", "--stats", "stats.csv")
+    apply = run_afresh(*applier, "--only", "-o", "ours.csv")
     predicted = Path("ours.csv").read_text().splitlines()[1:]
     truth = [line.rsplit(",", 1)[1] for line in Path(tables(data)[1]).read_text().splitlines()[1:]]
     return {
@@ -196,7 +203,7 @@ def svm_reading():
 
     def read():
         """At this tolerance the solver is content with its start, so the model is tiny."""
-        timing = run(*trainer(data, "cpu"), "--tolerance", 1000, "--stats", "stats.csv")
+        timing = run_afresh(*trainer(data, "cpu"), "--tolerance", 1000)
         with open("stats.csv") as stats:
             rows = int(next(csv.DictReader(stats))["rows"])
         return {"read": timing.seconds - timing.inner, "rows": rows}

@@ -21,7 +21,8 @@ from pathlib import Path
 import numpy as np
 from measure import available, require
 
-TABLES = Path(os.environ.get("PESSIMAX_DATA", "$PESSIMAX_DATA")).resolve() / "data"
+OUTSIDE = os.environ.get("PESSIMAX_DATA")
+TABLES = Path(os.path.abspath(OUTSIDE) if OUTSIDE else "$PESSIMAX_DATA") / "data"
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 FASHION_TRAINING_ROWS = 60_000
 
