@@ -108,6 +108,7 @@ static bool connect_device(px_opencl *opencl, const description *device, px_erro
         opencl->layout = device->is_cpu ? PX_LAYOUT_WIDE : PX_LAYOUT_TILED;
     opencl->group_size =
         px_min(largest_group, opencl->layout == PX_LAYOUT_WIDE ? WIDE_GROUP : TILED_GROUP);
+    opencl->largest_group = largest_group;
     opencl->local_memory = local_memory;
     opencl->largest_buffer = largest_buffer;
     opencl->units = units;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_KERNELS = 4 };
+enum { MOST_KERNELS = 4, MOST_ARGUMENTS = 32 };
 
 struct px_built_program {
     struct px_built_program *older;
@@ -91,9 +91,10 @@ static bool build(const px_opencl *opencl, struct px_built_program *built, px_er
                                             : px_opencl_check(code, "build a kernel", error);
 }
 
-static bool enqueue(const px_opencl *opencl, cl_kernel kernel, const px_launch *launch,
+static bool enqueue(const px_opencl *opencl, px_routine routine, const px_launch *launch,
                     cl_uint count, px_error *error)
 {
+    cl_kernel kernel = routine.kernel;
     cl_uint index = 0;
     cl_int code = clSetKernelArg(kernel, index++, sizeof count, &count);
     for (size_t i = 1; i < launch->number_count && code == CL_SUCCESS; i++)
@@ -101,8 +102,8 @@ static bool enqueue(const px_opencl *opencl, cl_kernel kernel, const px_launch *
     for (size_t i = 0; i < launch->buffer_count && code == CL_SUCCESS; i++)
         code = clSetKernelArg(kernel, index++, sizeof(cl_mem), &launch->buffers[i]->memory);
 
-    /* One group size for all launches, since PoCL compiles anew for each. */
-    const size_t group[] = {opencl->group_size, 1};
+    /* One group size for all of a kernel's launches, since PoCL compiles anew for each. */
+    const size_t group[] = {routine.group_size, 1};
     const size_t items[] = {px_divide_up(launch->items[0], group[0]) * group[0], launch->items[1]};
     if (code == CL_SUCCESS)
         code = clEnqueueNDRangeKernel(opencl->queue, kernel, 2, NULL, items, group, 0, NULL, NULL);
@@ -149,7 +150,7 @@ static bool find_kernel(px_opencl *opencl, const px_launch *launch, cl_kernel *k
     built->kernels[i].name = launch->name;
     /* Drivers finish compiling at the first launch, so make one with nothing to do. */
     return px_opencl_check(code, "create a kernel", error) &&
-           enqueue(opencl, *kernel, launch, 0, error) &&
+           enqueue(opencl, (px_routine){*kernel, opencl->group_size}, launch, 0, error) &&
            px_opencl_check(clFinish(opencl->queue), "run a kernel", error);
 }
 
@@ -161,7 +162,72 @@ bool px_opencl_launch(px_opencl *opencl, const px_launch *launch, px_error *erro
     px_compute_end(opencl->compute);
     const bool found = find_kernel(opencl, launch, &kernel, error);
     px_compute_begin(opencl->compute);
-    return found && enqueue(opencl, kernel, launch, launch->numbers[0], error);
+    return found && enqueue(opencl, (px_routine){kernel, opencl->group_size}, launch, launch->numbers[0], error);
+}
+
+/* Launches it with nothing to do, as find_kernel() does. */
+static bool rehearse(const px_opencl *opencl, px_routine routine, size_t number_count,
+                     px_error *error)
+{
+    static const cl_uint zeros[MOST_ARGUMENTS];
+    static const px_buffer nothing;
+    const px_buffer *buffers[MOST_ARGUMENTS];
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
+        buffers[i] = &nothing;
+    cl_uint count = number_count;
+    clGetKernelInfo(routine.kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    const px_launch launch = {.numbers = zeros,
+                              .number_count = number_count,
+                              .buffers = buffers,
+                              .buffer_count = px_min(count, MOST_ARGUMENTS) - number_count,
+                              .items = {1, 1}};
+    return enqueue(opencl, routine, &launch, 0, error) &&
+           px_opencl_check(clFinish(opencl->queue), "run a kernel", error);
+}
+
+bool px_routine_make(px_opencl *opencl, px_routine *routine, const char *source, const char *name,
+                     size_t number_count, size_t group_size, px_error *error)
+{
+    px_compute_end(opencl->compute);
+    const struct px_built_program *built = find_program(opencl, source, error);
+    cl_int code = CL_SUCCESS;
+    if (built)
+        *routine = (px_routine){clCreateKernel(built->program, name, &code), group_size};
+    const bool made = built && px_opencl_check(code, "create a kernel", error) &&
+                      rehearse(opencl, *routine, number_count, error);
+    px_compute_begin(opencl->compute);
+    return made;
+}
+
+bool px_routine_start(px_opencl *opencl, const px_routine *routine, const px_launch *launch,
+                      px_error *error)
+{
+    return enqueue(opencl, *routine, launch, launch->numbers[0], error);
+}
+
+void px_routine_free(px_routine *routine)
+{
+    if (routine->kernel)
+        clReleaseKernel(routine->kernel);
+    *routine = (px_routine){0};
+}
+
+bool px_branch_open(px_opencl *branch, const px_opencl *opencl, px_error *error)
+{
+    cl_int code;
+    *branch = *opencl;
+    branch->programs = NULL;
+    branch->queue = clCreateCommandQueue(opencl->context, opencl->device, 0, &code);
+    return px_opencl_check(code, "open a queue", error);
+}
+
+void px_branch_close(px_opencl *branch)
+{
+    if (branch->queue) {
+        clFinish(branch->queue);
+        clReleaseCommandQueue(branch->queue);
+    }
+    *branch = (px_opencl){0};
 }
 
 void px_opencl_forget_programs(px_opencl *opencl)

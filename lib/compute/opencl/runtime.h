@@ -1,4 +1,4 @@
-/* Buffers and kernels on an open OpenCL device, for the files named opencl.c. */
+/* Buffers and kernels on an open OpenCL device, for the files and folders named opencl. */
 #ifndef PX_COMPUTE_OPENCL_RUNTIME_H
 #define PX_COMPUTE_OPENCL_RUNTIME_H
 
@@ -9,6 +9,8 @@
 
 /* The files of kernels/, embedded by the build. */
 extern const char px_kernel_formula[], px_kernel_pessimism[], px_kernel_dominators[];
+extern const char px_kernel_svm[], px_kernel_svm_rows[], px_kernel_svm_cache[],
+    px_kernel_svm_choose[], px_kernel_svm_solve[];
 
 struct px_opencl {
     px_compute *compute;
@@ -17,7 +19,7 @@ struct px_opencl {
     cl_command_queue queue;
     bool is_cpu;
     px_layout layout; /* never auto */
-    size_t group_size, local_memory, largest_buffer, units;
+    size_t group_size, largest_group, local_memory, largest_buffer, units;
     size_t vector_width; /* in doubles */
     struct px_built_program *programs;
 };
@@ -52,6 +54,25 @@ typedef struct {
 
 /* Builds the source the first time that it is seen, off the clock. */
 PX_MUST_USE bool px_opencl_launch(px_opencl *opencl, const px_launch *launch, px_error *error);
+
+/* For loops of short launches, and for threads: a kernel that is started without any waiting. */
+typedef struct {
+    cl_kernel kernel;
+    size_t group_size;
+} px_routine;
+
+/* Builds the source as px_opencl_launch() does. The kernel takes so many numbers, then buffers. */
+PX_MUST_USE bool px_routine_make(px_opencl *opencl, px_routine *routine, const char *source,
+                                 const char *name, size_t number_count, size_t group_size,
+                                 px_error *error);
+/* The launch needs no source or name. */
+PX_MUST_USE bool px_routine_start(px_opencl *opencl, const px_routine *routine,
+                                  const px_launch *launch, px_error *error);
+void px_routine_free(px_routine *routine);
+
+/* The same device with a queue of its own, on which one thread may use buffers and routines. */
+PX_MUST_USE bool px_branch_open(px_opencl *branch, const px_opencl *opencl, px_error *error);
+void px_branch_close(px_opencl *branch);
 
 void px_opencl_forget_programs(px_opencl *opencl);
 
