@@ -53,9 +53,8 @@ INLINE void find_faller(local const seats *s, global const value *block, uint pa
         const lanes slope = load_lanes(s->gradient + i) - least;
         const lanes curvature = own + load_lanes(s->diagonal + i) - 2 * load_row(block, padded, riser, i);
         const lanes drop = slope * slope / (curvature > 0 ? curvature : (lanes)LEAST_CURVATURE);
-        note_least(found,
-                   allows(load_lanes(s->moves + i), FALL << shift) & (slope > 0) ? -drop : (lanes)INFINITY,
-                   place);
+        const mask fits = allows(load_lanes(s->moves + i), FALL << shift) & (slope > 0);
+        note_least(found, fits ? -drop : (lanes)INFINITY, place);
         place += (double)(get_local_size(0) * LANES);
     }
 }

@@ -9,3 +9,4 @@ endif
 KERNELS += \
 	$(srcdir)/kernels/svm.cl $(srcdir)/kernels/svm_cache.cl $(srcdir)/kernels/svm_choose.cl \
 	$(srcdir)/kernels/svm_rows.cl $(srcdir)/kernels/svm_solve.cl
+UNIT_TESTS += tests/unit/svm_opencl.c

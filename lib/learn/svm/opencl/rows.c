@@ -25,7 +25,7 @@ static bool fill_transposed(px_opencl *opencl, px_device_lists *lists, const px_
         return false;
 
     /* Each list is filled from its end, which leaves the ends as the starts. */
-    for (size_t i = 0; i < entries; i++)
+    for (size_t i = data->starts[0]; i < entries; i++)
         starts[data->indices[i]]++;
     for (size_t feature = 0; feature < dimension; feature++)
         starts[feature + 1] += starts[feature];
