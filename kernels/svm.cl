@@ -51,7 +51,11 @@ typedef IN_LANES(long) mask;
 
 #define NONE UINT_MAX
 
-/* These three are laid out as in lib/learn/svm/opencl/program.h. */
+/* These are laid out as in lib/learn/svm/opencl/program.h. */
+typedef struct {
+    uint point, slot;
+} order;
+
 typedef struct {
     double gamma, coef0;
     uint shape, degree;

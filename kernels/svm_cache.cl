@@ -30,12 +30,12 @@ INLINE uint evict(const directory *d, uint hand, local uint *turns)
 }
 
 /* Copies the ordered points into panels, and fills the last with repeats. */
-INLINE void pack(global const uint2 *orders, uint count, uint dimension,
-                 global const value *restrict panels, global value *restrict packed)
+INLINE void pack(global const order *orders, uint count, uint dimension,
+                 global const value *panels, global value *packed)
 {
     for (uint base = 0; base < count; base += PANEL)
         for (size_t i = get_local_id(0); i < (size_t)dimension * PANEL; i += get_local_size(0)) {
-            const uint lane = i % PANEL, point = orders[min(base + lane, count - 1)].x;
+            const uint lane = i % PANEL, point = orders[min(base + lane, count - 1)].point;
             packed[(size_t)base * dimension + i] =
                 panels[(size_t)(point - point % PANEL) * dimension + point % PANEL + (i - lane)];
         }
@@ -44,7 +44,7 @@ INLINE void pack(global const uint2 *orders, uint count, uint dimension,
 /* One group finds a slot for each entry whose weight is not 0, and orders the missing rows. */
 kernel void fetch(uint columns, uint split, uint first, uint second, uint dimension, uint capacity,
                   uint begin, uint end, global roster *list, global uint *entries,
-                  global uint *order_count, global uint2 *orders, global const value *panels,
+                  global uint *order_count, global order *orders, global const value *panels,
                   global value *packed)
 {
     local uint missing, turns;
@@ -63,17 +63,18 @@ kernel void fetch(uint columns, uint split, uint first, uint second, uint dimens
         const uint column = column_of(list->variables[i], columns);
         const uint slot = atomic_cmpxchg(d.slots + column, NONE, CLAIMED);
         if (slot == NONE)
-            orders[atomic_inc(&missing)].x = column;
+            orders[atomic_inc(&missing)].point = column; /* for now */
         else if (slot != CLAIMED)
             atomic_xchg(d.pins + slot, 0);
     }
     synchronise();
 
     SHARE (i, 0, missing, 1) {
-        const uint column = orders[i].x, slot = evict(&d, hand, &turns);
+        const uint column = orders[i].point, slot = evict(&d, hand, &turns);
         d.owners[slot] = column;
         d.slots[column] = slot;
-        orders[i] = (uint2)(column < split ? first + column : second + (column - split), slot);
+        orders[i].point = column < split ? first + column : second + (column - split);
+        orders[i].slot = slot;
     }
     synchronise();
 

@@ -60,7 +60,7 @@ INLINE void add_strip(values *sums, global const value *own, STAGE const value *
 /* A work-item takes WIDTH columns through some panels of probes, which are `packed` in order. */
 kernel void compute_rows(uint columns, uint split, uint first, uint second, uint dimension,
                          global const function *f, global const uint *order_count,
-                         global const uint2 *orders, global value *restrict rows,
+                         global const order *orders, global value *restrict rows,
                          global const double *probe_lifts, global const value *packed,
                          global const double *lifts, global const value *panels)
 {
@@ -99,10 +99,10 @@ kernel void compute_rows(uint columns, uint split, uint first, uint second, uint
         }
         const values lift = ACROSS(JOIN(convert_, VALUE))(load_across(lifts + point));
         for (uint i = 0; i < probes && wanted < columns; i++) {
-            const uint2 order = orders[base + i];
+            const uint probe = orders[base + i].point, slot = orders[base + i].slot;
             const values product = by_differences ? sums[i] * (value)-0.5f
-                                                  : sums[i] + (lift + (value)probe_lifts[order.x]);
-            store_across(apply_function(f, product), rows + (size_t)order.y * columns + column);
+                                                  : sums[i] + (lift + (value)probe_lifts[probe]);
+            store_across(apply_function(f, product), rows + (size_t)slot * columns + column);
         }
     }
 }
@@ -148,7 +148,7 @@ INLINE offset first_from(global const uint *indices, offset low, offset high, ui
  */
 kernel void compute_rows(uint columns, uint split, uint first, uint second, uint dimension,
                          global const function *f, global const uint *order_count,
-                         global const uint2 *orders, global double *restrict rows,
+                         global const order *orders, global double *restrict rows,
                          global const double *probe_lifts, LISTS(probe),
                          global const double *lifts, LISTS(point), LISTS(feature))
 {
@@ -163,7 +163,7 @@ kernel void compute_rows(uint columns, uint split, uint first, uint second, uint
     const uint span = min((column < split ? split : columns) - column, (uint)SPAN);
 
     for (uint n = get_group_id(1); n < count; n += get_num_groups(1)) {
-        const uint probe = orders[n].x;
+        const uint probe = orders[n].point;
         const offset end = probe_starts[probe + 1];
         SHARE (i, 0, span, 1)
             sums[i] = 0;
@@ -193,7 +193,7 @@ kernel void compute_rows(uint columns, uint split, uint first, uint second, uint
         }
         SHARE (i, 0, span, WIDTH)
             store_across(apply_function(f, load_across(sums + i)),
-                         rows + (size_t)orders[n].y * columns + column + i);
+                         rows + (size_t)orders[n].slot * columns + column + i);
     }
 }
 

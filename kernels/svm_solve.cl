@@ -59,9 +59,9 @@ INLINE void find_faller(local const seats *s, global const value *block, uint pa
     }
 }
 
-/* Moves the pair to its optimum within the bounds. False on overflow. */
-INLINE bool take_step(local seats *s, global const value *block, uint padded, uint shift,
-                      pair_step *step)
+/* Finds the pair's optimum within its bounds. False on overflow, which also leaves no partner. */
+INLINE bool plan_step(local const seats *s, global const value *block, uint padded, pair_step *step,
+                      double *risen, double *fallen)
 {
     const uint i = step->riser, j = step->faller;
     const double slope = s->gradient[j] - s->gradient[i];
@@ -70,20 +70,18 @@ INLINE bool take_step(local seats *s, global const value *block, uint padded, ui
     const double ideal = slope / (curvature > 0 ? curvature : LEAST_CURVATURE);
     const double room = headroom < legroom ? headroom : legroom;
     const double length = ideal < room ? ideal : room;
-    const double risen = s->beta[i] + length, fallen = s->beta[j] - length;
-    const double high = length == headroom || risen > s->upper[i] ? s->upper[i] : risen;
-    const double low = length == legroom || fallen < s->lower[j] ? s->lower[j] : fallen;
-    step->rise = high - s->beta[i];
-    step->fall = s->beta[j] - low;
-    synchronise();
-    if (get_local_id(0) == 0) {
-        s->beta[i] = high;
-        s->beta[j] = low;
-        s->moves[i] = moves_of(s, i) << shift;
-        s->moves[j] = moves_of(s, j) << shift;
-    }
-    synchronise();
-    return isfinite(slope) && isfinite(curvature);
+    const double high = s->beta[i] + length, low = s->beta[j] - length;
+    *risen = length == headroom || high > s->upper[i] ? s->upper[i] : high;
+    *fallen = length == legroom || low < s->lower[j] ? s->lower[j] : low;
+    step->rise = *risen - s->beta[i];
+    step->fall = s->beta[j] - *fallen;
+    return i != j && isfinite(slope) && isfinite(curvature);
+}
+
+INLINE void place_seat(local seats *s, uint i, double beta, uint shift)
+{
+    s->beta[i] = beta;
+    s->moves[i] = moves_of(s, i) << shift;
 }
 
 kernel void solve(uint size, uint split, uint most_steps, global progress *state,
@@ -114,25 +112,30 @@ kernel void solve(uint size, uint split, uint most_steps, global progress *state
         s.gradient[i] = s.diagonal[i] = s.moves[i] = 0;
     synchronise();
 
-    /* Separate sides take turns, until neither has a step to make. */
+    /* Separate sides take turns, until neither has a step to make. No barrier is in a branch. */
     pair_step step = {0, 0, 0, 0};
     uint steps = 0, idle = 0;
     bool finite = true;
-    for (uint shift = 0; idle < sides && steps < budget && finite; shift ^= 2 * (sides - 1)) {
+    for (uint shift = 0; (idle < sides) & (steps < budget) & finite; shift ^= 2 * (sides - 1)) {
         lane_extremes risers = NO_EXTREMES, fallers = NO_EXTREMES;
         extremes side, partner;
         find_riser(&s, block, padded, &step, shift, &risers);
         agree(&risers, board, &side);
+        step.riser = side.place < count ? side.place : 0;
+        find_faller(&s, block, padded, step.riser, shift, &fallers);
+        agree(&fallers, board, &partner);
+        step.faller = partner.place < count ? partner.place : step.riser;
         step.rise = step.fall = 0;
-        if (side.greatest - side.least > goal) {
-            step.riser = side.place;
-            find_faller(&s, block, padded, step.riser, shift, &fallers);
-            agree(&fallers, board, &partner);
-            finite = partner.place < count;
-            step.faller = finite ? partner.place : step.riser;
-            finite &= take_step(&s, block, padded, shift, &step);
-        }
+        double risen = 0, fallen = 0;
+        if (side.greatest - side.least > goal)
+            finite = plan_step(&s, block, padded, &step, &risen, &fallen);
         const bool moved = step.rise != 0 || step.fall != 0;
+        synchronise();
+        if (moved && get_local_id(0) == 0) {
+            place_seat(&s, step.riser, risen, shift);
+            place_seat(&s, step.faller, fallen, shift);
+        }
+        synchronise();
         idle = moved ? 0 : idle + 1;
         steps += moved;
     }

@@ -13,7 +13,7 @@ bool px_device_cache_open(px_device_cache *cache, px_opencl *queue, const px_svm
            px_svm_routine(program, &cache->gather, "gather", 3, program->group, error) &&
            px_svm_routine(program, &cache->accumulate, "accumulate", 4, program->group, error) &&
            px_buffer_fill(queue, &cache->orders.count, NULL, sizeof(cl_uint), error) &&
-           px_buffer_fill(queue, &cache->orders.pairs, NULL, PX_SEATS * sizeof(cl_uint2), error);
+           px_buffer_fill(queue, &cache->orders.pairs, NULL, PX_SEATS * sizeof(px_order), error);
 }
 
 static bool same_side(px_side a, px_side b)

@@ -24,11 +24,11 @@ static bool fill_orders(px_decider *decider, px_error *error)
     PX_AUTO(px_arena) scratch = {0};
     px_opencl *opencl = decider->program.opencl;
     const cl_uint count = decider->svm->vectors.rows;
-    cl_uint2 *pairs = PX_NEW(&scratch, cl_uint2, count);
+    px_order *pairs = PX_NEW(&scratch, px_order, count);
     if (!px_arena_check(&scratch, error))
         return false;
     for (cl_uint i = 0; i < count; i++)
-        pairs[i] = (cl_uint2){{i, i}};
+        pairs[i] = (px_order){i, i};
     px_orders *orders = &decider->orders;
     *orders =
         (px_orders){.most = count, .points = &decider->vectors, .packed = &decider->vectors.panels};

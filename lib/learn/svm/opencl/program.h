@@ -20,6 +20,11 @@ typedef struct {
     cl_uint shape, degree;
 } px_device_function;
 
+/* Asks for a point's kernel row, in a slot of the rows. */
+typedef struct {
+    cl_uint point, slot;
+} px_order;
+
 /* Weighted variables, and where the cache has their rows. */
 typedef struct {
     cl_double weights[PX_SEATS];

@@ -26,7 +26,7 @@ void px_device_points_free(px_device_points *device);
 /* The multiplications that a value of the kernel takes, roughly and at least 1. */
 double px_value_cost(const px_points *points);
 
-/* The rows to compute. The device holds their count, and a point and a slot for each. */
+/* The rows to compute. The device holds their count, and a px_order for each. */
 typedef struct {
     px_buffer count, pairs;
     size_t most;
