@@ -295,11 +295,24 @@ static size_t lay_out_parts(px_scanner *scanner, const px_rows *rows, size_t len
         const size_t lines = p->line;
         p->count = room;
         p->line = scanner->line;
-        /* A row needs a line and a byte for each cell. The last may lack an end, or be ragged. */
-        room += px_min(lines, (p->end - p->begin) / scanner->width) + 2;
+        /*
+         * A row needs a line and a byte for each cell, but the last may be ragged, or in the last
+         * part lack an end. Room to spare would mean moving the next part's cells up.
+         */
+        room += px_min(lines + (p + 1 == parts + count), (p->end - p->begin) / scanner->width + 2);
         scanner->line += lines;
     }
     return room;
+}
+
+/* The old cells are lost. Room to spare costs nothing. */
+static bool reserve_cells(px_scanner *scanner, size_t count, px_error *error)
+{
+    const size_t size = count * sizeof(px_cell);
+    if (size <= scanner->cells.size)
+        return true;
+    px_pages_free(&scanner->cells);
+    return px_pages_take(&scanner->cells, 2 * size, error);
 }
 
 bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
@@ -313,21 +326,22 @@ bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
     if (!px_arena_check(&scratch, error))
         return false;
     const size_t room = lay_out_parts(scanner, rows, length, parts, count);
-    if (!PX_RESERVE(scanner->cells, scanner->cell_capacity, room * rows->width) ||
-        !PX_RESERVE(scanner->lines, scanner->line_capacity, room))
+    if (!reserve_cells(scanner, room * rows->width, error))
+        return false;
+    if (!PX_RESERVE(scanner->lines, scanner->line_capacity, room))
         return px_fail_memory(error);
+    rows->cells = (px_cell *)scanner->cells.bytes;
 
 #pragma omp parallel for if (count > 1)
     for (size_t i = 0; i < count; i++) {
         part *p = &parts[i];
         firsts[i] = p->count;
-        p->cells = scanner->cells;
+        p->cells = rows->cells;
         p->lines = scanner->lines;
         if (!(p->quoted || scanner->libcsv_only ? scan_with_libcsv(p) : scan_directly(p)))
             px_error_prefix(&p->error, "%s:%zu: ", rows->file, p->row_line);
     }
 
-    rows->cells = scanner->cells;
     rows->lines = scanner->lines;
     rows->count = 0;
     rows->plain = scanner->delimiter == ',';
@@ -348,7 +362,7 @@ bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
 
 void px_scanner_free(px_scanner *scanner)
 {
-    free(scanner->cells);
+    px_pages_free(&scanner->cells);
     free(scanner->lines);
     *scanner = (px_scanner){0};
 }

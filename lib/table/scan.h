@@ -5,6 +5,7 @@
 #ifndef PX_TABLE_SCAN_H
 #define PX_TABLE_SCAN_H
 
+#include "base/pages.h"
 #include "table/rows.h"
 
 typedef struct {
@@ -14,9 +15,9 @@ typedef struct {
     size_t line;          /* the number of the next line */
     bool libcsv_only;     /* for the test that holds the two ways equal */
 
-    px_cell *cells; /* the memory behind the latest rows */
+    px_pages cells; /* the memory behind the latest rows */
     size_t *lines;
-    size_t cell_capacity, line_capacity;
+    size_t line_capacity;
 } px_scanner;
 
 /* The length of the whole rows at the start of a text that has more to come. */

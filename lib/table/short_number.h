@@ -9,18 +9,19 @@
 
 #include <endian.h>
 
-/* Up to four digits that make 0 to 255. */
-PX_INLINE bool px_parse_byte(px_span text, uint8_t *value)
+enum { PX_NOT_TINY = 1 << 16 };
+
+/* Up to four digits, from the first four bytes; else it sets PX_NOT_TINY. A loop of it vectorises.
+ */
+PX_INLINE uint32_t px_tiny_number(uint32_t bytes, uint32_t length)
 {
-    uint32_t word;
-    memcpy(&word, text.bytes, sizeof word);
-    if (text.length - 1 >= sizeof word)
-        return false;
-    word = (le32toh(word) ^ 0x30303030) << (32 - 8 * text.length);
-    const uint32_t strays = (word | (word + 0x06060606)) & 0xf0f0f0f0;
-    const uint32_t number = (word * (10 << 8 | 1) >> 8 & 0x00ff00ff) * (100 << 16 | 1) >> 16;
-    *value = (uint8_t)number;
-    return (strays | number >> 8) == 0;
+    const uint32_t last = length - 1;
+    uint32_t word = le32toh(bytes) ^ 0x30303030;
+    word = last & 2 ? word : word << 16;
+    word = last & 1 ? word : word << 8;
+    const uint32_t strays = ((word | (word + 0x06060606)) & 0xf0f0f0f0) | last >> 2;
+    const uint32_t pairs = (word * 10 + (word >> 8)) & 0x00ff00ff;
+    return ((pairs & 0xff) * 100 + (pairs >> 16)) | (-(uint32_t)(strays != 0) & PX_NOT_TINY);
 }
 
 /* Up to eight digits, or seven and a point, perhaps after a minus sign. -0 is 0. */

@@ -7,12 +7,14 @@
 
 typedef struct {
     uint32_t column, feature;
+    uint32_t run; /* how many routes from this one on are taken together */
 } px_route;
 
 typedef struct {
     px_route *routes;
     size_t count, capacity;
     bool *odd; /* for each row and route of the latest block: the cell is no finite number */
+    bool has_odd;
     size_t odd_count, odd_capacity;
 } px_converter;
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Threads take strips of whole columns, so the order of each sum is that of the rows. */
-enum { STRIP = 512, NARROWEST_STRIP = 64, VALUES_PER_THREAD = 1 << 19 };
+enum { STRIP = 1024, NARROWEST_STRIP = 64, VALUES_PER_THREAD = 1 << 19 };
 
 /*
  * An array for each, by column. Sums are of (value - origin) * unit, where the unit is a power of
@@ -62,17 +62,46 @@ static void find_byte_extremes(const moments *m, const px_data *data, size_t fir
     }
 }
 
+/* Sums of bytes are exact, so they give the mean and the squares about it at once. */
+static void sum_bytes(const moments *m, const px_data *data, size_t first, size_t count)
+{
+    enum { SAFE_ROWS = UINT32_MAX / (UINT8_MAX * UINT8_MAX) };
+    uint64_t sums[STRIP] = {0}, squares[STRIP] = {0};
+    for (size_t top = 0; top < data->rows; top += SAFE_ROWS) {
+        uint32_t some_sums[STRIP] = {0}, some_squares[STRIP] = {0};
+        for (size_t row = top; row < px_min(top + SAFE_ROWS, data->rows); row++) {
+            const uint8_t *values = (const uint8_t *)data->values + row * data->columns + first;
+#pragma omp simd
+            for (size_t j = 0; j < count; j++) {
+                some_sums[j] += values[j];
+                some_squares[j] += (uint16_t)(values[j] * values[j]);
+            }
+        }
+        for (size_t j = 0; j < count; j++) {
+            sums[j] += some_sums[j];
+            squares[j] += some_squares[j];
+        }
+    }
+    for (size_t j = 0; j < count; j++) {
+        const unsigned __int128 sum = sums[j], square = squares[j];
+        m->origins[first + j] = (double)sum / (double)data->rows;
+        m->squares[first + j] = (double)(square * data->rows - sum * sum) / (double)data->rows;
+        m->units[first + j] = 1;
+    }
+}
+
 static void sweep_dense(const moments *m, stage pass, const px_data *data, size_t first, size_t end)
 {
     if (data->storage == PX_BYTES)
-        pass == EXTREMES ? find_byte_extremes(m, data, first, end - first)
-                         : sweep_strip(*m, SUMS, data, PX_BYTES, first, end);
+        (pass == EXTREMES ? find_byte_extremes : sum_bytes)(m, data, first, end - first);
+    else if (data->storage == PX_FLOATS && pass == EXTREMES)
+        sweep_strip(*m, EXTREMES, data, PX_FLOATS, first, end);
     else if (data->storage == PX_FLOATS)
-        pass == EXTREMES ? sweep_strip(*m, EXTREMES, data, PX_FLOATS, first, end)
-                         : sweep_strip(*m, SUMS, data, PX_FLOATS, first, end);
+        sweep_strip(*m, SUMS, data, PX_FLOATS, first, end);
+    else if (pass == EXTREMES)
+        sweep_strip(*m, EXTREMES, data, PX_DOUBLES, first, end);
     else
-        pass == EXTREMES ? sweep_strip(*m, EXTREMES, data, PX_DOUBLES, first, end)
-                         : sweep_strip(*m, SUMS, data, PX_DOUBLES, first, end);
+        sweep_strip(*m, SUMS, data, PX_DOUBLES, first, end);
 }
 
 static void sweep_sparse(const moments *m, stage pass, const px_data *data, uint32_t *present)
@@ -112,10 +141,12 @@ static void standardise(px_scaling *scaling, const moments *m, const px_data *da
     for (size_t j = 0; j < data->columns; j++)
         m->units[j] =
             ldexp(1, -(int)px_clamp(ilogb(scaling->divisors[j]), -MOST_EXPONENT, MOST_EXPONENT));
-    sweep(m, SUMS, data, present);
-    for (size_t j = 0; j < data->columns; j++) {
-        m->origins[j] += m->sums[j] / count / m->units[j];
-        m->sums[j] = m->squares[j] = 0;
+    if (data->storage != PX_BYTES) {
+        sweep(m, SUMS, data, present);
+        for (size_t j = 0; j < data->columns; j++) {
+            m->origins[j] += m->sums[j] / count / m->units[j];
+            m->sums[j] = m->squares[j] = 0;
+        }
     }
     sweep(m, SUMS, data, present);
     for (size_t j = 0; j < data->columns; j++) {
