@@ -292,6 +292,8 @@ static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *err
                finish_rows(r, &r->sparse.labels, rows, error);
     if (!px_scan(&r->scanner, rows, length, error) || !finish_rows(r, &r->pending, rows, error))
         return false;
+    if (!r->decimal_mark && !memchr(rows->text, '.', length) && !memchr(rows->text, ',', length))
+        return true;
     if (!r->decimal_mark)
         r->decimal_mark = px_find_decimal_mark(rows);
     if (!r->decimal_mark)

@@ -39,28 +39,38 @@ PX_INLINE px_span take_word(px_span *line)
     return word;
 }
 
-static bool starts_with_pair(px_span text)
+static bool is_number(px_span text)
 {
-    const size_t sign = px_span_starts(text, "-");
-    size_t at = sign;
-    while (at < text.length && px_is_digit(text.bytes[at]))
-        at++;
-    return px_span_starts(text, "qid:") || (at > sign && at < text.length && text.bytes[at] == ':');
+    double number;
+    return px_parse_number(text, &number) == PX_NUMBER;
 }
 
-/* A row of a table such as "1 12:30,5" is none, but "1,2 3:4" is, and gets its own message. */
+static bool is_like_pair(px_span word)
+{
+    px_span index;
+    return px_count_byte(word, ':') == 1 && px_count_byte(word, ',') == 0 &&
+           px_span_split(&word, ':', &index) && (is_number(index) || px_span_is(index, "qid"));
+}
+
+/* Several labels, as in "1,2 3:4", or none, are sparse too, and get their own message. */
+static bool is_like_label(px_span word)
+{
+    px_span label;
+    for (px_span rest = word; px_span_split(&rest, ',', &label);)
+        if (!is_number(label))
+            return is_like_pair(word);
+    return true;
+}
+
 bool px_looks_sparse(px_span head)
 {
     while (head.length > 0) {
-        px_span line = without_comment(px_span_take_line(&head)), labels = take_word(&line), first;
-        double number;
-        if (labels.length == 0)
-            continue;
-        if (!px_span_split(&labels, ',', &first) || px_parse_number(first, &number) != PX_NUMBER)
-            return false;
+        px_span line = without_comment(px_span_take_line(&head));
+        const px_span first = take_word(&line);
         if (line.length > 0)
-            return starts_with_pair(line) && px_count_byte(line, ',') == 0 &&
-                   px_count_byte(take_word(&line), ':') == 1;
+            return is_like_pair(take_word(&line)) && is_like_label(first);
+        if (first.length > 0 && !is_number(first))
+            return false;
     }
     return false;
 }

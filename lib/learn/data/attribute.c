@@ -86,7 +86,10 @@ static bool tally_name(struct px_mixture *m, const px_rows *rows, size_t row, si
         return px_refuse_number(rows, row, column, error);
     if (!PX_RESERVE(m->readings, m->capacity, m->count + 1))
         return px_fail_memory(error);
-    m->readings[m->count] = reading == PX_OVERFLOW ? PX_NUMBER : reading;
+    /* Like NA, "inf" may be meant either way. */
+    m->readings[m->count] = reading == PX_OVERFLOW ? PX_NUMBER
+                            : isinf(value)         ? PX_MISSING
+                                                   : reading;
     m->names[m->readings[m->count++]]++;
     return true;
 }

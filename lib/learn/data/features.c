@@ -53,10 +53,12 @@ static bool sift_numbers(px_features *f, const px_rows *rows, px_row_sieve *siev
     for (px_odd_cell odd = {0}; px_converter_next_odd(&f->converter, &odd);) {
         const px_route route = f->converter.routes[odd.route];
         double value;
-        if (f->attributes[route.feature].content == PX_WORDS || !sieve->keep[odd.row])
+        if (f->attributes[route.feature].content == PX_WORDS)
             continue;
         if (px_parse_number(px_rows_cell(rows, odd.row, route.column), &value) != PX_MISSING)
             return px_refuse_number(rows, odd.row, route.column, error);
+        if (!sieve->keep[odd.row])
+            continue;
         sieve->imputed += sieve->missing == PX_MISSING_IMPUTED;
         if (sieve->missing == PX_MISSING_IMPUTED
                 ? !px_data_set(f->data, f->data->rows - rows->count + odd.row, route.feature, NAN,
@@ -136,13 +138,18 @@ bool px_features_take(px_features *features, const px_rows *rows, px_row_sieve *
     return true;
 }
 
+static size_t width_of(const px_attribute *a)
+{
+    return px_max(1, a->names.count);
+}
+
 /* In place: from the end, each row moves to where it overwrites none that is yet to move. */
 static bool spread_indicators(const px_features *f, size_t width, px_error *error)
 {
     px_data *data = f->data;
     PX_AUTO(px_arena) scratch = {0};
     const size_t size = px_storage_size(data->storage);
-    char *narrow = PX_NEW(&scratch, char, f->count *size);
+    void *narrow = px_arena_take(&scratch, f->count, size);
     data->columns = width;
     if (!px_arena_check(&scratch, error) || !px_data_resize(data, data->rows, error))
         return false;
@@ -155,7 +162,7 @@ static bool spread_indicators(const px_features *f, size_t width, px_error *erro
                 px_store(wide, data->storage, feature, px_load(narrow, data->storage, i));
             else if (a->codes[row] != PX_NO_CODE)
                 px_store(wide, data->storage, feature + a->codes[row], 1);
-            feature += px_max(1, a->names.count);
+            feature += width_of(a);
         }
     }
     return true;
@@ -185,7 +192,7 @@ bool px_features_finish(px_features *features, const px_header *header, px_encod
         if (a->content == PX_WORDS && !check_categories(a, header, monitor, error))
             return false;
         has_words |= a->content == PX_WORDS;
-        encoding->feature_count += px_max(1, a->names.count);
+        encoding->feature_count += width_of(a);
     }
     if (has_words && !spread_indicators(features, encoding->feature_count, error))
         return false;

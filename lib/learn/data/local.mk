@@ -4,3 +4,6 @@ lib_libcore_a_SOURCES += \
 	%D%/features.c %D%/features.h %D%/match.c %D%/match.h %D%/pairs.c %D%/pairs.h %D%/prepare.c \
 	%D%/roles.c %D%/roles.h %D%/scaling.c %D%/scaling.h %D%/sieve.h %D%/target.c %D%/target.h \
 	%D%/weights.c %D%/weights.h
+UNIT_TESTS += tests/unit/data.c tests/unit/dataset.c tests/unit/sparse.c
+dist_man_MANS += man/pessimax-training.7
+TESTS += tests/cli/pessimax-training.test
