@@ -1,8 +1,8 @@
-/* Shares the machines among the workers, first with quick points, and gathers the model. */
+/* Shares the machines among the workers, first with quick points. */
 #include "learn/svm/fit.h"
 
 #include "base/threads.h"
-#include "learn/svm/solver.h"
+#include "learn/svm/assemble.h"
 
 #include <math.h>
 #include <omp.h>
@@ -207,60 +207,6 @@ static bool solve_with(training *t, px_precision precision, px_error *error)
     return engine && work_together(t, engine, &points, error);
 }
 
-/* Keeps the points that any machine uses, and gives each its number among them. */
-static bool gather_vectors(const training *t, px_svm *svm, uint32_t *numbers, px_error *error)
-{
-    PX_AUTO(px_arena) scratch = {0};
-    uint32_t *rows = PX_NEW(&scratch, uint32_t, t->lineup.point_count);
-    if (!px_arena_check(&scratch, error))
-        return false;
-    for (const px_assignment *each = t->assignments; each < t->assignments + t->count; each++)
-        for (size_t i = 0; i < each->machine.count; i++)
-            numbers[each->machine.vectors[i]] = 1;
-    size_t count = 0;
-    for (size_t c = 0; c < svm->class_count; c++) {
-        const px_side side = t->lineup.classes[c];
-        for (size_t point = side.first; point < side.first + side.count; point++)
-            if (numbers[point] != 0) {
-                rows[count] = t->lineup.rows[point];
-                numbers[point] = (uint32_t)count++;
-                svm->class_sizes[c]++;
-            }
-    }
-    return px_data_gather(&svm->vectors, &t->dataset->data, rows, count, error);
-}
-
-static bool gather(training *t, px_svm *svm, px_error *error)
-{
-    size_t terms = 0;
-    for (size_t m = 0; m < t->count; m++)
-        terms += t->assignments[m].machine.count;
-    *svm = (px_svm){.type = t->settings->type,
-                    .kernel = t->settings->kernel,
-                    .class_count = t->lineup.class_count,
-                    .machine_count = t->count,
-                    .has_probabilities = t->settings->probability};
-    svm->class_sizes = PX_NEW(&svm->arena, size_t, svm->class_count);
-    svm->machines = PX_NEW(&svm->arena, px_machine, t->count);
-    uint32_t *vectors = PX_NEW(&svm->arena, uint32_t, terms);
-    double *coefficients = PX_NEW(&svm->arena, double, terms);
-    uint32_t *numbers = PX_NEW(&t->arena, uint32_t, t->lineup.point_count);
-    if (!px_arena_check(&svm->arena, error) || !px_arena_check(&t->arena, error) ||
-        !gather_vectors(t, svm, numbers, error))
-        return false;
-    for (size_t m = 0; m < t->count; m++) {
-        const px_machine *made = &t->assignments[m].machine;
-        svm->machines[m] = *made;
-        svm->machines[m].vectors = vectors;
-        svm->machines[m].coefficients = coefficients;
-        for (size_t i = 0; i < made->count; i++) {
-            *vectors++ = numbers[made->vectors[i]];
-            *coefficients++ = made->coefficients[i];
-        }
-    }
-    return true;
-}
-
 static px_svm_report summarise(const training *t)
 {
     px_svm_report report = {0};
@@ -287,5 +233,10 @@ bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *s
     if ((may_be_quick && !solve_with(&t, PX_QUICK, error)) || !solve_with(&t, PX_PRECISE, error))
         return false;
     *report = summarise(&t);
-    return gather(&t, svm, error);
+    *svm = (px_svm){.type = settings->type,
+                    .kernel = settings->kernel,
+                    .class_count = t.lineup.class_count,
+                    .machine_count = t.count,
+                    .has_probabilities = settings->probability};
+    return px_svm_assemble(svm, t.assignments, &t.lineup, &dataset->data, error);
 }
