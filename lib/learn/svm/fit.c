@@ -96,7 +96,8 @@ static int larger_first(const void *left, const void *right)
 
 static void queue_unsolved(training *t)
 {
-    t->queued = t->next = 0;
+    t->queued = 0;
+    t->next = 0;
     for (size_t i = 0; i < t->count; i++)
         if (t->assignments[i].state != PX_SOLVED)
             t->queue[t->queued++] = &t->assignments[i];

@@ -52,8 +52,8 @@ PX_INLINE void set_bars(stepper *s, size_t group, size_t seat)
 {
     const px_subproblem *p = s->problem;
     const bool belongs = p->groups[seat] == group;
-    s->floors[group].at[seat] = belongs & (p->beta[seat] < p->upper[seat]) ? -BARRED : BARRED;
-    s->ceilings[group].at[seat] = belongs & (p->beta[seat] > p->lower[seat]) ? BARRED : -BARRED;
+    s->floors[group].at[seat] = belongs && p->beta[seat] < p->upper[seat] ? -BARRED : BARRED;
+    s->ceilings[group].at[seat] = belongs && p->beta[seat] > p->lower[seat] ? BARRED : -BARRED;
 }
 
 /* Moves the gradient by `step` times the difference of two rows, and finds the best to rise. */
