@@ -145,7 +145,7 @@ static bool check_format(const px_model_file *file, px_error *error)
 {
     const px_model_row *rows = file->rows;
     double format;
-    if (file->row_count < 2 || !is_row(&rows[0], "model", "kind") ||
+    if (!is_row(&rows[0], "model", "kind") ||
         !is_row(&rows[1], "model", "format") ||
         px_parse_number(rows[1].value, &format) != PX_NUMBER || format < PX_MODEL_FORMAT)
         return px_fail(error, "%s: not a model: its first rows are not model,kind and model,format",
@@ -180,17 +180,15 @@ static bool scan_rows(px_model_file *file, char separator, px_error *error)
         return px_fail_within(error, "%s: ", file->name);
     px_span_take_line(&rest);
     size_t done = file->text.length - rest.length;
-    px_span_take_line(&rest);
-    const px_span format = px_span_take_line(&rest);
-    if (format.bytes >= last.bytes)
-        return refuse_cut(file, error);
-
-    if (!scan_up_to(file, &scanner, &done, file->text.length - rest.length, error) ||
-        !check_format(file, error))
-        return false;
-    if (!scan_up_to(file, &scanner, &done, (size_t)(last.bytes - file->text.bytes), error))
-        return false;
-    return scan_up_to(file, &scanner, &done, file->text.length, error) || refuse_cut(file, error);
+    while (file->row_count < 2) {
+        if (px_span_take_line(&rest).bytes >= last.bytes)
+            return refuse_cut(file, error);
+        if (!scan_up_to(file, &scanner, &done, file->text.length - rest.length, error))
+            return false;
+    }
+    return check_format(file, error) &&
+           scan_up_to(file, &scanner, &done, (size_t)(last.bytes - file->text.bytes), error) &&
+           (scan_up_to(file, &scanner, &done, file->text.length, error) || refuse_cut(file, error));
 }
 
 static bool sum_rows(const px_model_file *file, px_checksum *checksum, px_error *error)
