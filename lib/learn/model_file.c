@@ -100,17 +100,24 @@ static bool read_text(px_model_file *file, const char *path, char *separator, px
     return read_rest(&source, &file->text, error);
 }
 
+/* Of the scanner's "file:line: what is wrong; what to do", the advice is meant for data. */
+static bool refuse_row(const px_model_file *file, const px_error *cause, px_error *error)
+{
+    const px_span message = px_span_of(cause->message);
+    if (!px_span_starts(message, file->name))
+        return px_fail(error, "%s", cause->message);
+    const size_t place = strlen(file->name), kept = place + strcspn(cause->message + place, ";");
+    return px_fail(error, "%.*s, so the model has been edited" AGAIN, (int)kept, cause->message);
+}
+
 /* Appends the rows of the text's next `length` bytes. */
 static bool scan_block(px_model_file *file, px_scanner *scanner, size_t *done, size_t length,
                        px_error *error)
 {
     px_rows rows = {.file = file->name, .text = file->text.bytes + *done, .width = WIDTH};
-    if (!px_scan(scanner, &rows, length, error)) {
-        const px_error cause = *error; /* whose advice is meant for data */
-        const char *advice = strrchr(cause.message, ';');
-        const size_t kept = advice ? (size_t)(advice - cause.message) : strlen(cause.message);
-        return px_fail(error, "%.*s, so the model has been edited" AGAIN, (int)kept, cause.message);
-    }
+    px_error cause;
+    if (!px_scan(scanner, &rows, length, &cause))
+        return refuse_row(file, &cause, error);
     if (!PX_RESERVE(file->rows, file->row_capacity, file->row_count + rows.count))
         return px_fail_memory(error);
     for (size_t i = 0; i < rows.count; i++)
@@ -145,8 +152,7 @@ static bool check_format(const px_model_file *file, px_error *error)
 {
     const px_model_row *rows = file->rows;
     double format;
-    if (!is_row(&rows[0], "model", "kind") ||
-        !is_row(&rows[1], "model", "format") ||
+    if (!is_row(&rows[0], "model", "kind") || !is_row(&rows[1], "model", "format") ||
         px_parse_number(rows[1].value, &format) != PX_NUMBER || format < PX_MODEL_FORMAT)
         return px_fail(error, "%s: not a model: its first rows are not model,kind and model,format",
                        file->name);

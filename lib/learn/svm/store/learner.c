@@ -44,11 +44,11 @@ static void warn_unconverged(const px_svm_body *body, const px_monitor *monitor)
         snprintf(which, sizeof which, "%zu of %zu pairs of classes", report->unconverged,
                  body->svm.machine_count);
     px_tell(monitor, PX_NOTE,
-            "warning: %s did not converge: after %" PRIu64
-            " iteration%s the gap is %.3g, above the "
-            "tolerance %s; scale the data, lower --cost, or raise --iterations or --tolerance",
+            "warning: %s did not converge: after %" PRIu64 " iteration%s the gap is %.3g, above "
+            "the tolerance %s; scale the data, %sor raise --iterations or --tolerance",
             which, report->steps, px_plural(report->steps), report->gap,
-            px_numeral_of(body->settings.tolerance).text);
+            px_numeral_of(body->settings.tolerance).text,
+            px_svm_has_cost(body->svm.type) ? "lower --cost, " : "");
 }
 
 static bool fit(void *memory, const void *options, const px_training *training,

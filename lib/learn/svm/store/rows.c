@@ -17,7 +17,7 @@ void px_svm_write_options(const px_model *model, px_model_writer *writer)
         px_put_number(writer, "option", "degree", s->kernel.degree);
     if (px_kernel_has_coef0(s->kernel.shape))
         px_put_number(writer, "option", "coef0", s->kernel.coef0);
-    if (s->type != PX_NU_SVC && s->type != PX_ONE_CLASS)
+    if (px_svm_has_cost(s->type))
         px_put_number(writer, "option", "cost", s->cost);
     if (s->type == PX_EPSILON_SVR)
         px_put_number(writer, "option", "tube", s->tube);

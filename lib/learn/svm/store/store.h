@@ -47,6 +47,11 @@ static inline bool px_kernel_has_coef0(px_kernel_shape shape)
     return shape == PX_POLYNOMIAL || shape == PX_SIGMOID;
 }
 
+static inline bool px_svm_has_cost(px_svm_type type)
+{
+    return type != PX_NU_SVC && type != PX_ONE_CLASS;
+}
+
 static inline px_task px_svm_task(px_svm_type type)
 {
     return px_svm_classifies(type) ? PX_CLASSIFY : type == PX_ONE_CLASS ? PX_NO_TASK : PX_REGRESS;
