@@ -2,6 +2,7 @@
 
 #include "table/header.h"
 #include "table/number.h"
+#include "table/sparse.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,7 +126,8 @@ static bool get_inputs(const px_model_file *file, const px_section *data, px_enc
         if (!px_get_count(data, "first_index", 1, &first_index, error))
             return false;
         encoding->zero_based = first_index == 0;
-        return true;
+        return encoding->feature_count - 1 + first_index <= PX_LARGEST_SPARSE_INDEX ||
+               px_malformed(data, error, "there are more features than a sparse file can have");
     }
     encoding->inputs = px_allocate(columns.count * sizeof *encoding->inputs, error);
     if (!encoding->inputs ||

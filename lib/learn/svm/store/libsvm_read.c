@@ -4,6 +4,7 @@
 #include "learn/model_reader.h"
 #include "table/number.h"
 #include "table/scan.h"
+#include "table/sparse.h"
 
 #include <limits.h>
 #include <math.h>
@@ -217,9 +218,10 @@ static bool read_vector(parser *p, px_span line, px_data *vectors, uint32_t *ind
     for (size_t number; px_take_word(&line, &word); least = number + 1) {
         px_span value = word;
         if (!px_span_split(&value, ':', &index) || !value.bytes ||
-            !px_word_count(index, INT32_MAX - 1, &number) || number < least ||
+            !px_word_count(index, PX_LARGEST_SPARSE_INDEX, &number) || number < least ||
             !px_word_number(value, &values[count]))
-            return refuse_word(p, word, "INDEX:VALUE, with an index above the last", error);
+            return refuse_word(p, word, "INDEX:VALUE, with an index above the last and up to 1e8",
+                               error);
         indices[count] = (uint32_t)number;
         count += values[count] != 0;
     }
