@@ -112,13 +112,17 @@ kernel void solve(uint size, uint split, uint most_steps, global progress *state
         s.gradient[i] = s.diagonal[i] = s.moves[i] = 0;
     synchronise();
 
-    /* Separate sides take turns, until neither has a step to make. No barrier is in a branch. */
+    /*
+     * Separate sides take turns, until neither has a step to make. The loop's test has a barrier
+     * on every side, without which PoCL 3.1 miscompiles the tiled layout.
+     */
     pair_step step = {0, 0, 0, 0};
     uint steps = 0, idle = 0;
     bool finite = true;
     for (uint shift = 0; (idle < sides) & (steps < budget) & finite; shift ^= 2 * (sides - 1)) {
         lane_extremes risers = NO_EXTREMES, fallers = NO_EXTREMES;
         extremes side, partner;
+        synchronise();
         find_riser(&s, block, padded, &step, shift, &risers);
         agree(&risers, board, &side);
         step.riser = side.place < count ? side.place : 0;
@@ -139,6 +143,7 @@ kernel void solve(uint size, uint split, uint most_steps, global progress *state
         idle = moved ? 0 : idle + 1;
         steps += moved;
     }
+    synchronise();
 
     SHARE (i, 0, count, 1) {
         const uint variable = set->variables[i];
