@@ -68,11 +68,6 @@ size_t px_header_lookup(const px_header *header, px_span name)
     return match(header, name, found) == 1 ? found[0] : PX_NONE;
 }
 
-static px_excerpt name_excerpt(const px_header *header, size_t column)
-{
-    return px_excerpt_of(px_span_of(px_header_name(header, column)));
-}
-
 static bool no_such_column(const px_header *header, px_span name, px_error *error)
 {
     px_suggestion suggestion = {.typed = name};
@@ -81,7 +76,7 @@ static bool no_such_column(const px_header *header, px_span name, px_error *erro
         px_suggest(&suggestion, px_bare_name(px_header_name(header, column)));
         if (column <= NAMES_LISTED)
             px_text_format(&list, "%s%s", column == 0 ? "the columns are " : ", ",
-                           column < NAMES_LISTED ? name_excerpt(header, column).text : "...");
+                           column < NAMES_LISTED ? px_column_excerpt(header, column).text : "...");
     }
     return px_text_check(&list, error) &&
            px_fail(error, "%s: no column \"%s\"; %s", header->file, px_excerpt_of(name).text,
@@ -97,8 +92,8 @@ bool px_header_find(const px_header *header, px_span name, size_t *column, px_er
         return no_such_column(header, name, error);
     return count == 1 ||
            px_fail(error, "%s: \"%s\" could be the column \"%s\" or \"%s\"; write it exactly",
-                   header->file, px_excerpt_of(name).text, name_excerpt(header, found[0]).text,
-                   name_excerpt(header, found[1]).text);
+                   header->file, px_excerpt_of(name).text, px_column_excerpt(header, found[0]).text,
+                   px_column_excerpt(header, found[1]).text);
 }
 
 bool px_columns_add(px_columns *columns, size_t column, px_error *error)

@@ -22,6 +22,12 @@ static inline const char *px_header_name(const px_header *header, size_t column)
     return px_names_get(&header->names, column).bytes;
 }
 
+/* The name, for a message. */
+static inline px_excerpt px_column_excerpt(const px_header *header, size_t column)
+{
+    return px_excerpt_of(px_span_of(px_header_name(header, column)));
+}
+
 /* The column of exactly this name, or PX_NONE. */
 static inline size_t px_header_exact(const px_header *header, const char *name)
 {

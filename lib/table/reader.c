@@ -176,8 +176,7 @@ static bool refuse_mismatch(const px_header *has, size_t column, const px_header
     return px_fail(error,
                    "%s: no column \"%s\", which %s has; files that are read together need "
                    "the same columns",
-                   lacks->file, px_excerpt_of(px_span_of(px_header_name(has, column))).text,
-                   has->file);
+                   lacks->file, px_column_excerpt(has, column).text, has->file);
 }
 
 /* Opens a file after the first, and matches its columns with the table's by name. */

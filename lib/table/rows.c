@@ -33,7 +33,7 @@ void px_rows_keep(px_rows *rows, const bool *keep)
 bool px_rows_blame(const px_rows *rows, size_t row, size_t column, px_error *error)
 {
     return px_fail_within(error, "%s:%zu: column \"%s\": ", rows->file, rows->lines[row],
-                          px_excerpt_of(px_span_of(px_header_name(rows->header, column))).text);
+                          px_column_excerpt(rows->header, column).text);
 }
 
 bool px_rows_numbers(const px_rows *rows, const px_columns *columns, px_matrix *numbers,

@@ -58,22 +58,30 @@ bool px_attribute_code(px_attribute *attribute, const px_rows *rows, const bool 
     return true;
 }
 
-/* Such as 12,000 or 1 234.5, which must never pass for a category. */
+static size_t separator_length(px_span text)
+{
+    static const char *const separators[] = {",", ".", "'", " ", "\u00a0", "\u202f", "\u2019"};
+    for (size_t i = 0; i < PX_LENGTH(separators); i++)
+        if (px_span_starts(text, separators[i]))
+            return strlen(separators[i]);
+    return 0;
+}
+
+/* Such as 12,000 or 1 234.5, which must never pass for a category. 192.168.0.1 may. */
 static bool has_thousands_separator(px_span text)
 {
-    bool separated = false;
-    for (size_t i = 0, digits = 0, groups = 0; i < text.length; i++) {
-        const char c = text.bytes[i];
-        if (px_is_digit(c)) {
-            separated |= ++digits == 3 && groups > 0;
-            continue;
-        }
-        if (!strchr(i == 0 ? "+-" : ",.' ", c))
+    bool grouped = false, separated = false;
+    text = px_span_after(text, px_span_starts(text, "-") || px_span_starts(text, "+"));
+    for (size_t digits = 0, length; text.length > 0; text = px_span_after(text, length)) {
+        const bool is_digit = px_is_digit(text.bytes[0]);
+        length = is_digit ? 1 : separator_length(text);
+        if (length == 0 || (!is_digit && digits == 0))
             return false;
-        groups += digits > 0 && c != '.';
-        digits = 0;
+        digits = is_digit ? digits + 1 : 0;
+        grouped |= digits == 3;
+        separated |= !is_digit && text.bytes[0] != '.';
     }
-    return separated;
+    return grouped && separated;
 }
 
 static bool tally_name(struct px_mixture *m, const px_rows *rows, size_t row, size_t column,
@@ -114,6 +122,28 @@ bool px_attribute_check_words(px_attribute *attribute, const px_rows *rows, cons
         return true;
     return px_fail(error, "%s, in a column of numbers; correct it, or %s", m->first_word.message,
                    advice);
+}
+
+void px_attribute_note_twins(const px_attribute *attribute, const px_header *header,
+                             const px_monitor *monitor)
+{
+    enum { MOST_COMPARED = 256 };
+    double values[MOST_COMPARED];
+    for (size_t i = 0; i < px_min(attribute->names.count, MOST_COMPARED); i++) {
+        const px_span name = px_names_get(&attribute->names, i);
+        px_parse_number(name, &values[i]);
+        for (size_t j = 0; j < i; j++) {
+            const px_span earlier = px_names_get(&attribute->names, j);
+            if (values[j] != values[i] && !px_span_equal_caseless(earlier, name))
+                continue;
+            px_tell(monitor, PX_NOTE,
+                    "%s: column \"%s\": \"%s\" and \"%s\" count as different; if they are not, "
+                    "write them alike",
+                    header->file, px_column_excerpt(header, attribute->column).text,
+                    px_excerpt_of(earlier).text, px_excerpt_of(name).text);
+            return;
+        }
+    }
 }
 
 void px_attribute_free(px_attribute *attribute)

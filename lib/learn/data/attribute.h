@@ -5,6 +5,7 @@
 #ifndef PX_LEARN_DATA_ATTRIBUTE_H
 #define PX_LEARN_DATA_ATTRIBUTE_H
 
+#include "base/monitor.h"
 #include "table/rows.h"
 
 typedef enum { PX_UNSEEN, PX_NUMBERS, PX_WORDS } px_content;
@@ -46,6 +47,10 @@ static inline bool px_attribute_identifies(const px_attribute *attribute, size_t
 {
     return attribute->names.count > few && 2 * attribute->names.count > attribute->count;
 }
+
+/* Warns of two names that differ only in case, or are one number. */
+void px_attribute_note_twins(const px_attribute *attribute, const px_header *header,
+                             const px_monitor *monitor);
 
 void px_attribute_free(px_attribute *attribute);
 

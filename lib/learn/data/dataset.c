@@ -41,11 +41,6 @@ static void intake_free(intake *in)
     px_matrix_free(&in->weights);
 }
 
-static px_excerpt name_of(const intake *in, size_t column)
-{
-    return px_excerpt_of(px_span_of(px_header_name(in->header, column)));
-}
-
 static bool open_sparse(intake *in, px_error *error)
 {
     const px_data_choice *choice = in->choice;
@@ -78,7 +73,7 @@ static bool judge_suspect(intake *in, const px_rows *rows, px_error *error)
         px_tell(in->monitor, PX_NOTE,
                 "%s: the last column, \"%s\", looks like class labels, so it is no feature; -x "
                 "can make it one",
-                in->header->file, name_of(in, column).text);
+                in->header->file, px_column_excerpt(in->header, column).text);
     }
     return px_columns_add(&roles->targets, column, error);
 }
@@ -91,7 +86,7 @@ static bool watch_suspect(intake *in, const px_rows *rows, px_error *error)
     return likely || px_fail(error,
                              "%s: column \"%s\": it looks like class labels only at first; make "
                              "it a feature with -x, or set it aside with -y",
-                             rows->file, name_of(in, in->roles.suspect).text);
+                             rows->file, px_column_excerpt(in->header, in->roles.suspect).text);
 }
 
 static bool open_table(intake *in, const px_rows *rows, px_error *error)

@@ -101,8 +101,8 @@ static bool refuse_names(const px_attribute *a, const px_header *header, px_erro
     return px_fail(error,
                    "%s: column \"%s\": %zu different texts in %zu rows are too many for "
                    "categories; leave it out with --ignore",
-                   header->file, px_excerpt_of(px_span_of(px_header_name(header, a->column))).text,
-                   a->names.count, a->count);
+                   header->file, px_column_excerpt(header, a->column).text, a->names.count,
+                   a->count);
 }
 
 /* If the words have only just shown, all the cells before them were empty. */
@@ -171,13 +171,14 @@ static bool spread_indicators(const px_features *f, size_t width, px_error *erro
 static bool check_categories(const px_attribute *a, const px_header *header,
                              const px_monitor *monitor, px_error *error)
 {
-    const px_excerpt name = px_excerpt_of(px_span_of(px_header_name(header, a->column)));
+    const px_excerpt name = px_column_excerpt(header, a->column);
     if (px_attribute_identifies(a, FEW_CATEGORIES))
         return refuse_names(a, header, error);
     if (a->names.count == 0)
         return px_fail(error,
                        "%s: column \"%s\": every value is missing; leave it out with --ignore",
                        header->file, name.text);
+    px_attribute_note_twins(a, header, monitor);
     px_tell(monitor, PX_DETAIL, "%s: column \"%s\" is text, and becomes %zu indicator%s",
             header->file, name.text, a->names.count, px_plural(a->names.count));
     return true;

@@ -2,7 +2,6 @@
 #ifndef PX_LEARN_DATA_FEATURES_H
 #define PX_LEARN_DATA_FEATURES_H
 
-#include "base/monitor.h"
 #include "learn/data/attribute.h"
 #include "learn/data/sieve.h"
 

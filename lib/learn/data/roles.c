@@ -9,11 +9,6 @@ typedef struct {
     px_error *error;
 } casting;
 
-static px_excerpt name_of(const casting *c, size_t column)
-{
-    return px_excerpt_of(px_span_of(px_header_name(c->header, column)));
-}
-
 /* pandas calls a column of row labels "Unnamed: 0" once it has read and written it again. */
 static bool is_bookkeeping(const char *name)
 {
@@ -75,7 +70,7 @@ static bool find_targets(const casting *c, px_column_roles *roles)
         return px_fail_usage(c->error,
                              "-x selects \"%s\", which as the last column is the target; name the "
                              "target with -y",
-                             name_of(c, column).text);
+                             px_column_excerpt(c->header, column).text);
     return px_columns_add(&roles->targets, column, c->error);
 }
 
@@ -85,7 +80,7 @@ static bool cast_targets(const casting *c, const px_columns *targets)
         const size_t column = targets->items[i];
         if (c->roles[column] == WEIGHT)
             return px_fail_usage(c->error, "\"%s\" cannot be both the target and the weight",
-                                 name_of(c, column).text);
+                                 px_column_excerpt(c->header, column).text);
         c->roles[column] = TARGET;
     }
     return true;
@@ -104,7 +99,7 @@ static bool list_features(const casting *c, px_columns *features, const px_monit
                 return false;
         } else if (count++ <= LISTED) {
             px_text_format(&passed, "%s%s", count > 1 ? ", " : "",
-                           count <= LISTED ? name_of(c, column).text : "...");
+                           count <= LISTED ? px_column_excerpt(c->header, column).text : "...");
         }
     }
     if (passed.length > 0)

@@ -122,22 +122,6 @@ static bool check_classes(const px_target_reader *r, px_error *error)
                                                : "give --task regress");
 }
 
-static void note_equal_numbers(const px_names *classes, const char *file, const px_monitor *monitor)
-{
-    double values[MOST_NUMBERED_CLASSES];
-    for (size_t i = 0; i < px_min(classes->count, PX_LENGTH(values)); i++) {
-        values[i] = value_of(classes, i);
-        for (size_t j = 0; j < i; j++) {
-            if (values[j] != values[i])
-                continue;
-            px_tell(monitor, PX_NOTE, "%s: \"%s\" and \"%s\" are two classes, though one number",
-                    file, px_excerpt_of(px_names_get(classes, j)).text,
-                    px_excerpt_of(px_names_get(classes, i)).text);
-            return;
-        }
-    }
-}
-
 /* As LIBSVM does, so that a positive decision means +1. */
 static bool hand_over_classes(px_attribute *labels, px_dataset *dataset, px_error *error)
 {
@@ -167,11 +151,10 @@ bool px_target_reader_finish(px_target_reader *reader, const px_header *header, 
     }
     dataset->encoding.task = PX_CLASSIFY;
     if (!check_classes(reader, error))
-        return px_fail_within(
-            error, "%s: column \"%s\": ", header->file,
-            px_excerpt_of(px_span_of(px_header_name(header, reader->labels.column))).text);
+        return px_fail_within(error, "%s: column \"%s\": ", header->file,
+                              px_column_excerpt(header, reader->labels.column).text);
     if (!reader->told)
-        note_equal_numbers(&reader->labels.names, header->file, monitor);
+        px_attribute_note_twins(&reader->labels, header, monitor);
     return hand_over_classes(&reader->labels, dataset, error);
 }
 
