@@ -110,14 +110,25 @@ kernel void gather(uint columns, uint begin, uint end, global const roster *rest
     }
 }
 
-/* sum += K weights, with a work-item for each WIDTH variables. */
-kernel void accumulate(uint size, uint columns, uint begin, uint end, global const roster *list,
-                       global const value *rows, global double *restrict sum)
+/* Rows that are read side by side: a CPU prefetches only so many. */
+#ifdef TILED
+#define ABREAST SEATS
+#else
+#define ABREAST 8
+#endif
+
+/* sum += K weights, with a work-item for each `reach` variables. */
+kernel void accumulate(uint size, uint columns, uint reach, uint begin, uint end,
+                       global const roster *restrict list, global const value *restrict rows,
+                       global double *restrict sum)
 {
-    const uint variable = get_global_id(0) * WIDTH;
-    if (variable >= size || begin >= list->count)
+    const uint first = get_global_id(0) * reach;
+    if (first >= size)
         return;
-    store_across(add_rows(load_across(sum + variable), rows + column_of(variable, columns), columns,
-                          list->slots, list->weights, begin, min(end, list->count)),
-                 sum + variable);
+    const uint stop = min(end, list->count);
+    for (uint i = begin; i < stop; i += ABREAST)
+        for (uint variable = first; variable < min(first + reach, size); variable += WIDTH)
+            store_across(add_rows(load_across(sum + variable), rows + column_of(variable, columns),
+                                  columns, list->slots, list->weights, i, min(i + ABREAST, stop)),
+                         sum + variable);
 }

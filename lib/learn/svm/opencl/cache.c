@@ -1,5 +1,7 @@
 #include "learn/svm/opencl/cache.h"
 
+enum { WIDE_REACH = 64 * PX_PANEL }; /* variables, whose sums stay in a CPU's first cache */
+
 bool px_device_cache_open(px_device_cache *cache, px_opencl *queue, const px_svm_program *program,
                           const px_device_points *points, size_t bytes, px_error *error)
 {
@@ -11,7 +13,7 @@ bool px_device_cache_open(px_device_cache *cache, px_opencl *queue, const px_svm
     return px_svm_routine(program, &cache->fetch, "fetch", 8, program->team, error) &&
            px_rows_routine(program, &cache->compute, error) &&
            px_svm_routine(program, &cache->gather, "gather", 3, program->group, error) &&
-           px_svm_routine(program, &cache->accumulate, "accumulate", 4, program->group, error) &&
+           px_svm_routine(program, &cache->accumulate, "accumulate", 5, program->group, error) &&
            px_buffer_fill(queue, &cache->orders.count, NULL, sizeof(cl_uint), error) &&
            px_buffer_fill(queue, &cache->orders.pairs, NULL, PX_SEATS * sizeof(px_order), error);
 }
@@ -97,11 +99,12 @@ bool px_device_cache_gather(px_device_cache *cache, const px_buffer *roster, siz
 bool px_device_cache_add(px_device_cache *cache, const px_buffer *roster, size_t count,
                          bool gathered, const px_buffer *sum, px_error *error)
 {
+    const size_t reach = cache->program->tiled ? 1 : WIDE_REACH;
     const bool present = gathered && count <= cache->batch;
     for (size_t begin = 0; begin < count; begin += cache->batch) {
         const px_launch launch = {
-            PX_NUMBERS(cache->size, cache->columns, begin, begin + cache->batch),
-            PX_BUFFERS(roster, &cache->rows, sum), .items = {cache->size / cache->program->width, 1}};
+            PX_NUMBERS(cache->size, cache->columns, reach, begin, begin + cache->batch),
+            PX_BUFFERS(roster, &cache->rows, sum), .items = {px_divide_up(cache->size, reach), 1}};
         if (!(present || fetch(cache, roster, begin, error)) ||
             !px_routine_start(cache->queue, &cache->accumulate, &launch, error))
             return false;
