@@ -44,8 +44,10 @@ static bool lay_out(px_device_cache *cache, px_error *error)
                           px_max(prompt, PX_PANEL));
     cache->orders.most = px_min(cache->batch, columns);
     const size_t packed = points->frame->sparse ? 0 : px_whole_panels(cache->orders.most);
-    return px_buffer_fill(cache->queue, &cache->rows, NULL, cache->capacity * columns * value,
-                          error) &&
+    /* A full cache takes all its bytes, so that the next dual's need not be made anew. */
+    const size_t used = cache->capacity * columns * value;
+    return px_buffer_fill(cache->queue, &cache->rows, NULL,
+                          cache->capacity < columns ? px_max(used, cache->bytes) : used, error) &&
            px_buffer_fill(cache->queue, &cache->packed, NULL,
                           packed * points->frame->dimension * value, error) &&
            empty_directory(cache, error);
