@@ -93,7 +93,10 @@ typedef struct {
     lanes least, place, greatest;
 } lane_extremes;
 
-#define NO_EXTREMES {(lanes)INFINITY, (lanes)INFINITY, (lanes)-INFINITY}
+#define NO_EXTREMES                                         \
+    {                                                       \
+        (lanes) INFINITY, (lanes)INFINITY, (lanes)-INFINITY \
+    }
 
 INLINE void note_least(lane_extremes *found, lanes key, lanes place)
 {

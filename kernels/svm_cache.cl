@@ -30,8 +30,8 @@ INLINE uint evict(const directory *d, uint hand, local uint *turns)
 }
 
 /* Copies the ordered points into panels, and fills the last with repeats. */
-INLINE void pack(global const order *orders, uint count, uint dimension,
-                 global const value *panels, global value *packed)
+INLINE void pack(global const order *orders, uint count, uint dimension, global const value *panels,
+                 global value *packed)
 {
     for (uint base = 0; base < count; base += PANEL)
         for (size_t i = get_local_id(0); i < (size_t)dimension * PANEL; i += get_local_size(0)) {

@@ -113,8 +113,9 @@ kernel void compute_rows(uint columns, uint split, uint first, uint second, uint
 #define CANCELLED 0x1p-10
 
 /* Lists of entries: a point's features, or a feature's points. */
-#define LISTS(name) \
-    global const offset *name##_starts, global const uint *name##_indices, global const double *name##_values
+#define LISTS(name)                                                        \
+    global const offset *name##_starts, global const uint *name##_indices, \
+        global const double *name##_values
 #define PASS(name) name##_starts, name##_indices, name##_values
 
 INLINE double squared_distance(LISTS(a), uint a_point, LISTS(b), uint b_point)
@@ -149,8 +150,8 @@ INLINE offset first_from(global const uint *indices, offset low, offset high, ui
 kernel void compute_rows(uint columns, uint split, uint first, uint second, uint dimension,
                          global const function *f, global const uint *order_count,
                          global const order *orders, global double *restrict rows,
-                         global const double *probe_lifts, LISTS(probe),
-                         global const double *lifts, LISTS(point), LISTS(feature))
+                         global const double *probe_lifts, LISTS(probe), global const double *lifts,
+                         LISTS(point), LISTS(feature))
 {
     local double sums[SPAN];
     local offset begins[GROUP], ends[GROUP];
@@ -205,7 +206,9 @@ INLINE totals add_rows(totals sum, global const value *column, uint columns,
 {
     for (uint i = begin; i < end; i++)
         if (weights[i] != 0)
-            sum = weights[i] * ACROSS(convert_double)(load_across(column + (size_t)slots[i] * columns)) + sum;
+            sum = weights[i] *
+                      ACROSS(convert_double)(load_across(column + (size_t)slots[i] * columns)) +
+                  sum;
     return sum;
 }
 
@@ -218,6 +221,7 @@ kernel void decide(uint columns, uint machines, global const uint *starts,
     if (column >= columns)
         return;
     for (uint m = get_group_id(1); m < machines; m += get_num_groups(1))
-        store_across(add_rows(0, rows + column, columns, vectors, coefficients, starts[m], starts[m + 1]),
-                     sums + (size_t)m * columns + column);
+        store_across(
+            add_rows(0, rows + column, columns, vectors, coefficients, starts[m], starts[m + 1]),
+            sums + (size_t)m * columns + column);
 }

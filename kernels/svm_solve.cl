@@ -37,8 +37,10 @@ INLINE void find_riser(local seats *s, global const value *block, uint padded,
             g += last->rise * load_row(block, padded, last->riser, i) -
                  last->fall * load_row(block, padded, last->faller, i);
         store_lanes(g, s->gradient + i);
-        note_least(found, allows(load_lanes(s->moves + i), RISE << shift) ? g : (lanes)INFINITY, place);
-        note_greatest(found, allows(load_lanes(s->moves + i), FALL << shift) ? g : (lanes)-INFINITY);
+        note_least(found, allows(load_lanes(s->moves + i), RISE << shift) ? g : (lanes)INFINITY,
+                   place);
+        note_greatest(found,
+                      allows(load_lanes(s->moves + i), FALL << shift) ? g : (lanes)-INFINITY);
         place += (double)(get_local_size(0) * LANES);
     }
 }
@@ -51,7 +53,8 @@ INLINE void find_faller(local const seats *s, global const value *block, uint pa
     const double least = s->gradient[riser], own = s->diagonal[riser];
     SHARE (i, 0, padded, LANES) {
         const lanes slope = load_lanes(s->gradient + i) - least;
-        const lanes curvature = own + load_lanes(s->diagonal + i) - 2 * load_row(block, padded, riser, i);
+        const lanes curvature =
+            own + load_lanes(s->diagonal + i) - 2 * load_row(block, padded, riser, i);
         const lanes drop = slope * slope / (curvature > 0 ? curvature : (lanes)LEAST_CURVATURE);
         const mask fits = allows(load_lanes(s->moves + i), FALL << shift) & (slope > 0);
         note_least(found, fits ? -drop : (lanes)INFINITY, place);

@@ -9,20 +9,20 @@
 typedef struct {
     px_svm_kernel kernel;
     px_precision precision;
-    size_t features;
     bool sparse;
+    size_t features;
     double apart; /* every other row is moved so far along the first feature */
 } setting;
 
 static const setting SETTINGS[] = {
-    {{PX_RBF, 0.5, 0, 0}, PX_QUICK, 5, false, 0},
-    {{PX_RBF, 0.02, 0, 0}, PX_QUICK, 131, false, 0},
-    {{PX_RBF, 0.5, 0, 0}, PX_PRECISE, 4, false, 1e7},
-    {{PX_LINEAR, 0, 0, 0}, PX_PRECISE, 3, false, 0},
-    {{PX_POLYNOMIAL, 0.3, 1, 3}, PX_PRECISE, 6, false, 0},
-    {{PX_SIGMOID, 1, -0.5, 0}, PX_PRECISE, 4, false, 0},
-    {{PX_RBF, 0.3, 0, 0}, PX_PRECISE, 3000, true, 1e7},
-    {{PX_POLYNOMIAL, 0.1, 1, 2}, PX_PRECISE, 3000, true, 0},
+    {{PX_RBF, 0.5, 0, 0}, PX_QUICK, false, 5, 0},
+    {{PX_RBF, 0.02, 0, 0}, PX_QUICK, false, 131, 0},
+    {{PX_RBF, 0.5, 0, 0}, PX_PRECISE, false, 4, 1e7},
+    {{PX_LINEAR, 0, 0, 0}, PX_PRECISE, false, 3, 0},
+    {{PX_POLYNOMIAL, 0.3, 1, 3}, PX_PRECISE, false, 6, 0},
+    {{PX_SIGMOID, 1, -0.5, 0}, PX_PRECISE, false, 4, 0},
+    {{PX_RBF, 0.3, 0, 0}, PX_PRECISE, true, 3000, 1e7},
+    {{PX_POLYNOMIAL, 0.1, 1, 2}, PX_PRECISE, true, 3000, 0},
 };
 
 typedef struct {
@@ -301,7 +301,8 @@ static px_dual solve_line(fixture *f, px_svm_kernel kernel, double *places, size
 START_TEST(a_pair_without_curvature_goes_to_its_bounds)
 {
     PX_AUTO(fixture) f = {0};
-    const px_dual dual = solve_line(&f, (px_svm_kernel){PX_RBF, 1, 0, 0}, (double[]){1, 1}, 2, 0.3, 9);
+    const px_dual dual =
+        solve_line(&f, (px_svm_kernel){PX_RBF, 1, 0, 0}, (double[]){1, 1}, 2, 0.3, 9);
     ck_assert(dual.beta[0] == 0.3 && dual.beta[1] == -0.3 && dual.steps == 1);
 }
 END_TEST
@@ -318,8 +319,8 @@ END_TEST
 START_TEST(a_hard_problem_stops_at_its_limit)
 {
     PX_AUTO(fixture) f = {0};
-    const px_dual dual =
-        solve_line(&f, (px_svm_kernel){PX_LINEAR, 0, 0, 0}, (double[]){0, 1, 2, 3}, 4, 1e10, 200000);
+    const px_dual dual = solve_line(&f, (px_svm_kernel){PX_LINEAR, 0, 0, 0}, (double[]){0, 1, 2, 3},
+                                    4, 1e10, 200000);
     ck_assert_uint_eq(dual.steps, 200000);
     ck_assert_double_gt(px_dual_gap(&dual), 1e-3);
 }
@@ -330,7 +331,7 @@ static void expect_decisions(fixture *f, px_decider *decider, const px_svm *svm,
     PX_AUTO(px_data) data = draw_rows(f, rows);
     PX_AUTO(px_points) points = {0};
     MUST(px_points_make(&points, &f->frame, f->setting.precision, &data, NULL, 0, rows, &failure));
-    double *sums = PX_NEW(&f->arena, double, svm->machine_count * points.count);
+    double *sums = PX_NEW(&f->arena, double, svm->machine_count *points.count);
     memset(sums, 0xff, svm->machine_count * points.count * sizeof *sums);
     MUST(px_decider_sum(decider, &points, sums, &failure));
     for (size_t m = 0; m < svm->machine_count; m++)
@@ -378,8 +379,10 @@ TESTS
     if (!device || strcmp(device, "opencl") != 0)
         return;
     const int settings = PX_LENGTH(SETTINGS);
-    tcase_add_loop_test(on_device, the_device_multiplies_by_the_kernel_matrix_with_any_cache, 0, settings);
-    tcase_add_loop_test(on_device, the_device_descends_to_the_same_optimum_with_any_cache, 0, settings);
+    tcase_add_loop_test(on_device, the_device_multiplies_by_the_kernel_matrix_with_any_cache, 0,
+                        settings);
+    tcase_add_loop_test(on_device, the_device_descends_to_the_same_optimum_with_any_cache, 0,
+                        settings);
     tcase_add_test(on_device, more_free_variables_than_seats_take_turns);
     tcase_add_test(on_device, a_pair_without_curvature_goes_to_its_bounds);
     tcase_add_loop_test(on_device, overflow_ends_as_a_gradient_that_is_not_finite, 0, 2);

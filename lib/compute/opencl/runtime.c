@@ -162,7 +162,8 @@ bool px_opencl_launch(px_opencl *opencl, const px_launch *launch, px_error *erro
     px_compute_end(opencl->compute);
     const bool found = find_kernel(opencl, launch, &kernel, error);
     px_compute_begin(opencl->compute);
-    return found && enqueue(opencl, (px_routine){kernel, opencl->group_size}, launch, launch->numbers[0], error);
+    return found && enqueue(opencl, (px_routine){kernel, opencl->group_size}, launch,
+                            launch->numbers[0], error);
 }
 
 /* Launches it with nothing to do, as find_kernel() does. */

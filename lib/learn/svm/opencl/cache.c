@@ -72,13 +72,13 @@ bool px_device_cache_serve(px_device_cache *cache, const px_dual *dual, px_error
 static bool fetch(px_device_cache *cache, const px_buffer *roster, size_t begin, px_error *error)
 {
     const px_side *sides = cache->sides;
-    const px_launch launch = {
-        PX_NUMBERS(cache->columns, sides[0].count, sides[0].first, sides[1].first,
-                   cache->points->host->frame->dimension, cache->capacity, begin,
-                   begin + cache->batch),
-        PX_BUFFERS(roster, &cache->directory, &cache->orders.count, &cache->orders.pairs,
-                   &cache->points->panels, &cache->packed),
-        .items = {1, 1}};
+    const px_launch launch = {PX_NUMBERS(cache->columns, sides[0].count, sides[0].first,
+                                         sides[1].first, cache->points->host->frame->dimension,
+                                         cache->capacity, begin, begin + cache->batch),
+                              PX_BUFFERS(roster, &cache->directory, &cache->orders.count,
+                                         &cache->orders.pairs, &cache->points->panels,
+                                         &cache->packed),
+                              .items = {1, 1}};
     return px_routine_start(cache->queue, &cache->fetch, &launch, error) &&
            px_rows_start(cache->queue, &cache->compute, &cache->orders, cache->points, sides,
                          &cache->rows, error);

@@ -14,9 +14,9 @@ typedef struct {
     size_t bytes;
     px_routine fetch, compute, gather, accumulate;
 
-    px_side sides[2];        /* of the columns: where a dual repeats its points, they come once */
-    size_t size, columns;    /* a dual's variables, and a row's values */
-    size_t capacity, batch;  /* rows: in all, and in a pass */
+    px_side sides[2];       /* of the columns: where a dual repeats its points, they come once */
+    size_t size, columns;   /* a dual's variables, and a row's values */
+    size_t capacity, batch; /* rows: in all, and in a pass */
     px_buffer rows, directory, packed;
     px_orders orders;
 } px_device_cache;

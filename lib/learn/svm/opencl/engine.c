@@ -14,8 +14,8 @@ enum {
     MOST_GPU_WORKERS = 8,
     WIDE_NEWCOMERS = 64, /* to a working set; a GPU needs more rows at once to be busy */
     TILED_NEWCOMERS = 128,
-    WHOLE_SET = 128,  /* so few variables are all seated, and solved in one round */
-    LONE_SET = 16,    /* and so few are not worth a group's barriers */
+    WHOLE_SET = 128,      /* so few variables are all seated, and solved in one round */
+    LONE_SET = 16,        /* and so few are not worth a group's barriers */
     MOST_STEPS = 1 << 15, /* in a launch */
     ROUNDS_AT_ONCE = 4
 };
@@ -80,7 +80,7 @@ static bool upload(worker *w, const px_dual *dual, const px_descent *state, px_e
         return false;
     px_roster set = {0};
     for (size_t i = 0; i < size; i++) {
-        const bool rises = dual->beta[i] < dual->upper[i], falls = dual->beta[i] > dual->lower[i];
+        const bool rises = dual->beta[i]<dual->upper[i], falls = dual->beta[i]> dual->lower[i];
         moves[i] = (rises ? PX_CAN_RISE : 0) | (falls ? PX_CAN_FALL : 0);
         if ((state->whole ? rises || falls : rises && falls) && set.count < PX_SEATS)
             set.variables[set.count++] = i;
@@ -143,8 +143,8 @@ static void close_worker(worker *w)
     px_routine_free(&w->choose);
     px_routine_free(&w->solve);
     px_routine_free(&w->solve_alone);
-    px_buffer *const buffers[] = {&w->state, &w->roster, &w->block, &w->gradient,
-                                  &w->beta,  &w->lower,  &w->upper, &w->moves, NULL};
+    px_buffer *const buffers[] = {&w->state, &w->roster, &w->block, &w->gradient, &w->beta,
+                                  &w->lower, &w->upper,  &w->moves, NULL};
     for (px_buffer *const *buffer = buffers; *buffer; buffer++)
         px_buffer_free(*buffer);
 }

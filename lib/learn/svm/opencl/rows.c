@@ -103,20 +103,20 @@ bool px_rows_start(px_opencl *opencl, const px_routine *routine, const px_orders
     const px_device_points *probes = orders->points;
     const bool tiled = opencl->layout == PX_LAYOUT_TILED;
     const size_t columns = sides[0].count + sides[1].count;
-    const size_t spans = px_divide_up(sides[0].count, PX_SPAN) + px_divide_up(sides[1].count, PX_SPAN);
+    const size_t spans =
+        px_divide_up(sides[0].count, PX_SPAN) + px_divide_up(sides[1].count, PX_SPAN);
     const px_launch dense = {
         PX_NUMBERS(columns, sides[0].count, sides[0].first, sides[1].first, frame->dimension),
         PX_BUFFERS(&points->function, &orders->count, &orders->pairs, rows, &probes->lifts,
                    orders->packed, &points->lifts, &points->panels),
         .items = {tiled ? columns : columns / PX_PANEL,
                   tiled ? px_min(px_divide_up(orders->most, PX_PANEL), MOST_GROUPS) : 1}};
-    const px_launch sparse = {
-        .numbers = dense.numbers,
-        .number_count = dense.number_count,
-        PX_BUFFERS(&points->function, &orders->count, &orders->pairs, rows, &probes->lifts,
-                   LISTS(probes->by_point), &points->lifts, LISTS(points->by_point),
-                   LISTS(points->by_feature)),
-        .items = {spans * routine->group_size,
-                  px_min(orders->most, tiled ? MOST_GROUPS : opencl->units)}};
+    const px_launch sparse = {.numbers = dense.numbers,
+                              .number_count = dense.number_count,
+                              PX_BUFFERS(&points->function, &orders->count, &orders->pairs, rows,
+                                         &probes->lifts, LISTS(probes->by_point), &points->lifts,
+                                         LISTS(points->by_point), LISTS(points->by_feature)),
+                              .items = {spans * routine->group_size,
+                                        px_min(orders->most, tiled ? MOST_GROUPS : opencl->units)}};
     return px_routine_start(opencl, routine, frame->sparse ? &sparse : &dense, error);
 }
