@@ -6,7 +6,7 @@ UNIT_TESTS += tests/unit/deal.c tests/unit/metrics.c
 
 bin_PROGRAMS += cmd/model-score cmd/model-split
 dist_man_MANS += man/model-score.1 man/model-split.1
-TESTS += tests/cli/learning-samples.test tests/cli/model-score.test tests/cli/model-split.test
+TESTS += tests/cli/samples.test tests/cli/model-score.test tests/cli/model-split.test
 nobase_dist_doc_DATA += \
 	samples/cancer/Makefile samples/cancer/README samples/cancer/wdbc.csv \
 	samples/hyperspectral/Makefile samples/hyperspectral/README samples/hyperspectral/compare.sh \
