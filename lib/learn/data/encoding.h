@@ -8,6 +8,9 @@
 typedef enum { PX_NO_TASK, PX_CLASSIFY, PX_REGRESS } px_task;
 typedef enum { PX_MISSING_REFUSED, PX_MISSING_DROPPED, PX_MISSING_IMPUTED } px_missing;
 
+/* A target of more whole numbers than this is regressed, unless the user says otherwise. */
+enum { PX_MOST_NUMBERED_CLASSES = 32 };
+
 /* A column of numbers is one feature, and a column of text an indicator for each category. */
 typedef struct {
     px_names categories; /* none for numbers */

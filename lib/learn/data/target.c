@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_NUMBERED_CLASSES = 32 };
-
 bool px_target_reader_open(px_target_reader *reader, const px_columns *columns,
                            const px_data_choice *choice, bool sparse, px_error *error)
 {
@@ -83,7 +81,7 @@ bool px_target_reader_take(px_target_reader *reader, const px_rows *rows, const 
         const bool whole = are_whole(&reader->block);
         if (whole && !px_attribute_code(labels, rows, keep, error))
             return false;
-        if (!whole || labels->names.count > MOST_NUMBERED_CLASSES)
+        if (!whole || labels->names.count > PX_MOST_NUMBERED_CLASSES)
             reader->task = PX_REGRESS;
     }
     return px_matrix_append(&reader->outcomes, &reader->block, error);
@@ -103,8 +101,8 @@ static bool are_too_many(const px_attribute *labels)
     bool fractions = false;
     for (size_t i = 0; labels->content == PX_NUMBERS && i < labels->names.count; i++)
         fractions |= value_of(&labels->names, i) != rint(value_of(&labels->names, i));
-    return px_attribute_identifies(labels, MOST_NUMBERED_CLASSES) ||
-           (fractions && labels->names.count > MOST_NUMBERED_CLASSES);
+    return px_attribute_identifies(labels, PX_MOST_NUMBERED_CLASSES) ||
+           (fractions && labels->names.count > PX_MOST_NUMBERED_CLASSES);
 }
 
 static bool check_classes(const px_target_reader *r, px_error *error)
@@ -185,7 +183,7 @@ bool px_looks_like_labels(px_attribute *attribute, const px_rows *rows, bool *li
             continue;
         if (!px_names_add(&attribute->names, cell, &code, error))
             return false;
-        *likely = value == rint(value) && code < MOST_NUMBERED_CLASSES;
+        *likely = value == rint(value) && code < PX_MOST_NUMBERED_CLASSES;
     }
     return true;
 }

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_NUMBERED_CLASSES = 32 };
-
 static bool reserve_groups(px_grader *g, size_t groups, px_error *error)
 {
     if (!PX_RESERVE(g->residuals, g->capacity, groups))
@@ -68,7 +66,7 @@ static bool looks_measured(const px_glossary *glossary)
     const size_t truths = glossary->numbers[PX_AS_TRUTH],
                  predictions = glossary->numbers[PX_AS_PREDICTION];
     return truths + predictions > glossary->words &&
-           (glossary->has_fractions || px_max(truths, predictions) > MOST_NUMBERED_CLASSES);
+           (glossary->has_fractions || px_max(truths, predictions) > PX_MOST_NUMBERED_CLASSES);
 }
 
 static bool add_labels(px_grader *g, const px_rows *rows, px_keys groups, px_error *error)
@@ -139,7 +137,7 @@ static void grade_numbers(px_grader *g, const char *name, const px_monitor *moni
         px_tell(monitor, PX_NOTE,
                 "column \"%s\": more than %d different whole numbers are scored as a regression; "
                 "if they are classes, give --task classify",
-                name, MOST_NUMBERED_CLASSES);
+                name, PX_MOST_NUMBERED_CLASSES);
 }
 
 static bool report_gaps(const px_grader *g, const char *name, size_t groups,
