@@ -39,7 +39,7 @@ static bool run(px_app *app, const void *context, px_error *error)
         return false;
     app->reading.accepts_sparse = true;
     const px_header *header = px_app_open_input(app, error);
-    if (!header || (!s->only && !px_writer_pass_all(&app->writer, header, error)) ||
+    if (!header || (!s->only && !px_applier_pass_input(&applier, header, error)) ||
         !px_applier_open(&applier, app->reader, error))
         return false;
 

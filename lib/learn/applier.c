@@ -13,6 +13,38 @@ bool px_applier_start(px_applier *applier, px_error *error)
     return model->learner->name_results(model, applier->wishes, &applier->columns, error);
 }
 
+/* Beside a prediction that is replaced, they would pass for the new model's. */
+static bool is_stale(const px_applier *applier, const char *name)
+{
+    const px_span text = px_span_of(name);
+    const px_encoding *encoding = &applier->model->encoding;
+    if (px_header_exact(&applier->columns, name) != PX_NONE ||
+        px_names_find(&encoding->input_names, text) != PX_NONE ||
+        px_names_find(&encoding->targets, text) != PX_NONE)
+        return false;
+    if (px_span_starts(text, "prob_"))
+        return px_names_find(&encoding->classes, px_span_after(text, strlen("prob_"))) != PX_NONE;
+    return px_span_is(text, "decision") ||
+           (px_span_starts(text, "decision_") && strstr(name, "_vs_"));
+}
+
+bool px_applier_pass_input(px_applier *applier, const px_header *input, px_error *error)
+{
+    const bool replaces = px_header_exact(input, px_header_name(&applier->columns, 0)) != PX_NONE;
+    size_t dropped = 0;
+    for (size_t column = 0; column < input->count; column++) {
+        if (replaces && is_stale(applier, px_header_name(input, column)))
+            dropped++;
+        else if (!px_writer_pass(applier->writer, input, column, error))
+            return false;
+    }
+    if (dropped > 0)
+        px_tell(applier->compute->monitor, PX_NOTE,
+                "%s: dropping %zu column%s of an earlier prediction", input->file, dropped,
+                px_plural(dropped));
+    return true;
+}
+
 bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
 {
     px_encoding *encoding = &applier->model->encoding;

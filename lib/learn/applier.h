@@ -31,6 +31,10 @@ typedef struct {
 /* Fails if the model cannot grant the wishes. */
 PX_MUST_USE bool px_applier_start(px_applier *applier, px_error *error);
 
+/* Adds the input's columns to the writer's, less what went with a prediction that is replaced. */
+PX_MUST_USE bool px_applier_pass_input(px_applier *applier, const px_header *input,
+                                       px_error *error);
+
 /* Finds the features in the reader's table, and adds the results to the writer's columns. */
 PX_MUST_USE bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error);
 

@@ -166,22 +166,15 @@ static bool are_too_rough(const px_points *points)
     return false;
 }
 
-/* The kernel is largest where a point meets itself; and its values must be fit to square. */
+/* The kernel's values must be fit to square. */
 static bool check_range(const px_points *points, px_error *error)
 {
     const double largest = 1e150;
-    const px_svm_kernel kernel = points->frame->kernel;
-    if (kernel.shape == PX_RBF || kernel.shape == PX_SIGMOID)
-        return true;
-    for (size_t point = 0; point < points->count; point++) {
-        const double norm = px_point_norm(points, point) + 2 * points->lifts[point];
-        const double value = kernel.shape == PX_LINEAR
-                                 ? norm
-                                 : pow(kernel.gamma * norm + fabs(kernel.coef0), kernel.degree);
-        if (!(value < largest))
-            return px_fail(error, "the kernel overflows; scale the data (--scale standard)%s",
-                           kernel.shape == PX_LINEAR ? "" : ", or lower --gamma or --degree");
-    }
+    for (size_t point = 0; point < points->count; point++)
+        if (!(px_point_magnitude(points, point) < largest))
+            return px_fail(
+                error, "the kernel overflows; scale the data (--scale standard)%s",
+                points->frame->kernel.shape == PX_LINEAR ? "" : ", or lower --gamma or --degree");
     return true;
 }
 

@@ -93,7 +93,7 @@ px_solution px_dual_solution(const px_dual *dual, px_svm_type type)
     for (size_t i = 0; i < size; i++)
         if (dual->beta[i] != 0)
             px_sum_add(&twice, dual->beta[i] * (dual->gradient[i] + dual->linear[i]));
-    solution.objective = px_sum_total(twice) / 2 / solution.margin / solution.margin;
+    solution.objective = px_sum_total(twice) / 2;
     return solution;
 }
 

@@ -15,7 +15,7 @@ void px_dual_pose(px_dual *dual, const px_lineup *lineup, const px_svm_settings 
 typedef struct {
     double level;
     double margin;    /* 1, except in nu-classification */
-    double objective; /* as LIBSVM reports it */
+    double objective; /* LIBSVM reports it over the margin squared */
 } px_solution;
 
 px_solution px_dual_solution(const px_dual *dual, px_svm_type type);

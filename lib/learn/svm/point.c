@@ -23,7 +23,7 @@ size_t px_points_width(const px_points *points)
 {
     if (!points->frame->sparse)
         return points->frame->dimension;
-    return PX_SPARSE_COST * points->sparse.starts[points->count] / points->count;
+    return PX_SPARSE_COST * points->sparse.starts[points->count] / px_max(points->count, 1);
 }
 
 PX_INLINE void copy_coordinates(char *to, const char *from, size_t dimension, size_t size)
@@ -44,7 +44,7 @@ void px_point_copy(px_points *to, size_t place, const px_points *from, size_t po
     to->lifts[place] = from->lifts[point];
 }
 
-double px_point_norm(const px_points *points, size_t point)
+static double squared_norm(const px_points *points, size_t point)
 {
     double sum = 0;
     if (points->frame->sparse) {
@@ -57,6 +57,16 @@ double px_point_norm(const px_points *points, size_t point)
             sum += u[k * PX_PANEL] * u[k * PX_PANEL];
     }
     return sum;
+}
+
+double px_point_magnitude(const px_points *points, size_t point)
+{
+    const px_svm_kernel kernel = points->frame->kernel;
+    if (kernel.shape == PX_RBF || kernel.shape == PX_SIGMOID)
+        return 1;
+    const double norm = fabs(squared_norm(points, point) + 2 * points->lifts[point]);
+    return kernel.shape == PX_LINEAR ? norm
+                                     : pow(kernel.gamma * norm + fabs(kernel.coef0), kernel.degree);
 }
 
 void px_panel_dots(const px_points *points, size_t first, const double *vector, double *dots)

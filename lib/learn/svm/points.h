@@ -80,8 +80,10 @@ size_t px_points_width(const px_points *points);
 /* For dense points of one frame and precision. */
 void px_point_copy(px_points *to, size_t place, const px_points *from, size_t point);
 
-/* For precise points: u.u; u.vector for each point of a panel; and vector += factor * u. */
-double px_point_norm(const px_points *points, size_t point);
+/* At least the size of the point's kernel value with any point that is no larger in this. */
+double px_point_magnitude(const px_points *points, size_t point);
+
+/* For precise points: u.vector for each point of a panel, and vector += factor * u. */
 void px_panel_dots(const px_points *points, size_t first, const double *vector, double *dots);
 void px_point_add(const px_points *points, size_t point, double factor, double *vector);
 

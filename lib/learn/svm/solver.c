@@ -3,10 +3,8 @@
 #include "learn/svm/apply/probability.h"
 #include "learn/svm/gradient.h"
 
+#include <float.h>
 #include <math.h>
-
-/* A margin below this cannot be told from none. */
-static const double LEAST_MARGIN = 1e-11;
 
 bool px_solver_start(px_solver *solver, size_t largest_dual, px_error *error)
 {
@@ -68,14 +66,42 @@ static bool advance(px_solver *solver, double aim, double *gap, bool *stuck, px_
 
 typedef struct {
     px_solution solution;
-    double gap; /* NaN after an overflow */
-    bool converged, too_rough;
+    double gap;  /* NaN after an overflow */
+    double unit; /* of the tolerance */
+    bool has_margin, converged, too_rough;
 } ending;
 
+/* A margin below this cannot be told from the rounding of a gradient's terms. */
+static double least_margin(const px_solver *solver)
+{
+    const px_dual *dual = &solver->dual;
+    double terms = 0;
+    for (size_t i = 0; i < px_dual_size(dual); i++)
+        if (dual->beta[i] != 0)
+            terms +=
+                fabs(dual->beta[i]) * px_point_magnitude(solver->points, px_dual_point(dual, i));
+    return fmax(1e-13 * terms, DBL_MIN);
+}
+
 /*
- * In nu-classification the decision is divided by the margin, and so is the gap's effect on it.
- * The margin shows only as the gap closes, so the aim is lowered step by step.
+ * Where nu sets the margin, the gap matters in proportion to that. For one class it is the distance
+ * from the origin. Returns whether there is surely none.
  */
+static bool weigh_margin(const px_solver *solver, ending *end)
+{
+    const px_svm_type type = solver->settings->type;
+    end->unit = 1;
+    end->has_margin = true;
+    if (type != PX_NU_SVC && type != PX_ONE_CLASS)
+        return false;
+    const double margin = type == PX_NU_SVC ? end->solution.margin : fabs(end->solution.level);
+    const double least = least_margin(solver);
+    end->unit = fmin(fmax(margin, least), 1);
+    end->has_margin = margin > least;
+    return fabs(margin) + end->gap <= least;
+}
+
+/* A margin shows only as the gap closes, so the aim is lowered step by step. */
 static bool converge(px_solver *solver, ending *end, px_error *error)
 {
     px_dual *dual = &solver->dual;
@@ -88,16 +114,15 @@ static bool converge(px_solver *solver, ending *end, px_error *error)
         if (!advance(solver, aim, &end->gap, &stuck, error))
             return false;
         end->solution = px_dual_solution(dual, solver->settings->type);
-        const double margin = end->solution.margin, noise = rounding_noise(solver);
-        const double needed = tolerance * px_clamp(margin, LEAST_MARGIN, 1);
-        const bool marginless = fabs(margin) + end->gap < LEAST_MARGIN;
+        const bool hopeless = weigh_margin(solver, end);
+        const double needed = tolerance * end->unit, noise = rounding_noise(solver);
         end->converged = end->gap <= needed;
-        const bool ends = end->converged || stuck || marginless;
-        end->too_rough = !(noise <= needed && !isnan(end->gap)) && (ends || end->gap <= noise) &&
-                         solver->points->precision == PX_QUICK;
+        const bool ends = end->converged || stuck || hopeless;
+        end->too_rough = solver->points->precision == PX_QUICK &&
+                         (isnan(end->gap) || (noise > needed && (ends || end->gap <= noise)));
         if (ends || end->too_rough)
             return true;
-        aim = fmax(end->gap <= aim ? aim / 10 : aim, fmax(needed, noise));
+        aim = fmax(end->gap <= aim ? fmin(aim, end->gap * 5) / 10 : aim, fmax(needed, noise));
         px_progress(solver->monitor, solver->share_done, "%llu steps, gap %.2g",
                     (unsigned long long)dual->steps, end->gap);
     }
@@ -157,35 +182,40 @@ static bool refuse_overflow(px_error *error)
                           "--cost, --gamma or --degree");
 }
 
+static bool refuse_marginless(const px_svm_settings *settings, px_error *error)
+{
+    if (settings->type == PX_ONE_CLASS)
+        return px_fail(error, "with this kernel the rows surround the origin, from which one class "
+                              "is separated; use --kernel rbf, or --scale range or none");
+    return px_fail(error,
+                   "they overlap so much that --nu %g leaves no margin; raise it, or use --cost",
+                   settings->nu);
+}
+
+/* A fit that was cut short before any margin showed is kept as it is. */
 static bool conclude(const px_solver *solver, const ending *end, px_assignment *assignment,
                      px_error *error)
 {
     px_machine *machine = &assignment->machine;
     const px_solution solution = end->solution;
+    const double margin = end->has_margin ? solution.margin : 1;
     if (isnan(end->gap))
         return refuse_overflow(error);
-    if (!(solution.margin > LEAST_MARGIN) && solver->dual.steps >= step_limit(solver))
-        return px_fail(error,
-                       "no margin between them was found in %llu iterations; raise "
-                       "--iterations or --nu, or use --cost",
-                       (unsigned long long)solver->dual.steps);
-    if (!(solution.margin > LEAST_MARGIN))
-        return px_fail(
-            error, "they overlap so much that --nu %g leaves no margin; raise it, or use --cost",
-            solver->settings->nu);
+    if (!end->has_margin && solver->dual.steps < step_limit(solver))
+        return refuse_marginless(solver->settings, error);
     if (!record(solver, solver->lineup->targets, machine, error))
         return false;
     for (size_t i = 0; i < machine->count; i++) {
         machine->vectors[i] = (uint32_t)px_dual_point(&solver->dual, machine->vectors[i]);
-        machine->coefficients[i] /= solution.margin;
+        machine->coefficients[i] /= margin;
     }
-    machine->rho = solution.level / solution.margin - solver->lineup->typical_target +
+    machine->rho = solution.level / margin - solver->lineup->typical_target +
                    (solver->normal ? shift_of_rho(solver, machine) : 0);
-    assignment->objective = solution.objective;
-    assignment->gap = end->gap / fmin(solution.margin, 1);
-    assignment->converged = end->converged;
+    assignment->objective = solution.objective / margin / margin;
+    assignment->gap = fmin(end->gap / end->unit, DBL_MAX);
+    assignment->converged = end->converged && end->has_margin;
     assignment->state = PX_SOLVED;
-    return isfinite(machine->rho + solution.objective) || refuse_overflow(error);
+    return isfinite(machine->rho + assignment->objective) || refuse_overflow(error);
 }
 
 static bool side_has_rows(const px_dual *dual, size_t first, size_t end)
@@ -212,8 +242,7 @@ static bool decide_fold(px_solver *solver, size_t fold, px_error *error)
             continue;
         const double decision =
             (dual->gradient[i] - dual->linear[i] - end.solution.level) / end.solution.margin;
-        solver->decisions[i] =
-            end.solution.margin > LEAST_MARGIN && isfinite(decision) ? decision : lead;
+        solver->decisions[i] = end.has_margin && isfinite(decision) ? decision : lead;
         solver->signed_weights[i] = (i < split ? 1 : -1) * solver->lineup->weights[point];
     }
     return true;

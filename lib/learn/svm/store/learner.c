@@ -56,7 +56,8 @@ static bool fit(void *memory, const void *options, const px_training *training,
 {
     px_svm_body *body = memory;
     body->rows = dataset->data.rows;
-    if (!px_svm_choose(&body->settings, options, &dataset->encoding, error))
+    if (!px_svm_choose(&body->settings, options, &dataset->encoding, error) ||
+        (training->export_path && !px_libsvm_check_names(&dataset->encoding, error)))
         return false;
     body->settings.seed = training->seed;
     if (!px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))

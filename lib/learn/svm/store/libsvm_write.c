@@ -4,6 +4,7 @@
 #include "learn/model_reader.h"
 #include "table/number.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 
@@ -157,6 +158,23 @@ static void tell_encoding(const px_encoding *encoding, const px_monitor *monitor
                 px_excerpt_of(px_names_get(&encoding->input_names, i)).text);
         return;
     }
+}
+
+bool px_libsvm_check_names(const px_encoding *encoding, px_error *error)
+{
+    for (size_t i = 0, index = 1; i < encoding->input_names.count; i++) {
+        const px_span name = px_names_get(&encoding->input_names, i);
+        size_t number;
+        if (tolower((unsigned char)*name.bytes) == 'f' &&
+            px_word_count(px_span_after(name, 1), SIZE_MAX, &number) && number != index)
+            return px_fail(
+                error,
+                "column \"%s\" would be feature %zu of LIBSVM's model; rename it, or put the "
+                "columns in the order f1, f2, ...",
+                name.bytes, index);
+        index += px_input_width(&encoding->inputs[i]);
+    }
+    return true;
 }
 
 bool px_libsvm_write(const px_model *model, px_output *output, const px_monitor *monitor,

@@ -103,5 +103,7 @@ void px_svm_stop(void *started);
 /* libsvm_write.c */
 PX_MUST_USE bool px_libsvm_write(const px_model *model, px_output *output,
                                  const px_monitor *monitor, px_error *error);
+/* LIBSVM numbers features by their place, and readers match a column fN by its number. */
+PX_MUST_USE bool px_libsvm_check_names(const px_encoding *encoding, px_error *error);
 
 #endif
