@@ -5,5 +5,3 @@ lib_libcore_a_SOURCES += \
 	%D%/roles.c %D%/roles.h %D%/scaling.c %D%/scaling.h %D%/sieve.h %D%/target.c %D%/target.h \
 	%D%/weights.c %D%/weights.h
 UNIT_TESTS += tests/unit/data.c tests/unit/dataset.c tests/unit/sparse.c
-dist_man_MANS += man/pessimax-training.7
-TESTS += tests/cli/pessimax-training.test

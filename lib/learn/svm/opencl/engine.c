@@ -80,7 +80,8 @@ static bool upload(worker *w, const px_dual *dual, const px_descent *state, px_e
         return false;
     px_roster set = {0};
     for (size_t i = 0; i < size; i++) {
-        const bool rises = dual->beta[i]<dual->upper[i], falls = dual->beta[i]> dual->lower[i];
+        const bool rises = dual->beta[i] < dual->upper[i];
+        const bool falls = dual->beta[i] > dual->lower[i];
         moves[i] = (rises ? PX_CAN_RISE : 0) | (falls ? PX_CAN_FALL : 0);
         if ((state->whole ? rises || falls : rises && falls) && set.count < PX_SEATS)
             set.variables[set.count++] = i;

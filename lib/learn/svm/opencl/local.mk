@@ -6,7 +6,4 @@ lib_libcore_a_SOURCES += \
 else
 lib_libcore_a_SOURCES += %D%/absent.c
 endif
-KERNELS += \
-	$(srcdir)/kernels/svm.cl $(srcdir)/kernels/svm_cache.cl $(srcdir)/kernels/svm_choose.cl \
-	$(srcdir)/kernels/svm_rows.cl $(srcdir)/kernels/svm_solve.cl
 UNIT_TESTS += tests/unit/svm_opencl.c
