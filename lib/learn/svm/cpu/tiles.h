@@ -26,15 +26,23 @@ static void pack(px_probes *probes)
     }
 }
 
+/* Memory to ask for, a little with each feature. It may lie beyond the points, which is harmless.
+ */
+typedef struct {
+    uintptr_t address;
+    size_t step;
+} lookahead;
+
 /* Dot products, or squared distances, of the first `height` probes of a tile. */
 PX_INLINE void multiply_tile(const real *tile, const panel_row *panel, size_t dimension,
-                             size_t height, bool distances, panel_row *results)
+                             size_t height, bool distances, lookahead *ahead, panel_row *results)
 {
     reals sums[TILE][ACROSS];
     UNROLL (i, height)
         UNROLL (v, ACROSS)
             sums[i][v] = (reals){0};
-    for (size_t k = 0; k < dimension; k++)
+    for (size_t k = 0; k < dimension; k++, ahead->address += ahead->step) {
+        __builtin_prefetch((const void *)ahead->address, 0, 2); // NOLINT(performance-no-int-to-ptr)
         UNROLL (i, height) {
             const reals a = splat(tile[k * TILE + i]);
             UNROLL (v, ACROSS) {
@@ -43,6 +51,7 @@ PX_INLINE void multiply_tile(const real *tile, const panel_row *panel, size_t di
                                        : multiply_add(a, b, sums[i][v]);
             }
         }
+    }
     UNROLL (i, height)
         UNROLL (v, ACROSS)
             results[i][v] = sums[i][v];
@@ -55,12 +64,16 @@ PX_INLINE void multiply_panel(const px_probes *probes, const px_points *points, 
     enum { SHORT_TILE = (TILE + 1) / 2 };
     const size_t dimension = points->frame->dimension;
     const panel_row *panel = (const panel_row *)points->panels + first / PX_PANEL * dimension;
+    /* The first tile would wait for a panel that memory cannot deliver so fast: so all fetch the
+     * next. */
+    lookahead ahead = {(uintptr_t)(panel + dimension),
+                       px_divide_up(sizeof *panel, px_divide_up(probes->count, TILE))};
     for (size_t i = 0; i < probes->count; i += TILE) {
         const real *tile = (const real *)probes->packed + i * dimension;
         if (probes->count - i > SHORT_TILE)
-            multiply_tile(tile, panel, dimension, TILE, distances, results + i);
+            multiply_tile(tile, panel, dimension, TILE, distances, &ahead, results + i);
         else
-            multiply_tile(tile, panel, dimension, SHORT_TILE, distances, results + i);
+            multiply_tile(tile, panel, dimension, SHORT_TILE, distances, &ahead, results + i);
     }
 }
 
