@@ -25,7 +25,9 @@ static bool is_set_to(const char *variable, const char *value)
 
 px_compute open_test_device(void)
 {
-    px_compute compute = {.simd = px_best_simd()};
+    /* An open device points back at this, and must outlive the call. */
+    static px_compute compute;
+    compute = (px_compute){.simd = px_best_simd()};
     for (px_simd simd = PX_SIMD_BASELINE; simd < compute.simd; simd++)
         if (is_set_to("PESSIMAX_SIMD", px_simd_names[simd]))
             compute.simd = simd;

@@ -69,10 +69,7 @@ static px_data draw_rows(fixture *f, size_t rows)
 static void make_points(fixture *f)
 {
     static const px_scaling unscaled;
-    /* A device points back at the px_compute that opened it, so open it anew in place. */
     f->compute = open_test_device();
-    px_compute_free(&f->compute);
-    MUST(px_compute_start(&f->compute, &failure));
     MUST(px_frame_fit(&f->frame, &f->setting.kernel, &f->data, &unscaled, &failure));
     ck_assert(f->frame.sparse == f->setting.sparse);
     MUST(px_points_make(&f->points, &f->frame, f->setting.precision, &f->data, NULL, 0,
