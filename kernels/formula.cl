@@ -42,3 +42,15 @@ typedef int mask;
 #define op_max(a, b) unless_nan(a, b, a > b ? a : b)
 #define op_abs(a) fabs(a)
 #define op_sign(a) (a > ZERO ? ONE : a < ZERO ? -ONE : a)
+
+/* On AVX-512, PoCL 3.1's pow() of eight lanes errs beside special values, and its fmod() hangs. */
+#if LANES == 16
+#define by_fours(f, a, b) \
+    (real)(f(a.s0123, b.s0123), f(a.s4567, b.s4567), f(a.s89ab, b.s89ab), f(a.scdef, b.scdef))
+#elif LANES == 8
+#define by_fours(f, a, b) (real)(f(a.lo, b.lo), f(a.hi, b.hi))
+#else
+#define by_fours(f, a, b) f(a, b)
+#endif
+#define op_pow(a, b) by_fours(pow, a, b)
+#define op_fmod(a, b) by_fours(fmod, a, b)

@@ -13,6 +13,7 @@ static double log_gamma(double x)
 #define OURS(name, operands, cost) {name, operands, cost, true, NULL, NULL}
 #define UNARY(function, cost) {#function, 1, cost, false, function, NULL}
 #define BINARY(function, cost) {#function, 2, cost, false, NULL, function}
+#define WRAPPED(function, cost) {#function, 2, cost, true, NULL, function}
 /* clang-format on */
 
 const px_operation_info px_operations[PX_OPERATION_COUNT] = {
@@ -33,7 +34,7 @@ const px_operation_info px_operations[PX_OPERATION_COUNT] = {
     [PX_ABS] = OURS("abs", 1, 1),
     [PX_SIGN] = OURS("sign", 1, 20),
     [PX_SQRT] = UNARY(sqrt, 8),
-    [PX_POW] = BINARY(pow, 50),
+    [PX_POW] = WRAPPED(pow, 50),
     [PX_EXP] = UNARY(exp, 15),
     [PX_LOG] = UNARY(log, 15),
     [PX_SIN] = UNARY(sin, 15),
@@ -64,7 +65,7 @@ const px_operation_info px_operations[PX_OPERATION_COUNT] = {
     [PX_LGAMMA] = {"lgamma", 1, 250, false, log_gamma, NULL},
     [PX_ATAN2] = BINARY(atan2, 200),
     [PX_HYPOT] = BINARY(hypot, 100),
-    [PX_FMOD] = BINARY(fmod, 150),
+    [PX_FMOD] = WRAPPED(fmod, 150),
     [PX_COPYSIGN] = BINARY(copysign, 20),
 };
 
