@@ -151,3 +151,10 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
+
+include lib/compute/dense/local.mk
+include lib/compute/dense/opencl/local.mk
+include lib/learn/mlp/local.mk
+include lib/learn/mlp/engine/local.mk
+include lib/learn/mlp/method/local.mk
+include lib/learn/mlp/store/local.mk
