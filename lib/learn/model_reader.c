@@ -46,7 +46,8 @@ bool px_take_count(px_section *section, size_t most, size_t *count, px_error *er
                    refuse_value(section, row, row->value, error));
 }
 
-bool px_take_numbers(px_section *section, double *numbers, size_t count, px_error *error)
+static bool take_list(px_section *section, void *numbers, px_storage storage, size_t count,
+                      px_error *error)
 {
     size_t taken = 0;
     do {
@@ -57,13 +58,34 @@ bool px_take_numbers(px_section *section, double *numbers, size_t count, px_erro
             if (taken == count)
                 return px_malformed(section, error, "\"%s\" has too many numbers",
                                     px_excerpt_of(row->name).text);
-            if (!px_word_number(word, &numbers[taken]))
+            double number;
+            if (!px_word_number(word, &number) || (storage == PX_FLOATS && isinf((float)number)))
                 return refuse_value(section, row, word, error);
+            px_store(numbers, storage, taken, number);
         }
         if (taken < count && (section->count == 0 || !px_span_equal(row[1].name, row->name)))
             return px_malformed(section, error, "\"%s\" has too few numbers",
                                 px_excerpt_of(row->name).text);
     } while (taken < count);
+    return true;
+}
+
+bool px_take_numbers(px_section *section, double *numbers, size_t count, px_error *error)
+{
+    return take_list(section, numbers, PX_DOUBLES, count, error);
+}
+
+bool px_take_floats(px_section *section, float *numbers, size_t count, px_error *error)
+{
+    return take_list(section, numbers, PX_FLOATS, count, error);
+}
+
+bool px_get_cell(const px_section *section, const char *name, px_span *cell, px_error *error)
+{
+    px_section found;
+    if (!find(section, name, &found, error))
+        return false;
+    *cell = found.rows->value;
     return true;
 }
 

@@ -18,6 +18,8 @@ PX_MUST_USE bool px_get_number(const px_section *section, const char *name, doub
                                px_error *error);
 PX_MUST_USE bool px_get_count(const px_section *section, const char *name, size_t most,
                               size_t *count, px_error *error);
+PX_MUST_USE bool px_get_cell(const px_section *section, const char *name, px_span *cell,
+                             px_error *error);
 /* `choices` ends with NULL. */
 PX_MUST_USE bool px_get_choice(const px_section *section, const char *name,
                                const char *const *choices, int *choice, px_error *error);
@@ -27,6 +29,7 @@ PX_MUST_USE bool px_take_count(px_section *section, size_t most, size_t *count, 
 /* Exactly `count` numbers, from as many rows as they fill. */
 PX_MUST_USE bool px_take_numbers(px_section *section, double *numbers, size_t count,
                                  px_error *error);
+PX_MUST_USE bool px_take_floats(px_section *section, float *numbers, size_t count, px_error *error);
 
 /* Unescapes a cell of the section, and adds it to the names, among which it must be new. */
 PX_MUST_USE bool px_add_model_name(const px_section *section, px_span cell, px_names *names,

@@ -123,8 +123,22 @@ static char *format_values(char *to, const px_data *data, size_t first, size_t e
     return to;
 }
 
+static char *format_floats(char *to, const px_data *data, size_t first, size_t end)
+{
+    const float *numbers = data->values;
+    for (size_t i = first; i < end; i++) {
+        if (!isfinite(numbers[i]))
+            return NULL;
+        to = px_format_float(to, numbers[i]);
+        *to++ = ' ';
+    }
+    return to;
+}
+
+typedef char *formatter(char *to, const px_data *data, size_t first, size_t end);
+
 static void put_values(px_model_writer *writer, const char *part, const char *name,
-                       const px_data *data, size_t first, size_t end)
+                       formatter *format, const px_data *data, size_t first, size_t end)
 {
     for (bool more = true; more && !has_failed(writer); more = first < end) {
         const size_t count = px_min(end - first, NUMBERS_PER_ROW);
@@ -132,7 +146,7 @@ static void put_values(px_model_writer *writer, const char *part, const char *na
         char *start = px_text_room(&writer->text, 2 * count * PX_NUMBER_SIZE);
         if (!start)
             return;
-        const char *stop = count > 0 ? format_values(start, data, first, first + count) : start + 1;
+        const char *stop = count > 0 ? format(start, data, first, first + count) : start + 1;
         if (!stop) {
             px_error_set(&writer->error, PX_FAILED,
                          "the model's row \"%s,%s\" has overflowed; scale the data", part,
@@ -150,7 +164,14 @@ void px_put_numbers(px_model_writer *writer, const char *part, const char *name,
                     const double *numbers, size_t count)
 {
     const px_data view = {.storage = PX_DOUBLES, .values = (void *)numbers};
-    put_values(writer, part, name, &view, 0, count);
+    put_values(writer, part, name, format_values, &view, 0, count);
+}
+
+void px_put_floats(px_model_writer *writer, const char *part, const char *name,
+                   const float *numbers, size_t count)
+{
+    const px_data view = {.storage = PX_FLOATS, .values = (void *)numbers};
+    put_values(writer, part, name, format_floats, &view, 0, count);
 }
 
 void px_put_number(px_model_writer *writer, const char *part, const char *name, double number)
@@ -169,7 +190,7 @@ static void put_rows(px_model_writer *writer, px_model_writer *pieces, const cha
         const size_t end = first + px_part_start(count, parts, i + 1);
         pieces[i].checksum = (px_checksum){0};
         for (size_t row = first + px_part_start(count, parts, i); row < end; row++)
-            put_values(&pieces[i], part, px_numeral_of((double)row + 1).text, data,
+            put_values(&pieces[i], part, px_numeral_of((double)row + 1).text, format_values, data,
                        px_row_start(data, row), px_row_start(data, row + 1));
     }
     flush(writer);

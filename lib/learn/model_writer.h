@@ -27,6 +27,10 @@ void px_put_number(px_model_writer *writer, const char *part, const char *name, 
 void px_put_numbers(px_model_writer *writer, const char *part, const char *name,
                     const double *numbers, size_t count);
 
+/* The same for floats, each as short as a float can be. */
+void px_put_floats(px_model_writer *writer, const char *part, const char *name,
+                   const float *numbers, size_t count);
+
 /* A whole part: the shape and the storage, and then each row under its number. */
 void px_put_data(px_model_writer *writer, const char *part, const px_data *data);
 

@@ -15,3 +15,8 @@ char *px_to_chars(char *begin, char *end, double value)
 {
     return std::to_chars(begin, end, value).ptr;
 }
+
+char *px_float_to_chars(char *begin, char *end, float value)
+{
+    return std::to_chars(begin, end, value).ptr;
+}

@@ -15,6 +15,7 @@ px_chars_result px_from_chars(const char *begin, const char *end, bool hexadecim
 
 /* Writes the shortest form that reads back exactly, and returns its end. */
 char *px_to_chars(char *begin, char *end, double value);
+char *px_float_to_chars(char *begin, char *end, float value);
 
 #ifdef __cplusplus
 }

@@ -21,7 +21,10 @@ enum { PX_NUMBER_SIZE = 48 }; /* the room that formatting needs */
 /* Writes the shortest form that reads back exactly, with no terminator. Returns its end. */
 char *px_format_number(char *buffer, double value);
 
-/* The same as a string, for messages. */
+/* The shortest form of a finite float that gives it back, even if that is read as a double. */
+char *px_format_float(char *buffer, float value);
+
+/* A double as a string, for messages. */
 typedef struct {
     char text[PX_NUMBER_SIZE];
 } px_numeral;

@@ -116,6 +116,15 @@ char *px_format_number(char *buffer, double value)
     return px_to_chars(buffer, buffer + PX_NUMBER_SIZE, value);
 }
 
+char *px_format_float(char *buffer, float value)
+{
+    char *end = px_float_to_chars(buffer, buffer + PX_NUMBER_SIZE, value);
+    /* By way of a double, 7.038531e-26 is rounded twice, and ends at the float's neighbour. */
+    double read;
+    px_parse_number((px_span){buffer, (size_t)(end - buffer)}, &read);
+    return (float)read == value ? end : px_format_number(buffer, value);
+}
+
 px_numeral px_numeral_of(double value)
 {
     px_numeral numeral;
