@@ -7,6 +7,7 @@
 #include "learn/data/roles.h"
 #include "learn/data/target.h"
 #include "learn/data/weights.h"
+#include "table/number.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ typedef struct {
     px_features features;
     px_pair_buffer pairs;
     px_target_reader targets;
-    px_attribute suspect;
+    px_attribute suspect, groups;
     px_class_weights class_weights;
     px_matrix block_weights, weights;
 } intake;
@@ -36,6 +37,7 @@ static void intake_free(intake *in)
     px_pair_buffer_free(&in->pairs);
     px_target_reader_free(&in->targets);
     px_attribute_free(&in->suspect);
+    px_attribute_free(&in->groups);
     px_class_weights_free(&in->class_weights);
     px_matrix_free(&in->block_weights);
     px_matrix_free(&in->weights);
@@ -49,7 +51,10 @@ static bool open_sparse(intake *in, px_error *error)
         return px_fail_usage(error, "%s: a sparse file has no columns for -x, --ignore or --weight",
                              in->header->file);
     in->dataset->data.storage = PX_SPARSE;
-    in->roles.weight = in->roles.suspect = PX_NONE;
+    in->roles.weight = in->roles.scenario = in->roles.suspect = PX_NONE;
+    if (choice->scenario &&
+        !px_header_find(in->header, px_span_of(choice->scenario), &in->roles.scenario, error))
+        return false;
     return choice->targets == PX_NO_TARGET ||
            ((!choice->target ||
              px_header_find(in->header, px_span_of(choice->target), &label, error)) &&
@@ -133,6 +138,28 @@ static bool sift_weights(intake *in, const px_rows *rows, px_error *error)
     return true;
 }
 
+/* As with classes, NA is missing among numbers but a name among words. */
+static bool sift_groups(intake *in, const px_rows *rows, px_error *error)
+{
+    const size_t column = in->groups.column = in->roles.scenario;
+    if (column == PX_NONE)
+        return true;
+    if (!px_attribute_seek_word(&in->groups, rows, error))
+        return false;
+    px_attribute_settle(&in->groups, rows);
+    for (size_t row = 0; row < rows->count; row++) {
+        const px_span cell = px_rows_cell(rows, row, column);
+        double value;
+        const bool missing = in->groups.content == PX_WORDS
+                                 ? cell.length == 0
+                                 : px_parse_number(cell, &value) == PX_MISSING;
+        if (missing &&
+            !px_sift_missing(&in->sieve, rows, row, column, "give --missing drop", error))
+            return false;
+    }
+    return true;
+}
+
 /* Indices stay as they are, until the end shows whether there is a 0 among them. */
 static bool take_pairs(intake *in, const px_rows *rows, px_error *error)
 {
@@ -169,9 +196,11 @@ static bool take_block(intake *in, const px_rows *rows, px_error *error)
     memset(sieve->keep, true, rows->count);
     px_class_weights_sift(&in->class_weights, rows, in->targets.labels.column, sieve->keep);
     if (!watch_suspect(in, rows, error) || !sift_weights(in, rows, error) ||
-        !px_target_reader_sift(&in->targets, rows, sieve, error) ||
+        !sift_groups(in, rows, error) || !px_target_reader_sift(&in->targets, rows, sieve, error) ||
         !take_features(in, rows, error) ||
-        !px_target_reader_take(&in->targets, rows, sieve->keep, error))
+        !px_target_reader_take(&in->targets, rows, sieve->keep, error) ||
+        (in->roles.scenario != PX_NONE &&
+         !px_attribute_code(&in->groups, rows, sieve->keep, error)))
         return false;
     px_matrix_keep(&in->block_weights, sieve->keep);
     return in->roles.weight == PX_NONE || px_matrix_append(&in->weights, &in->block_weights, error);
@@ -203,11 +232,23 @@ static bool report_losses(const intake *in, px_error *error)
     if (sieve->incomplete > 0)
         px_tell(in->monitor, PX_NOTE, "left out %zu row%s with a missing %s", sieve->incomplete,
                 px_plural(sieve->incomplete),
-                sieve->missing == PX_MISSING_IMPUTED ? "target or weight" : "value");
+                sieve->missing != PX_MISSING_IMPUTED ? "value"
+                : in->choice->scenario               ? "target, weight or scenario"
+                                                     : "target or weight");
     if (sieve->imputed > 0)
         px_tell(in->monitor, PX_NOTE, "imputed %zu missing value%s", sieve->imputed,
                 px_plural(sieve->imputed));
     return true;
+}
+
+static void hand_over_groups(intake *in)
+{
+    if (!px_columns_have(&in->roles.targets, in->roles.scenario))
+        px_attribute_note_twins(&in->groups, in->header, in->monitor);
+    in->dataset->groups = in->groups.codes;
+    in->dataset->group_names = in->groups.names;
+    in->groups.codes = NULL;
+    in->groups.names = (px_names){0};
 }
 
 static bool finish(intake *in, px_error *error)
@@ -217,6 +258,7 @@ static bool finish(intake *in, px_error *error)
     encoding->missing = in->choice->missing;
     dataset->weights = in->weights.values;
     in->weights = (px_matrix){0};
+    hand_over_groups(in);
     for (size_t i = 0, number; i < in->roles.targets.count; i++)
         if (!px_names_add(&encoding->targets,
                           px_names_get(&in->header->names, in->roles.targets.items[i]), &number,
@@ -259,5 +301,7 @@ void px_dataset_free(px_dataset *dataset)
     free(dataset->labels);
     px_matrix_free(&dataset->outcomes);
     free(dataset->weights);
+    free(dataset->groups);
+    px_names_free(&dataset->group_names);
     *dataset = (px_dataset){0};
 }

@@ -18,17 +18,19 @@ enum { PX_BY_DEFAULT = -1 };
 typedef struct {
     px_targets targets;
     px_scale usual_scale; /* for tables */
-    const char *target, *features, *ignore, *weight, *class_weights;
+    const char *target, *features, *ignore, *weight, *class_weights, *scenario;
     int task, scale; /* a px_task and a px_scale, or PX_BY_DEFAULT */
     px_missing missing;
 } px_data_choice;
 
 typedef struct {
     px_encoding encoding;
-    px_data data;       /* at least one row and one column */
-    uint32_t *labels;   /* to classify: each row's class, of two or more, none of them empty */
-    px_matrix outcomes; /* to regress: a column for each target */
-    double *weights;    /* the row's times its class's, above 0; or NULL where all are 1 */
+    px_data data;         /* at least one row and one column */
+    uint32_t *labels;     /* to classify: each row's class, of two or more, none of them empty */
+    px_matrix outcomes;   /* to regress: a column for each target */
+    double *weights;      /* the row's times its class's, above 0; or NULL where all are 1 */
+    uint32_t *groups;     /* each row's value in the scenarios' column, or NULL without one */
+    px_names group_names; /* as they first appear; each has a row */
 } px_dataset;
 
 /* Reads the rest of the table into a zeroed data set. Values to be imputed are NaN as yet. */

@@ -66,7 +66,7 @@ bool px_match_columns(const px_encoding *encoding, const px_reader *reader, px_c
                                        : match_by_position(encoding, reader, columns, error);
 }
 
-static size_t index_named(px_span name)
+size_t px_index_named(px_span name)
 {
     double index;
     if (!px_span_starts(name, "f") ||
@@ -83,7 +83,7 @@ bool px_match_indices(const px_encoding *encoding, const char *file, px_columns 
 {
     for (size_t i = 0; i < encoding->input_names.count; i++) {
         const px_span name = px_names_get(&encoding->input_names, i);
-        const size_t index = index_named(name);
+        const size_t index = px_index_named(name);
         if (index == PX_NONE || encoding->inputs[i].categories.count > 0)
             return px_fail(error,
                            "%s: a sparse file has only the numbers f1, f2, ..., but the model "

@@ -9,6 +9,9 @@
 PX_MUST_USE bool px_match_columns(const px_encoding *encoding, const px_reader *reader,
                                   px_columns *columns, px_error *error);
 
+/* The N of a feature named fN, or PX_NONE. */
+size_t px_index_named(px_span name);
+
 /* Lists a sparse file's index for each input, all of which must be numbers named f1, f2, ... */
 PX_MUST_USE bool px_match_indices(const px_encoding *encoding, const char *file,
                                   px_columns *indices, px_error *error);

@@ -5,12 +5,16 @@
 #include "base/monitor.h"
 #include "learn/data/encoding.h"
 
+#define PX_SCENARIO_COLUMN "scenario"
+enum { PX_MOST_PERTURBATIONS = 1000000 };
+
 /* Held as the file has them, so that many scenarios of many features take little memory. */
 typedef struct {
-    size_t count;
+    size_t count, features;
     px_matrix values;  /* a row for each scenario */
     size_t *gain_of;   /* for each feature, its column among the values; or PX_NONE for 1 */
     size_t *offset_of; /* likewise; or PX_NONE for 0 */
+    bool has_offsets;  /* some feature has such a column */
     px_names labels;   /* of the scenarios: the file's column `scenario`, or 1, 2, ... */
     px_arena arena;
 } px_perturbations;

@@ -86,6 +86,23 @@ static bool cast_targets(const casting *c, const px_columns *targets)
     return true;
 }
 
+/* It comes last, since it may have another use as well. */
+static bool cast_scenario(const casting *c, size_t *column, const px_monitor *monitor)
+{
+    if (!c->choice->scenario)
+        return true;
+    if (!px_header_find(c->header, px_span_of(c->choice->scenario), column, c->error))
+        return false;
+    if (c->roles[*column] == TARGET && !c->choice->target)
+        px_tell(monitor, PX_NOTE,
+                "%s: \"%s\" gives the scenarios, and as the last column is the target too; -y "
+                "names another",
+                c->header->file, px_column_excerpt(c->header, *column).text);
+    if (c->roles[*column] <= CHOSEN)
+        c->roles[*column] = IGNORED;
+    return true;
+}
+
 static bool list_features(const casting *c, px_columns *features, const px_monitor *monitor)
 {
     enum { LISTED = 4 };
@@ -118,14 +135,15 @@ bool px_column_roles_choose(px_column_roles *roles, const px_reader *reader,
     PX_AUTO(px_arena) scratch = {0};
     const px_header *header = px_reader_header(reader);
     const casting c = {header, choice, PX_NEW(&scratch, role, header->count), error};
-    roles->weight = roles->suspect = PX_NONE;
+    roles->weight = roles->scenario = roles->suspect = PX_NONE;
     if (!px_arena_check(&scratch, error))
         return false;
     if (px_reader_source_column(reader) != PX_NONE)
         c.roles[px_reader_source_column(reader)] = IGNORED;
     if (!cast_list(&c, choice->features, CHOSEN) || !cast_list(&c, choice->ignore, IGNORED) ||
         !cast_weight(&c, &roles->weight) || !find_targets(&c, roles) ||
-        !cast_targets(&c, &roles->targets) || !list_features(&c, &roles->features, monitor))
+        !cast_targets(&c, &roles->targets) || !cast_scenario(&c, &roles->scenario, monitor) ||
+        !list_features(&c, &roles->features, monitor))
         return false;
     if (roles->features.count == 1 && roles->features.items[0] == roles->suspect)
         roles->suspect = PX_NONE;

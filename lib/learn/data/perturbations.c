@@ -1,0 +1,213 @@
+/* Reads a file of perturbations. */
+#include "learn/data/perturbations.h"
+
+#include "base/suggest.h"
+#include "learn/data/converter.h"
+#include "learn/data/match.h"
+#include "table/number.h"
+
+enum { GAIN, OFFSET, KINDS };
+static const char *const kind_words[KINDS] = {"gain", "offset"};
+
+typedef struct {
+    px_perturbations *set;
+    const px_encoding *encoding;
+    const px_header *header;
+    size_t *starts; /* each input's first feature */
+
+    size_t label_column, general[KINDS];
+    size_t *value_of[KINDS]; /* the set's gain_of and offset_of */
+    px_columns columns;      /* of the file, for each column of values */
+    px_matrix block;
+    px_arena arena;
+} loader;
+
+static void loader_free(loader *l)
+{
+    px_columns_free(&l->columns);
+    px_matrix_free(&l->block);
+    px_arena_free(&l->arena);
+}
+
+static bool find_numbered(const px_encoding *encoding, px_span name, size_t *feature,
+                          px_error *error)
+{
+    const size_t first = !encoding->zero_based, index = px_index_named(name);
+    *feature = index - first;
+    return (index != PX_NONE && *feature < encoding->feature_count) ||
+           px_fail(error, "\"%s\" is no feature; they are f%zu to f%zu", px_excerpt_of(name).text,
+                   first, first + encoding->feature_count - 1);
+}
+
+static bool find_feature(const loader *l, px_span name, size_t *feature, px_error *error)
+{
+    const px_names *names = &l->encoding->input_names;
+    if (names->count == 0)
+        return find_numbered(l->encoding, name, feature, error);
+    const size_t input =
+        px_header_lookup(&(px_header){.count = names->count, .names = *names}, name);
+    if (input == PX_NONE) {
+        px_suggestion suggestion = {.typed = name};
+        for (size_t i = 0; i < names->count; i++)
+            px_suggest(&suggestion, px_names_get(names, i).bytes);
+        return px_fail(error, "\"%s\" is no feature; %s", px_excerpt_of(name).text,
+                       px_suggestion_or(&suggestion, "name a column that the model learns from"));
+    }
+    *feature = l->starts[input];
+    return l->encoding->inputs[input].categories.count == 0 ||
+           px_fail(error, "\"%s\" is text, which has no gain or offset; leave the column out",
+                   px_excerpt_of(name).text);
+}
+
+/* Gives the slot the next column of values. */
+static bool claim(loader *l, size_t *slot, size_t column, px_error *error)
+{
+    if (*slot != PX_NONE)
+        return px_fail(error, "it means the same as \"%s\"; keep one of them",
+                       px_column_excerpt(l->header, l->columns.items[*slot]).text);
+    *slot = l->columns.count;
+    return px_columns_add(&l->columns, column, error);
+}
+
+static bool cast_column(loader *l, size_t column, px_error *error)
+{
+    px_span name = px_span_of(px_header_name(l->header, column)), word;
+    if (name.length == 0 || column == l->label_column)
+        return true;
+    px_span_split(&name, ':', &word);
+    for (int kind = 0; kind < KINDS; kind++) {
+        size_t feature;
+        if (!px_span_equal_caseless(px_span_trim(word), px_span_of(kind_words[kind])))
+            continue;
+        return name.bytes ? find_feature(l, px_span_trim(name), &feature, error) &&
+                                claim(l, &l->value_of[kind][feature], column, error)
+                          : claim(l, &l->general[kind], column, error);
+    }
+    return px_fail(error, "perturbations have no such column; theirs are gain, offset, gain:NAME, "
+                          "offset:NAME and scenario");
+}
+
+/* A general column serves the features of numbers that have none of their own. */
+static bool spread_general(loader *l, int kind, px_error *error)
+{
+    const px_encoding *encoding = l->encoding;
+    const bool named = encoding->input_names.count > 0;
+    size_t numbers = 0;
+    for (size_t i = 0; i < (named ? encoding->input_names.count : encoding->feature_count); i++) {
+        if (named && encoding->inputs[i].categories.count > 0)
+            continue;
+        size_t *slot = &l->value_of[kind][named ? l->starts[i] : i];
+        if (*slot == PX_NONE)
+            *slot = l->general[kind];
+        l->set->has_offsets |= kind == OFFSET && *slot != PX_NONE;
+        numbers++;
+    }
+    return numbers > 0 ||
+           px_fail(error, "%s: every feature is text, so none can be perturbed", l->header->file);
+}
+
+static bool make_tables(loader *l, px_error *error)
+{
+    const px_encoding *encoding = l->encoding;
+    px_perturbations *set = l->set;
+    set->features = encoding->feature_count;
+    l->value_of[GAIN] = set->gain_of = PX_NEW(&set->arena, size_t, set->features);
+    l->value_of[OFFSET] = set->offset_of = PX_NEW(&set->arena, size_t, set->features);
+    l->starts = PX_NEW(&l->arena, size_t, encoding->input_names.count + 1);
+    if (!px_arena_check(&set->arena, error) || !px_arena_check(&l->arena, error))
+        return false;
+    for (size_t j = 0; j < set->features; j++)
+        set->gain_of[j] = set->offset_of[j] = PX_NONE;
+    for (size_t i = 0; i < encoding->input_names.count; i++)
+        l->starts[i + 1] = l->starts[i] + px_input_width(&encoding->inputs[i]);
+    return true;
+}
+
+static bool cast_columns(loader *l, const px_reader *reader, px_error *error)
+{
+    const px_header *header = l->header;
+    if (!px_reader_has_names(reader))
+        return px_fail(error, "%s: no header; start with one such as gain,offset", header->file);
+    l->label_column = px_header_lookup(header, px_span_of(PX_SCENARIO_COLUMN));
+    for (size_t column = 0; column < header->count; column++)
+        if (!cast_column(l, column, error))
+            return px_fail_within(error, "%s: column \"%s\": ", header->file,
+                                  px_column_excerpt(header, column).text);
+    if (l->columns.count == 0)
+        return px_fail(error, "%s: nothing is perturbed; add a column gain or offset",
+                       header->file);
+    return spread_general(l, GAIN, error) && spread_general(l, OFFSET, error);
+}
+
+static bool take_label(const loader *l, const px_rows *rows, size_t row, px_error *error)
+{
+    px_names *labels = &l->set->labels;
+    const size_t known = labels->count, column = l->label_column;
+    const px_numeral numeral = px_numeral_of((double)known + 1);
+    const px_span label =
+        column == PX_NONE ? px_span_of(numeral.text) : px_rows_cell(rows, row, column);
+    size_t number;
+    if (label.length == 0)
+        return px_refuse_missing(rows, row, column, "name each scenario, or none", error);
+    if (!px_names_add(labels, label, &number, error))
+        return false;
+    if (number == known)
+        return true;
+    px_error_set(error, PX_FAILED, "\"%s\" comes twice; give each scenario a name of its own",
+                 px_excerpt_of(label).text);
+    return px_rows_blame(rows, row, column, error);
+}
+
+static bool take_block(loader *l, const px_rows *rows, px_error *error)
+{
+    if (rows->count > PX_MOST_PERTURBATIONS - l->set->count)
+        return px_fail(error, "%s: more than %d perturbations; take a sample of them", rows->file,
+                       PX_MOST_PERTURBATIONS);
+    if (!px_rows_numbers(rows, &l->columns, &l->block, error))
+        return false;
+    for (size_t row = 0; row < rows->count; row++) {
+        for (size_t j = 0; j < l->columns.count; j++) {
+            const double value = px_row(&l->block, row)[j];
+            if (isnan(value))
+                return px_refuse_missing(rows, row, l->columns.items[j],
+                                         "a gain of 1 and an offset of 0 change nothing", error);
+            if (isinf(value))
+                return px_refuse_number(rows, row, l->columns.items[j], error);
+        }
+        if (!take_label(l, rows, row, error))
+            return false;
+    }
+    l->set->count += rows->count;
+    return px_matrix_append(&l->set->values, &l->block, error);
+}
+
+bool px_perturbations_load(px_perturbations *perturbations, const char *path,
+                           const px_encoding *encoding, const px_monitor *monitor, px_error *error)
+{
+    const px_reader_options options = {.monitor = monitor};
+    PX_AUTO_POINTER(px_reader) reader = px_reader_open(&path, 1, &options, error);
+    if (!reader)
+        return false;
+    PX_AUTO(loader) l = {.set = perturbations,
+                         .encoding = encoding,
+                         .header = px_reader_header(reader),
+                         .general = {PX_NONE, PX_NONE}};
+    if (!make_tables(&l, error) || !cast_columns(&l, reader, error))
+        return false;
+    for (px_rows rows; px_reader_next(reader, &rows, error);) {
+        if (rows.count == 0)
+            return perturbations->count > 0 ||
+                   px_fail(error, "%s: no rows; give one for each scenario", l.header->file);
+        if (!take_block(&l, &rows, error))
+            return false;
+    }
+    return false;
+}
+
+void px_perturbations_free(px_perturbations *perturbations)
+{
+    px_matrix_free(&perturbations->values);
+    px_names_free(&perturbations->labels);
+    px_arena_free(&perturbations->arena);
+    *perturbations = (px_perturbations){0};
+}
