@@ -5,27 +5,25 @@
 
 typedef struct {
     px_wishes wishes;
+    const char *perturb_path;
     bool only;
 } settings;
 
-static bool reads_standard_input(const px_strings *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        if (strcmp(paths->items[i], "-") == 0)
-            return true;
-    return paths->count == 0;
-}
-
 /* Leaves the operands that name the table. */
-static bool load_model(px_strings *operands, px_model *model, px_error *error)
+static bool load_model(px_app *app, const settings *s, px_model *model, px_error *error)
 {
+    px_strings *operands = &app->operands;
     if (operands->count == 0)
         return px_fail_usage(error, "name a model, or - to read it from standard input");
     const char *path = operands->items[0];
     memmove(operands->items, operands->items + 1, --operands->count * sizeof *operands->items);
-    if (strcmp(path, "-") == 0 && reads_standard_input(operands))
+    if (px_is_standard_stream(path) && px_app_reads_standard_input(app))
         return px_fail_usage(error, "the model and the table cannot both come from standard "
                                     "input; name a file for one");
+    if (px_is_standard_stream(s->perturb_path) &&
+        (px_is_standard_stream(path) || px_app_reads_standard_input(app)))
+        return px_fail_usage(error, "--perturb: standard input is taken by the model or the "
+                                    "table; name a file for one");
     return px_model_load(model, path, error);
 }
 
@@ -33,9 +31,12 @@ static bool run(px_app *app, const void *context, px_error *error)
 {
     const settings *s = context;
     PX_AUTO(px_model) model = {0};
-    PX_AUTO(px_applier) applier = {
-        .model = &model, .wishes = s->wishes, .compute = &app->compute, .writer = &app->writer};
-    if (!load_model(&app->operands, &model, error) || !px_applier_start(&applier, error))
+    PX_AUTO(px_applier) applier = {.model = &model,
+                                   .wishes = s->wishes,
+                                   .perturb_path = s->perturb_path,
+                                   .compute = &app->compute,
+                                   .writer = &app->writer};
+    if (!load_model(app, s, &model, error) || !px_applier_start(&applier, error))
         return false;
     app->reading.accepts_sparse = true;
     const px_header *header = px_app_open_input(app, error);
@@ -63,6 +64,10 @@ int main(int argc, char **argv)
          .flag = &s.wishes.probabilities},
         {0, "decision", NULL, "add a support vector machine's decision values",
          .flag = &s.wishes.decisions},
+        {0, "member", "N", "use this network of a front (default: the best compromise)",
+         .count = &s.wishes.member, .least = 1, .most = INT32_MAX},
+        {0, "perturb", "FILE", "write each row once for each scenario of gains and offsets",
+         .text = &s.perturb_path},
         {0, "only", NULL, "leave the input's columns out", .flag = &s.only},
         {0}};
     const px_tool tool = {.name = "model-apply",

@@ -67,6 +67,13 @@ typedef struct {
 /* All of main(): returns the exit status, or dies by the signal that stopped a search. */
 int px_tool_main(const px_tool *tool, int argc, char **argv);
 
+/* Whether a path, which may be NULL, is "-"; and whether the operands' table comes from there. */
+static inline bool px_is_standard_stream(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+bool px_app_reads_standard_input(const px_app *app);
+
 /* Opens the operands as one table, and returns its header. */
 const px_header *px_app_open_input(px_app *app, px_error *error);
 

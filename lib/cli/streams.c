@@ -3,6 +3,14 @@
 
 #include <unistd.h>
 
+bool px_app_reads_standard_input(const px_app *app)
+{
+    for (size_t i = 0; i < app->operands.count; i++)
+        if (px_is_standard_stream(app->operands.items[i]))
+            return true;
+    return app->operands.count == 0;
+}
+
 const px_header *px_app_open_input(px_app *app, px_error *error)
 {
     if (app->operands.count == 0 && isatty(STDIN_FILENO))

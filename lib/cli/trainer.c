@@ -20,8 +20,12 @@ static bool make_request(request *r, const px_learner *learner, px_error *error)
 {
     static const char *const tasks[] = {"auto", "classify", "regress", NULL};
     px_data_choice *data = &r->training.data;
+    const bool several = learner->usual_targets == PX_SEVERAL_TARGETS;
     const px_option data_options[] = {
-        {'y', "target", "COL", "the column to predict (default: the last)", .text = &data->target},
+        {'y', "target", several ? "COLS" : "COL",
+         several ? "the column to predict (default: the last), or several to regress"
+                 : "the column to predict (default: the last)",
+         .text = &data->target},
         {'x', "features", "COLS", "the columns to learn from (default: all others)",
          .text = &data->features},
         {0, "ignore", "COLS", "columns that are no features", .text = &data->ignore},
@@ -38,7 +42,9 @@ static bool make_request(request *r, const px_learner *learner, px_error *error)
         {0, "class-weight", "LIST", "CLASS=W,... or balanced; a weight of 0 leaves rows out",
          .text = &data->class_weights},
         {0}};
-    *data = (px_data_choice){.usual_scale = learner->usual_scale, .scale = PX_BY_DEFAULT};
+    *data = (px_data_choice){.targets = learner->usual_targets,
+                             .usual_scale = learner->usual_scale,
+                             .scale = PX_BY_DEFAULT};
     r->learner = learner;
     r->settings = px_arena_take(&r->arena, 1, learner->settings_size);
     r->options = r->settings ? learner->options(r->settings, &r->arena) : NULL;
@@ -68,6 +74,8 @@ static void tell_fit(const px_monitor *monitor, const px_model *model, size_t ro
         px_text_format(&line, "classification of \"%s\" into %zu classes",
                        px_excerpt_of(px_names_get(&encoding->targets, 0)).text,
                        encoding->classes.count);
+    else if (encoding->task == PX_REGRESS && encoding->targets.count > 1)
+        px_text_format(&line, "regression of %zu targets", encoding->targets.count);
     else if (encoding->task == PX_REGRESS)
         px_text_format(&line, "regression of \"%s\"",
                        px_excerpt_of(px_names_get(&encoding->targets, 0)).text);
@@ -100,25 +108,41 @@ static bool learn(px_app *app, const request *r, const px_training *training, px
     return fitted;
 }
 
+static bool open_files(px_app *app, const px_training *training, px_output **outputs,
+                       px_error *error)
+{
+    if (px_is_standard_stream(training->import_path) && px_app_reads_standard_input(app))
+        return px_fail_usage(error, "two tables cannot both come from standard input; name a file "
+                                    "for one");
+    size_t streams = !app->output_path || px_is_standard_stream(app->output_path);
+    for (size_t i = 0; i < PX_MOST_EXPORTS; i++) {
+        const char *path = training->exports[i].path;
+        streams += px_is_standard_stream(path);
+        if (streams > 1)
+            return px_fail_usage(error, "the model and its tables cannot share standard output; "
+                                        "name a file for all but one");
+        if (path && !(outputs[i] = px_app_open_output(app, path, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool run(px_app *app, const void *context, px_error *error)
 {
     const request *r = context;
     PX_AUTO(px_model) model = {0};
     px_training training;
-    px_output *export = NULL;
-    if (!settle_request(r, app->seed, &training, error))
-        return false;
-    if (training.export_path) {
-        export = px_app_open_output(app, training.export_path, error);
-        if (!export)
-            return false;
-    }
-    if (!learn(app, r, &training, &model, error))
+    px_output *outputs[PX_MOST_EXPORTS] = {0};
+    if (!settle_request(r, app->seed, &training, error) ||
+        !open_files(app, &training, outputs, error) || !learn(app, r, &training, &model, error))
         return false;
     px_console_clear(&app->console);
+    for (size_t i = 0; i < PX_MOST_EXPORTS; i++)
+        if (outputs[i] &&
+            !training.exports[i].write(&model, outputs[i], &app->console.monitor, error))
+            return false;
     /* The model comes last: once its checksum is out, a reader takes all to have gone well. */
-    return (!export || r->learner->export(&model, export, &app->console.monitor, error)) &&
-           px_model_write(&model, app->writer.output, error);
+    return px_model_write(&model, app->writer.output, error);
 }
 
 int px_trainer_main(const px_trainer *trainer, int argc, char **argv)

@@ -5,11 +5,17 @@
 #include <math.h>
 
 /* A block may hold 500000 short rows, and a row as many decision values. */
-enum { RESULTS_AT_ONCE = 1 << 21 };
+enum { RESULTS_AT_ONCE = 1 << 21, PERTURBED_AT_ONCE = 1 << 20 };
 
 bool px_applier_start(px_applier *applier, px_error *error)
 {
     const px_model *model = applier->model;
+    const size_t count = model->member_count;
+    if (applier->wishes.member > 0 && count == 0)
+        return px_fail_usage(error, "--member: this model has no members; mlp-train makes those");
+    if (applier->wishes.member > count)
+        return px_fail_usage(error, "--member: this model has only %zu member%s", count,
+                             px_plural(count));
     return model->learner->name_results(model, applier->wishes, &applier->columns, error);
 }
 
@@ -45,6 +51,26 @@ bool px_applier_pass_input(px_applier *applier, const px_header *input, px_error
     return true;
 }
 
+static bool open_scenarios(px_applier *applier, px_error *error)
+{
+    const px_encoding *encoding = &applier->model->encoding;
+    const px_monitor *monitor = applier->compute->monitor;
+    const px_span name = px_span_of(PX_SCENARIO_COLUMN);
+    if (px_header_exact(&applier->writer->header, name.bytes) != PX_NONE) {
+        const char *file = px_reader_header(applier->reader)->file;
+        if (px_names_find(&encoding->input_names, name) != PX_NONE ||
+            px_names_find(&encoding->targets, name) != PX_NONE)
+            return px_fail_usage(error,
+                                 "%s: --perturb would replace the column \"%s\", which is the "
+                                 "model's own; give --only, or rename it and train again",
+                                 file, name.bytes);
+        px_tell(monitor, PX_NOTE, "%s: replacing the column \"%s\"", file, name.bytes);
+    }
+    return px_perturbations_load(&applier->perturbations, applier->perturb_path, encoding, monitor,
+                                 error) &&
+           px_writer_add_texts(applier->writer, name.bytes, &applier->perturbations.labels, error);
+}
+
 bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
 {
     px_encoding *encoding = &applier->model->encoding;
@@ -54,7 +80,7 @@ bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
         return false;
     applier->reader = reader;
     applier->encoder = px_encoder_new(encoding, reader, monitor, error);
-    if (!applier->encoder)
+    if (!applier->encoder || (applier->perturb_path && !open_scenarios(applier, error)))
         return false;
     for (size_t j = 0; j < applier->columns.count; j++) {
         const bool is_class = j == 0 && encoding->task == PX_CLASSIFY;
@@ -72,12 +98,18 @@ static size_t guess_rows(const px_reader *reader)
     return (size_t)(share > 0 ? rows / share : rows);
 }
 
+static size_t scenario_count(const px_applier *applier)
+{
+    return px_max(1, applier->perturbations.count);
+}
+
 static bool predict(px_applier *applier, const px_data *data, px_error *error)
 {
     const px_learner *learner = applier->model->learner;
     if (!applier->started)
         applier->started = learner->start(applier->model, applier->wishes,
-                                          guess_rows(applier->reader), applier->compute, error);
+                                          guess_rows(applier->reader) * scenario_count(applier),
+                                          applier->compute, error);
     return applier->started && learner->apply(applier->started, data, &applier->results, error);
 }
 
@@ -94,19 +126,72 @@ static px_data slice_data(const px_data *data, size_t first, size_t count)
     return slice;
 }
 
-static void mark_misses(px_applier *applier, const px_rows *rows, const bool *incomplete)
+/* Some rows of a block, each under a run of the scenarios. */
+typedef struct {
+    px_rows rows;
+    px_data data;
+    const bool *incomplete; /* for each row, or NULL */
+    size_t first_scenario, scenarios;
+} portion;
+
+static void mark_misses(px_applier *applier, const portion *p)
 {
-    for (size_t row = 0; row < rows->count; row++) {
-        double *results = px_row(&applier->results, row);
-        const bool lacks_value = incomplete && incomplete[row];
-        if (!lacks_value && !isnan(results[0]))
-            continue;
+    const bool *overflowed = applier->perturbed.overflowed;
+    for (size_t row = 0, i = 0; row < p->rows.count; row++) {
+        const bool lacks_value = p->incomplete && p->incomplete[row];
         px_misses *misses = lacks_value ? &applier->incomplete : &applier->overflowed;
-        if (misses->count++ == 0)
-            *misses = (px_misses){1, rows->file, rows->lines[row]};
-        for (size_t j = 0; j < applier->results.columns; j++)
-            results[j] = NAN;
+        for (const size_t end = i + p->scenarios; i < end; i++) {
+            double *results = px_row(&applier->results, i);
+            if (!lacks_value && !isnan(results[0]) && !(overflowed && overflowed[i]))
+                continue;
+            if (misses->count++ == 0)
+                *misses = (px_misses){1, p->rows.file, p->rows.lines[row]};
+            for (size_t j = 0; j < applier->results.columns; j++)
+                results[j] = NAN;
+        }
     }
+}
+
+static bool predict_portion(px_applier *applier, const portion *p, px_error *error)
+{
+    if (!applier->perturb_path)
+        return predict(applier, &p->data, error);
+    return px_perturb(&applier->perturbed, &p->data, &applier->perturbations, p->first_scenario,
+                      p->scenarios, error) &&
+           predict(applier, &applier->perturbed.data, error);
+}
+
+static bool write_portion(px_applier *applier, const portion *p, px_error *error)
+{
+    const px_matrix *results = &applier->results;
+    px_matrix *labelled = &applier->labelled;
+    px_compute_begin(applier->compute);
+    const bool predicted = predict_portion(applier, p, error);
+    px_compute_end(applier->compute);
+    if (!predicted)
+        return false;
+    mark_misses(applier, p);
+    if (!applier->perturb_path)
+        return px_writer_write(applier->writer, &p->rows, results, error);
+
+    if (!px_matrix_resize(labelled, results->rows, 1 + results->columns, error))
+        return false;
+    for (size_t i = 0; i < results->rows; i++) {
+        px_row(labelled, i)[0] = (double)(p->first_scenario + i % p->scenarios);
+        px_copy_row(px_row(labelled, i) + 1, results, i);
+    }
+    return px_writer_write(applier->writer, &p->rows, labelled, error);
+}
+
+/* How many rows of results to make at once. A classifier may weigh every class for each. */
+static size_t portion_size(const px_applier *applier, const px_data *data)
+{
+    const size_t width = px_max(applier->columns.count, applier->model->encoding.classes.count);
+    const size_t size = px_divide_up(RESULTS_AT_ONCE, width);
+    if (!applier->perturb_path)
+        return size;
+    return px_min(
+        size, px_divide_up(PERTURBED_AT_ONCE, px_perturbed_width(data, &applier->perturbations)));
 }
 
 bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error)
@@ -114,18 +199,18 @@ bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error)
     px_encoded encoded;
     if (!px_encoder_encode(applier->encoder, rows, &encoded, error))
         return false;
-    const size_t step = px_divide_up(RESULTS_AT_ONCE, applier->columns.count);
+    const size_t size = portion_size(applier, encoded.data), scenarios = scenario_count(applier);
+    const size_t step = px_max(1, size / scenarios);
     for (size_t first = 0; first < rows->count; first += step) {
-        const px_rows some = px_rows_slice(rows, first, px_min(step, rows->count - first));
-        const px_data data = slice_data(encoded.data, first, some.count);
-        px_compute_begin(applier->compute);
-        const bool predicted = predict(applier, &data, error);
-        px_compute_end(applier->compute);
-        if (!predicted)
-            return false;
-        mark_misses(applier, &some, encoded.incomplete ? encoded.incomplete + first : NULL);
-        if (!px_writer_write(applier->writer, &some, &applier->results, error))
-            return false;
+        const size_t count = px_min(step, rows->count - first);
+        portion p = {.rows = px_rows_slice(rows, first, count),
+                     .data = slice_data(encoded.data, first, count),
+                     .incomplete = encoded.incomplete ? encoded.incomplete + first : NULL};
+        for (; p.first_scenario < scenarios; p.first_scenario += size) {
+            p.scenarios = px_min(size, scenarios - p.first_scenario);
+            if (!write_portion(applier, &p, error))
+                return false;
+        }
     }
     return true;
 }
@@ -154,6 +239,9 @@ void px_applier_free(px_applier *applier)
     if (applier->started)
         applier->model->learner->stop(applier->started);
     px_encoder_free(applier->encoder);
+    px_perturbations_free(&applier->perturbations);
+    px_perturbed_free(&applier->perturbed);
     px_matrix_free(&applier->results);
+    px_matrix_free(&applier->labelled);
     px_header_free(&applier->columns);
 }

@@ -3,6 +3,7 @@
 #define PX_LEARN_APPLIER_H
 
 #include "learn/data/encoder.h"
+#include "learn/data/perturbed.h"
 #include "learn/learner.h"
 #include "table/writer.h"
 
@@ -13,10 +14,11 @@ typedef struct {
     size_t line;
 } px_misses;
 
-/* Set the first four in a zeroed one. They must outlive it. */
+/* Set the first five in a zeroed one. They must outlive it. */
 typedef struct {
     px_model *model; /* a foreign one is fitted to the table */
     px_wishes wishes;
+    const char *perturb_path; /* scenarios, under each of which every row is written; or NULL */
     px_compute *compute;
     px_writer *writer;
 
@@ -24,7 +26,9 @@ typedef struct {
     px_reader *reader;
     px_encoder *encoder;
     void *started;
-    px_matrix results;
+    px_perturbations perturbations;
+    px_perturbed perturbed;
+    px_matrix results, labelled; /* the second has the scenario in front */
     px_misses incomplete, overflowed;
 } px_applier;
 

@@ -15,23 +15,37 @@ typedef struct {
     px_encoding encoding;
     void *body;      /* the learner's own */
     bool is_foreign; /* another program wrote it, so its features have no names, nor a known end */
+    size_t member_count; /* of one that was read: the predictors to choose from, if it has such */
 } px_model;
+
+/* A further file, which is made of the fitted model and shares its fate. */
+typedef bool px_exporter(const px_model *model, px_output *output, const px_monitor *monitor,
+                         px_error *error);
+typedef struct {
+    const char *path; /* NULL if it is not wanted */
+    px_exporter *write;
+} px_export;
+
+enum { PX_MOST_EXPORTS = 2 };
 
 /* What a training is to do, beyond the learner's own settings. */
 typedef struct {
     px_data_choice data;
-    const char *export_path; /* a further file that the learner is to write, or NULL */
+    const char *import_path; /* a further file that the learner is to read, or NULL */
+    px_export exports[PX_MOST_EXPORTS];
     uint64_t seed;
 } px_training;
 
 /* What is wanted beside the predictions. */
 typedef struct {
     bool probabilities, decisions;
+    uint64_t member; /* from 1 to the model's count; or 0 for its favourite */
 } px_wishes;
 
 struct px_learner {
     const char *kind;
     px_scale usual_scale;
+    px_targets usual_targets;
     size_t settings_size, body_size; /* both start zeroed */
 
     /* A table that stores into the settings, in the arena; or NULL if that has failed. */
@@ -48,8 +62,6 @@ struct px_learner {
     /* The rows that precede the encoding's, and those that follow. For fitted models only. */
     void (*write_options)(const px_model *model, px_model_writer *writer);
     void (*write)(const px_model *model, px_model_writer *writer);
-    bool (*export)(const px_model *model, px_output *output, const px_monitor *monitor,
-                   px_error *error);
     /* The encoding has been read. */
     bool (*read)(px_model *model, const px_model_file *file, px_error *error);
 
@@ -69,6 +81,13 @@ struct px_learner {
 
 /* A copy of the table that lasts as long as the arena, for options(). */
 const px_option *px_keep_options(const px_option *options, px_arena *arena);
+
+/* An option that is silently ignored would let its user believe in a model that was not made. */
+PX_MUST_USE static inline bool px_refuse_idle(bool idle, const char *option, const char *when,
+                                              px_error *error)
+{
+    return !idle || px_fail_usage(error, "--%s has no effect %s", option, when);
+}
 
 /* For name_results(): adds the column whose name is the two joined. */
 PX_MUST_USE bool px_name_result(px_header *columns, const char *prefix, const char *name,

@@ -1,1 +1,2 @@
-lib_libcore_a_SOURCES +=
+lib_libcore_a_SOURCES += \
+	%D%/aims.c %D%/learner.c %D%/learner.h %D%/options.c %D%/results.c %D%/rows.c %D%/store.h

@@ -57,7 +57,7 @@ static bool fit(void *memory, const void *options, const px_training *training,
     px_svm_body *body = memory;
     body->rows = dataset->data.rows;
     if (!px_svm_choose(&body->settings, options, &dataset->encoding, error) ||
-        (training->export_path && !px_libsvm_check_names(&dataset->encoding, error)))
+        (training->exports[0].path && !px_libsvm_check_names(&dataset->encoding, error)))
         return false;
     body->settings.seed = training->seed;
     if (!px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))
@@ -94,7 +94,6 @@ const px_learner px_svm_learner = {.kind = "svm",
                                    .describe = describe,
                                    .write_options = px_svm_write_options,
                                    .write = px_svm_write,
-                                   .export = px_libsvm_write,
                                    .read = px_svm_read,
                                    .name_results = px_svm_name_results,
                                    .start = px_svm_start,

@@ -102,7 +102,7 @@ bool px_svm_settle(void *settings, px_training *training, px_error *error)
     px_svm_options *o = settings;
     px_data_choice *data = &training->data;
     data->targets = o->one_class ? PX_UNUSED_TARGET : PX_ONE_TARGET;
-    training->export_path = o->libsvm_path;
+    training->exports[0] = (px_export){o->libsvm_path, px_libsvm_write};
     if (o->libsvm_path && strcmp(o->libsvm_path, "-") == 0)
         return px_fail_usage(error, "--libsvm-model: standard output is for our own model; name a "
                                     "file");
