@@ -1,1 +1,1 @@
-lib_libcore_a_SOURCES +=
+lib_libcore_a_SOURCES += %D%/dense.h
