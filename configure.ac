@@ -62,9 +62,19 @@ AS_CASE([$with_opencl:$have_opencl],
         [*:yes], [AC_DEFINE([PX_HAVE_OPENCL], [1], [The OpenCL back end is built.])])
 AM_CONDITIONAL([OPENCL], [test "$have_opencl" = yes])
 
+dnl Only its header is needed: lib/compute/dense/opencl/blast.c loads the library.
+have_clblast=no
+AS_IF([test "$have_opencl" = yes],
+      [PKG_CHECK_MODULES([CLBLAST], [clblast >= 1.5 clblast < 2],
+                         [AC_SEARCH_LIBS([dlopen], [dl], [have_clblast=yes])], [:])])
+AS_IF([test "$have_clblast" = yes],
+      [OPENCL_CFLAGS="$OPENCL_CFLAGS $CLBLAST_CFLAGS"
+       AC_DEFINE([PX_HAVE_CLBLAST], [1], [Large products may go to CLBlast.])])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([OpenCL: $have_opencl; AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])
+AC_MSG_NOTICE([OpenCL: $have_opencl; CLBlast: $have_clblast])
+AC_MSG_NOTICE([AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])

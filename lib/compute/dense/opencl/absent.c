@@ -1,9 +1,7 @@
 /* Stands in for this folder in a build without OpenCL, where no device opens and none is passed. */
-#include "compute/compute.h"
+#include "compute/dense/dense.h"
 
-struct px_dense *px_opencl_dense(px_opencl *opencl, px_error *error);
-
-struct px_dense *px_opencl_dense(px_opencl *opencl, px_error *error)
+px_dense *px_opencl_dense(px_opencl *opencl, px_error *error)
 {
     (void)opencl;
     px_error_set(error, PX_FAILED, "this build has no OpenCL; give --device cpu");

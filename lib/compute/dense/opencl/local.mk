@@ -1,2 +1,8 @@
+if OPENCL
+lib_libcore_a_SOURCES += %D%/blast.c %D%/blast.h %D%/dense.c %D%/queue.c %D%/queue.h
+else
 lib_libcore_a_SOURCES += %D%/absent.c
+endif
+KERNELS += $(srcdir)/kernels/dense.cl $(srcdir)/kernels/dense_examples.cl
+UNIT_TESTS += tests/unit/dense_opencl.c
 nobase_dist_doc_DATA += samples/dead-band/satellite.csv
