@@ -20,7 +20,7 @@ static const shape SHAPES[] = {{1, 1, 1, PX_CURVE_NONE},
 static const shape LARGE = {515, 513, 514, PX_CURVE_RELU};
 
 enum { START = 5 };
-static const px_descent PACE = {.rate = 0.25F, .epsilon = 0.5F, .decay = 0.125F};
+static const px_adam PACE = {.rate = 0.25F, .epsilon = 0.5F, .decay = 0.125F};
 
 typedef struct {
     shape shape;
@@ -64,7 +64,7 @@ static px_sheet sheet_of(fixture *f, const float *values, size_t units)
     const px_supply supply = {
         .rows = examples, .columns = units, .values = values, .value_size = sizeof(float)};
     MUST(table->load(f->dense, &supply, &failure));
-    table->gather(f->dense, (px_picks){.rows = &rows}, &sheet, (px_range){0, examples});
+    table->gather(f->dense, (px_picks){.rows = &rows}, &sheet, (px_stretch){0, examples});
     table->drop_mirror(f->dense, &rows);
     return sheet;
 }
@@ -73,7 +73,7 @@ static const float *values_of(fixture *f, const px_sheet *sheet)
 {
     const size_t count = sheet->examples * sheet->units;
     px_mirror values = mirror_of(f, PX_NEW(&f->arena, float, count), count);
-    f->dense->table->emit(f->dense, sheet, &values, 0, (px_range){0, sheet->examples});
+    f->dense->table->emit(f->dense, sheet, &values, 0, (px_stretch){0, sheet->examples});
     MUST(f->dense->table->pull(f->dense, &values, &failure));
     f->dense->table->drop_mirror(f->dense, &values);
     return values.host;
@@ -121,9 +121,9 @@ static void fixture_free(fixture *f)
     px_compute_free(&f->compute);
 }
 
-static px_layer layer_of(const fixture *f)
+static px_wiring layer_of(const fixture *f)
 {
-    return (px_layer){.weights = &f->weights, .start = START, .networks = 1};
+    return (px_wiring){.weights = &f->weights, .start = START, .networks = 1};
 }
 
 static double dot(const float *a, size_t a_step, const float *b, size_t b_step, size_t count)
@@ -144,7 +144,7 @@ static void check_forward(fixture *f)
 {
     const shape s = f->shape;
     f->dense->table->forward(f->dense, layer_of(f), s.curve, &f->inputs, &f->outputs,
-                             (px_range){0, s.examples});
+                             (px_stretch){0, s.examples});
     const float *found = values_of(f, &f->outputs);
     for (size_t at = 0; at < s.examples * s.units; at++) {
         const float *w = f->w + at % s.units;
@@ -159,7 +159,7 @@ static void check_backward(fixture *f)
 {
     const shape s = f->shape;
     f->dense->table->backward(f->dense, layer_of(f), s.curve, &f->inputs, &f->deltas, &f->earlier,
-                              (px_range){0, s.examples});
+                              (px_stretch){0, s.examples});
     const float *found = values_of(f, &f->earlier);
     for (size_t at = 0; at < s.examples * s.fan_in; at++) {
         const double x = f->x[at], slopes[] = {1, x > 0, 1 - x * x, x * (1 - x)};
@@ -182,12 +182,12 @@ static double obvious_derivative(const fixture *f, size_t at)
 /* The weights on either side of the layer must stay. */
 static void check_descent(fixture *f)
 {
-    px_descent descent = PACE;
-    descent.means = &f->means;
-    descent.squares = &f->squares;
-    descent.examples = f->shape.examples;
-    f->dense->table->descend(f->dense, layer_of(f), &descent, &f->inputs, &f->deltas,
-                             (px_range){0, f->shape.fan_in + 1});
+    px_adam adam = PACE;
+    adam.means = &f->means;
+    adam.squares = &f->squares;
+    adam.examples = f->shape.examples;
+    f->dense->table->descend(f->dense, layer_of(f), &adam, &f->inputs, &f->deltas,
+                             (px_stretch){0, f->shape.fan_in + 1});
     px_mirror after = f->weights;
     after.host = PX_NEW(&f->arena, float, after.count);
     MUST(f->dense->table->pull(f->dense, &after, &failure));

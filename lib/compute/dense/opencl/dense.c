@@ -144,7 +144,7 @@ static bool load(px_dense *dense, const px_supply *supply, px_error *error)
     return true;
 }
 
-static void gather(px_dense *dense, px_picks picks, const px_sheet *features, px_range range)
+static void gather(px_dense *dense, px_picks picks, const px_sheet *features, px_stretch range)
 {
     device *self = (device *)dense;
     const px_buffer *parts = self->parts;
@@ -160,8 +160,8 @@ static void gather(px_dense *dense, px_picks picks, const px_sheet *features, px
 
 /* Never by CLBlast, whose choice of kernel, and so its rounding, depends on the examples' number.
  */
-static void forward(px_dense *dense, px_layer layer, px_curve curve, const px_sheet *inputs,
-                    const px_sheet *outputs, px_range range)
+static void forward(px_dense *dense, px_wiring layer, px_curve curve, const px_sheet *inputs,
+                    const px_sheet *outputs, px_stretch range)
 {
     const px_dense_call call = {
         PX_DO_FORWARD,
@@ -173,7 +173,7 @@ static void forward(px_dense *dense, px_layer layer, px_curve curve, const px_sh
 }
 
 static void assess(px_dense *dense, const px_assessment *assessment, const px_sheet *outputs,
-                   px_range range)
+                   px_stretch range)
 {
     device *self = (device *)dense;
     const bool classifies = self->parts[LABELS].memory;
@@ -219,7 +219,7 @@ static px_blast_matrix matrix_of(px_dense *dense, const px_sheet *sheet, bool is
                              is_transposed};
 }
 
-static void transpose(device *self, px_layer layer, size_t fan_in, size_t units)
+static void transpose(device *self, px_wiring layer, size_t fan_in, size_t units)
 {
     const px_dense_call call = {PX_DO_TRANSPOSE,
                                 {fan_in, units, layer.start},
@@ -229,8 +229,8 @@ static void transpose(device *self, px_layer layer, size_t fan_in, size_t units)
         px_dense_start(&self->queue, &call);
 }
 
-static void backward(px_dense *dense, px_layer layer, px_curve curve, const px_sheet *inputs,
-                     const px_sheet *deltas, const px_sheet *earlier, px_range range)
+static void backward(px_dense *dense, px_wiring layer, px_curve curve, const px_sheet *inputs,
+                     const px_sheet *deltas, const px_sheet *earlier, px_stretch range)
 {
     device *self = (device *)dense;
     const size_t fan_in = inputs->units, units = deltas->units;
@@ -246,26 +246,25 @@ static void backward(px_dense *dense, px_layer layer, px_curve curve, const px_s
     px_dense_start(&self->queue, &call);
 }
 
-static void descend(px_dense *dense, px_layer layer, const px_descent *descent,
-                    const px_sheet *inputs, const px_sheet *deltas, px_range rows)
+static void descend(px_dense *dense, px_wiring layer, const px_adam *adam, const px_sheet *inputs,
+                    const px_sheet *deltas, px_stretch rows)
 {
     device *self = (device *)dense;
     const size_t units = deltas->units;
-    const bool is_ready = delegate(self, (px_blast_product){rows.end, units, descent->examples,
+    const bool is_ready = delegate(self, (px_blast_product){rows.end, units, adam->examples,
                                                             matrix_of(dense, inputs, true),
                                                             .b = matrix_of(dense, deltas, false)});
     const px_dense_call call = {PX_DO_DESCEND,
-                                {rows.end, units, is_ready ? 0 : descent->examples, layer.start,
-                                 bits_of(descent->rate), bits_of(descent->epsilon),
-                                 bits_of(descent->decay)},
+                                {rows.end, units, is_ready ? 0 : adam->examples, layer.start,
+                                 bits_of(adam->rate), bits_of(adam->epsilon), bits_of(adam->decay)},
                                 {&self->scratch, inputs->memory, deltas->memory,
-                                 layer.weights->copy, descent->means->copy, descent->squares->copy},
+                                 layer.weights->copy, adam->means->copy, adam->squares->copy},
                                 {px_dense_items(&self->queue, rows.end, units), 1}};
     px_dense_start(&self->queue, &call);
 }
 
 static void emit(px_dense *dense, const px_sheet *sheet, const px_mirror *values, size_t first,
-                 px_range range)
+                 px_stretch range)
 {
     px_dense_queue *queue = queue_of(dense);
     if (queue->failed)
