@@ -124,7 +124,7 @@ static bool prepare(px_search *s, px_error *error)
                               .compute = s->compute,
                               .expected_candidates = isinf(expected) ? 0 : expected};
     s->archive = (px_archive){.box = &s->minimax.box, .evolution = &s->evolution};
-    s->evolution = (px_evolution){.objective = {&s->problem->variables, score, s},
+    s->evolution = (px_evolution){.objective = {&s->problem->variables, score, s, NULL},
                                   .size = s->population,
                                   .seed = s->seed,
                                   .compute = s->compute};

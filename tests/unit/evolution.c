@@ -46,7 +46,7 @@ static px_evolution describe(world *w, size_t criteria)
         MUST(j == 3 ? px_factor_set_list(&w->items[j], list, PX_LENGTH(list), &failure)
                     : px_factor_set_range(&w->items[j], -5, 5, j == 2, &failure));
     }
-    return (px_evolution){{&w->variables, score, w}, SIZE, 1, .compute = &w->compute};
+    return (px_evolution){{&w->variables, score, w, NULL}, SIZE, 1, .compute = &w->compute};
 }
 
 static px_evolution begin(world *w, size_t criteria)

@@ -5,7 +5,7 @@
 #ifndef PX_LEARN_MLP_NETWORK_H
 #define PX_LEARN_MLP_NETWORK_H
 
-#include "base/base.h"
+#include "base/random.h"
 
 typedef enum { PX_RELU, PX_TANH, PX_LOGISTIC } px_activation;
 
@@ -36,5 +36,11 @@ static inline size_t px_output_count(const px_topology *topology)
 {
     return topology->widths[topology->layer_count];
 }
+
+/* Draws the weights with which training starts. */
+void px_draw_network(const px_topology *topology, px_random random, float *network);
+
+/* The sum of the squared weights, biases left out. */
+double px_squared_weights(const px_topology *topology, const float *network);
 
 #endif

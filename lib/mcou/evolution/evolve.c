@@ -69,6 +69,13 @@ bool px_evolution_resume(px_evolution *evolution, px_error *error)
     return px_rank(&evolution->scores, evolution->ranks, error);
 }
 
+static bool improve(const px_objective *objective, const px_brood *brood, px_error *error)
+{
+    const px_matrix bred = px_matrix_view(&brood->candidates, 0, brood->bred);
+    return !objective->improve ||
+           objective->improve(objective->context, &bred, brood->origins, error);
+}
+
 bool px_evolution_step(px_evolution *evolution, size_t offspring, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
@@ -80,6 +87,7 @@ bool px_evolution_step(px_evolution *evolution, size_t offspring, px_error *erro
            px_assess_fitness(&evolution->scores, evolution->compute, fitness, error) &&
            px_brood_make(&brood, evolution->objective.variables, &parents, &evolution->learned,
                          offspring, px_mix(evolution->seed, evolution->generation), error) &&
+           improve(&evolution->objective, &brood, error) &&
            admit(evolution, &brood.candidates, &brood, error);
 }
 

@@ -2,8 +2,7 @@
 #ifndef PX_MCOU_EVOLUTION_EVOLVE_H
 #define PX_MCOU_EVOLUTION_EVOLVE_H
 
-#include "formula/factor.h"
-#include "mcou/dominance/dominance.h"
+#include "mcou/evolution/breed.h"
 
 /* All that evolution knows of a problem. */
 typedef struct {
@@ -11,6 +10,9 @@ typedef struct {
     /* Makes `scores` those of the candidates. */
     bool (*score)(void *context, const px_matrix *candidates, px_matrix *scores, px_error *error);
     void *context;
+    /* NULL, or changes bred children in place, within their ranges, before they are scored. */
+    bool (*improve)(void *context, const px_matrix *children, const px_origin *origins,
+                    px_error *error);
 } px_objective;
 
 typedef struct {

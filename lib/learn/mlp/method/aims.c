@@ -1,0 +1,23 @@
+#include "learn/mlp/method/aims.h"
+
+void px_name_bare_aim(px_text *text, px_aim aim, const px_encoding *encoding)
+{
+    static const char *const names[] = {
+        [PX_AIM_LOSS] = "loss",           [PX_AIM_ERROR] = "error",
+        [PX_AIM_MISS] = "miss",           [PX_AIM_FALSE_ALARM] = "false_alarm",
+        [PX_AIM_RMSE] = "rmse",           [PX_AIM_WEIGHTS] = "weights",
+        [PX_AIM_MEAN_LOSS] = "mean_loss", [PX_AIM_MEAN_ERROR] = "mean_error"};
+    px_text_put(text, names[aim.kind]);
+    if (aim.subject == PX_NONE)
+        return;
+    px_text_put(text, "_");
+    px_text_add(text,
+                px_names_get(aim.kind == PX_AIM_RMSE ? &encoding->targets : &encoding->classes,
+                             aim.subject));
+}
+
+void px_name_aim(px_text *text, px_aim aim, const px_encoding *encoding)
+{
+    px_text_put(text, "min:");
+    px_name_bare_aim(text, aim, encoding);
+}

@@ -1,0 +1,293 @@
+#include "learn/mlp/method/course.h"
+
+#include "base/random.h"
+#include "learn/score/deal.h"
+
+#include <float.h>
+
+enum { FEW_ROWS = 10 };
+enum { TRAINED, HELD, PARTS };
+static const double WEIGHTS_PER_CORE_SECOND = 2e10; /* each applied to one row */
+
+static px_matrix take_matrix(px_arena *arena, size_t rows, size_t columns)
+{
+    return (px_matrix){PX_NEW(arena, double, rows *columns), rows, columns, 0};
+}
+
+static bool weigh_rows(px_course *c, px_error *error)
+{
+    const size_t rows = c->dataset->data.rows;
+    const double *given = c->dataset->weights;
+    c->weights = PX_NEW(&c->arena, double, rows);
+    if (!px_arena_check(&c->arena, error))
+        return false;
+    double most = 0;
+    for (size_t row = 0; given && row < rows; row++)
+        most = fmax(most, given[row]);
+    for (size_t row = 0; row < rows; row++)
+        c->weights[row] = given ? fmax(given[row] / most, FLT_MIN) : 1;
+    return true;
+}
+
+static bool fit_target_scaling(px_course *c, px_error *error)
+{
+    const px_matrix *outcomes = &c->dataset->outcomes;
+    px_limits *limits = PX_NEW(&c->arena, px_limits, outcomes->columns);
+    if (!px_arena_check(&c->arena, error))
+        return false;
+    for (size_t t = 0; t < outcomes->columns; t++) {
+        limits[t] = PX_NO_LIMITS;
+        px_limits_widen(&limits[t], outcomes, t);
+        if (isinf(limits[t].high - limits[t].low))
+            return px_fail(error, "column \"%s\": its range is too wide to scale; use larger units",
+                           px_excerpt_of(px_names_get(&c->dataset->encoding.targets, t)).text);
+    }
+    const px_data view = {.rows = outcomes->rows,
+                          .columns = outcomes->columns,
+                          .storage = PX_DOUBLES,
+                          .values = outcomes->values};
+    if (!px_scaling_fit(&c->targets, PX_SCALE_STANDARD, &view, error))
+        return false;
+    /* A constant gets a scale so small that no output disturbs it. */
+    for (size_t t = 0; t < outcomes->columns; t++)
+        if (limits[t].low == limits[t].high)
+            c->targets.divisors[t] = fmax(fabs(limits[t].low) * DBL_EPSILON * DBL_EPSILON, DBL_MIN);
+    return true;
+}
+
+static bool standardise_targets(px_course *c, px_error *error)
+{
+    const px_matrix *outcomes = &c->dataset->outcomes;
+    float *targets = PX_NEW(&c->arena, float, outcomes->rows * outcomes->columns);
+    c->material.targets = targets;
+    if (!fit_target_scaling(c, error))
+        return false;
+    for (size_t row = 0; row < outcomes->rows; row++)
+        for (size_t t = 0; t < outcomes->columns; t++)
+            *targets++ = (float)((px_row(outcomes, row)[t] - c->targets.offsets[t]) /
+                                 c->targets.divisors[t]);
+    return true;
+}
+
+/* Squares are taken in the unit of the widest target, since in their own they could overflow. */
+static double set_rmse_coefficients(const px_course *c, px_aim aim, double *coefficients)
+{
+    const double *scales = c->targets.divisors;
+    if (aim.subject != PX_NONE) {
+        coefficients[aim.subject] = 1;
+        return scales[aim.subject];
+    }
+    double unit = 0;
+    for (size_t t = 0; t < c->loss_count; t++)
+        unit = fmax(unit, scales[t]);
+    for (size_t t = 0; t < c->loss_count; t++)
+        coefficients[t] = (scales[t] / unit) * (scales[t] / unit) / (double)c->loss_count;
+    return unit;
+}
+
+static bool set_coefficients(px_course *c, px_error *error)
+{
+    const px_mlp_settings *s = c->settings;
+    c->coefficients = take_matrix(&c->arena, s->aim_count, c->loss_count);
+    c->units = PX_NEW(&c->arena, double, s->aim_count);
+    if (!px_arena_check(&c->arena, error))
+        return false;
+    for (size_t a = 0; a < s->aim_count; a++) {
+        double *coefficients = px_row(&c->coefficients, a);
+        if (s->aims[a].kind == PX_AIM_RMSE)
+            c->units[a] = set_rmse_coefficients(c, s->aims[a], coefficients);
+        else
+            for (size_t i = 0; i < c->loss_count; i++)
+                coefficients[i] = s->topology.classifies ? 1 : 0.5;
+    }
+    return true;
+}
+
+/* Numbers the pairs of a group and a class that occur. */
+static bool stratify(const px_course *c, const px_buckets *groups, px_keys *strata, px_arena *arena,
+                     px_error *error)
+{
+    const px_keys classes = {c->material.labels, px_max(1, c->dataset->encoding.classes.count)};
+    uint32_t *numbers = PX_NEW(arena, uint32_t, c->dataset->data.rows);
+    uint32_t *latest = PX_NEW(arena, uint32_t, classes.count); /* each class's stratum, from 1 */
+    if (!px_arena_check(arena, error))
+        return false;
+    uint32_t count = 0;
+    for (size_t g = 0; g < c->groups; g++) {
+        const uint32_t before = count;
+        for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++) {
+            uint32_t *stratum = &latest[px_key(classes, groups->items[i])];
+            if (*stratum <= before)
+                *stratum = ++count;
+            numbers[groups->items[i]] = *stratum - 1;
+        }
+    }
+    *strata = (px_keys){numbers, count};
+    return true;
+}
+
+static bool hold_out(const px_course *c, const px_buckets *groups, uint32_t *hands, px_error *error)
+{
+    const double shares[PARTS] = {1 - c->settings->validation, c->settings->validation};
+    PX_AUTO(px_arena) scratch = {0};
+    px_deck deck = {.rows = c->dataset->data.rows,
+                    .seed = px_mix(c->settings->seed, PX_FOR_DEALING)};
+    if (deck.rows < PARTS)
+        return px_fail(error, "--validation: one row cannot be both trained on and held out");
+    return stratify(c, groups, &deck.strata, &scratch, error) &&
+           px_deal(&deck, shares, PARTS, hands, error);
+}
+
+static bool seat_jury(px_course *c, const px_buckets *groups, const uint32_t *hands, uint32_t part,
+                      px_jury *jury, px_error *error)
+{
+    const px_mlp_settings *s = c->settings;
+    jury->rows.items = PX_NEW(&c->arena, uint32_t, c->dataset->data.rows);
+    jury->rows.starts = PX_NEW(&c->arena, size_t, c->groups + 1);
+    jury->masses = take_matrix(&c->arena, s->aim_count, c->groups);
+    if (!px_arena_check(&c->arena, error))
+        return false;
+    for (size_t g = 0; g < c->groups; g++) {
+        for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++) {
+            const uint32_t row = groups->items[i];
+            if (hands[row] != part)
+                continue;
+            jury->rows.items[jury->count++] = row;
+            jury->mass += c->weights[row];
+            for (size_t a = 0; a < s->aim_count; a++)
+                if (px_aim_concerns(s->aims[a], c->material.labels, row))
+                    px_row(&jury->masses, a)[g] += c->weights[row];
+        }
+        jury->rows.starts[g + 1] = jury->count;
+    }
+    return true;
+}
+
+static bool check_aims(const px_course *c, const px_jury *jury, px_error *error)
+{
+    for (size_t a = 0; a < c->settings->aim_count; a++) {
+        const px_aim aim = c->settings->aims[a];
+        double mass = 0;
+        for (size_t g = 0; g < c->groups; g++)
+            mass += px_row(&jury->masses, a)[g];
+        if (mass > 0 || aim.kind == PX_AIM_WEIGHTS)
+            continue;
+        PX_AUTO(px_text) name = {0};
+        px_name_bare_aim(&name, aim, &c->dataset->encoding);
+        return px_fail(error, "--validation: no row that counts for %s is %s share",
+                       px_excerpt_of(px_text_span(&name)).text,
+                       jury == &c->held ? "held out; give a greater"
+                                        : "left to train on; give a smaller");
+    }
+    return true;
+}
+
+/* The fewest rows of the group on which a criterion rests. */
+static size_t count_evidence(const px_course *c, const px_jury *jury, size_t group)
+{
+    const uint32_t *rows = px_bucket(&jury->rows, group);
+    const size_t size = px_bucket_size(&jury->rows, group);
+    size_t fewest = size;
+    for (size_t a = 0; a < c->settings->aim_count; a++) {
+        size_t count = 0;
+        for (size_t i = 0; i < size; i++)
+            count += px_aim_concerns(c->settings->aims[a], c->material.labels, rows[i]);
+        if (count > 0)
+            fewest = px_min(fewest, count);
+    }
+    return fewest;
+}
+
+/* Returns whether there was cause. */
+static bool warn_of_few_rows(const px_course *c, const px_jury *jury)
+{
+    size_t thin = 0, thinnest = 0, fewest = FEW_ROWS;
+    for (size_t g = 0; c->settings->groups && g < c->groups; g++) {
+        const size_t count = count_evidence(c, jury, g);
+        thin += count < FEW_ROWS;
+        if (count < fewest) {
+            fewest = count;
+            thinnest = g;
+        }
+    }
+    if (thin == 0)
+        return false;
+    px_tell(c->monitor, PX_NOTE,
+            "warning: scenario \"%s\" has only %zu %srow%s to go by (%zu of %zu have fewer than "
+            "%d), so the worst case may be chance; merge small scenarios, or add rows",
+            px_excerpt_of(px_names_get(c->settings->group_names, thinnest)).text, fewest,
+            jury == &c->held ? "held-out " : "", px_plural(fewest), thin, c->groups, FEW_ROWS);
+    return true;
+}
+
+static bool divide_rows(px_course *c, px_error *error)
+{
+    const size_t rows = c->dataset->data.rows;
+    const bool validates = c->settings->validation > 0;
+    PX_AUTO(px_arena) scratch = {0};
+    px_buckets groups;
+    uint32_t *hands = PX_NEW(&scratch, uint32_t, rows);
+    if (!px_buckets_fill(&groups, (px_keys){c->settings->groups, c->groups}, rows, &scratch, error))
+        return false;
+    if (validates &&
+        !(hold_out(c, &groups, hands, error) &&
+          seat_jury(c, &groups, hands, HELD, &c->held, error) && check_aims(c, &c->held, error)))
+        return false;
+    if (!seat_jury(c, &groups, hands, TRAINED, &c->trained, error) ||
+        !check_aims(c, &c->trained, error))
+        return false;
+    if (!warn_of_few_rows(c, &c->trained) && validates)
+        warn_of_few_rows(c, &c->held);
+    return true;
+}
+
+bool px_course_plan(px_course *course, const px_dataset *dataset, const px_mlp_settings *settings,
+                    const px_monitor *monitor, px_error *error)
+{
+    const bool classifies = settings->topology.classifies;
+    *course =
+        (px_course){.dataset = dataset,
+                    .settings = settings,
+                    .monitor = monitor,
+                    .groups = settings->groups ? settings->group_names->count : 1,
+                    .perturbations = settings->perturbations ? settings->perturbations->count : 1,
+                    .network_size = px_network_size(&settings->topology),
+                    .loss_count = classifies ? 1 : px_output_count(&settings->topology),
+                    .material = {.data = &dataset->data,
+                                 .scaling = &dataset->encoding.scaling,
+                                 .perturbations = settings->perturbations,
+                                 .labels = classifies ? dataset->labels : NULL}};
+    if (course->groups > PX_MOST_TRAINING_SCENARIOS / course->perturbations)
+        return px_fail(error,
+                       "%zu values of --scenario in %zu rows of --perturb are more than %d "
+                       "scenarios; give fewer",
+                       course->groups, course->perturbations, PX_MOST_TRAINING_SCENARIOS);
+    return weigh_rows(course, error) && (classifies || standardise_targets(course, error)) &&
+           set_coefficients(course, error) && divide_rows(course, error);
+}
+
+bool px_course_start(px_course *course, size_t pupils, double passes, px_compute *compute,
+                     px_error *error)
+{
+    const double work = passes * (double)course->trained.count * (double)course->network_size;
+    px_opencl *opencl =
+        px_compute_choose(compute, (px_job){.core_seconds = work / WEIGHTS_PER_CORE_SECOND});
+    course->host = (px_compute){.choice = PX_DEVICE_CPU, .simd = compute->simd};
+    course->engine =
+        px_mlp_engine_new(&course->settings->topology, pupils, opencl, compute->simd, error);
+    return course->engine && px_mlp_load(course->engine, &course->material, error);
+}
+
+void px_course_draw(const px_course *course, size_t number, float *network)
+{
+    const px_mlp_settings *s = course->settings;
+    px_draw_network(&s->topology, px_random_stream(px_mix(s->seed, PX_FOR_WEIGHTS), number),
+                    network);
+}
+
+void px_course_free(px_course *course)
+{
+    px_mlp_engine_free(course->engine);
+    px_scaling_free(&course->targets);
+    px_arena_free(&course->arena);
+}

@@ -1,0 +1,108 @@
+#include "learn/mlp/method/fit.h"
+
+#include "learn/mlp/method/methods.h"
+
+enum { MOST_EVOLVED_WEIGHTS = 20000, MANY_EVOLVED_WEIGHTS = 1000 };
+
+static const double GREATEST_RATE = 0.01;
+static const double RATE_BY_WIDTH = 1;
+static const double EPOCHS_OF_ONE_ROW = 1200;
+static const double DECAY_BY_ROWS = 1;
+
+static size_t choose(size_t given, double otherwise)
+{
+    return given > 0 ? given : (size_t)round(otherwise);
+}
+
+/* Adam moves every weight alike, so a unit's sum moves with the number of its inputs. */
+static double usual_rate(const px_topology *topology)
+{
+    size_t widest = 0;
+    for (size_t layer = 0; layer < topology->layer_count; layer++)
+        widest = px_max(widest, topology->widths[layer]);
+    return fmin(GREATEST_RATE, RATE_BY_WIDTH / (double)widest);
+}
+
+static void fill_in_defaults(px_mlp_settings *s, size_t trained_rows)
+{
+    const double rows = (double)trained_rows;
+    const bool evolves = s->method == PX_BY_EVOLUTION;
+    s->batch = choose(s->batch, px_clamp(rows / 16, 16, 128));
+    s->epochs = choose(s->epochs, px_clamp(EPOCHS_OF_ONE_ROW / cbrt(rows), 10, 300));
+    s->rate = s->rate > 0 ? s->rate : usual_rate(&s->topology);
+    s->decay = isnan(s->decay) ? fmin(DECAY_BY_ROWS / rows, 0.01) : s->decay;
+    s->population = choose(s->population, evolves                     ? 100
+                                          : s->method == PX_BY_HYBRID ? 32
+                                          : s->aim_count > 1          ? 16
+                                                                      : 1);
+    s->generations = choose(s->generations, evolves ? 100 : s->method == PX_BY_HYBRID ? 10 : 0);
+}
+
+static bool check_size(const px_course *c, px_error *error)
+{
+    if (c->settings->method != PX_BY_EVOLUTION)
+        return true;
+    if (c->network_size > MOST_EVOLVED_WEIGHTS)
+        return px_fail_usage(error,
+                             "--method evolve: %zu weights are too many for evolution alone, which "
+                             "takes %d; use --method hybrid, or a smaller --hidden",
+                             c->network_size, MOST_EVOLVED_WEIGHTS);
+    if (c->network_size > MANY_EVOLVED_WEIGHTS)
+        px_tell(c->monitor, PX_NOTE,
+                "warning: evolution alone suits small networks, and this has %zu weights; "
+                "--method hybrid is likely to do far better",
+                c->network_size);
+    return true;
+}
+
+/* How often a network will run over the training rows. An epoch costs as much as three runs. */
+static double count_passes(const px_course *c)
+{
+    const px_mlp_settings *s = c->settings;
+    const double population = (double)s->population, epochs = (double)s->epochs;
+    const double exam = (double)c->perturbations, children = population * (double)s->generations;
+    if (s->method == PX_BY_GRADIENT)
+        return population * (3 * epochs + exam * fmax(1, s->validation * epochs));
+    return s->method == PX_BY_HYBRID ? 3 * epochs + children * (3 + exam) : children * exam;
+}
+
+static bool describe_rows(const px_course *c, px_mlp_front *front, px_error *error)
+{
+    front->judged_rows = px_final_jury(c)->count;
+    front->judged_apart = c->held.count > 0;
+    if (c->settings->topology.classifies)
+        return true;
+    front->target_offsets = PX_NEW(&front->arena, double, c->loss_count);
+    front->target_scales = PX_NEW(&front->arena, double, c->loss_count);
+    if (!px_arena_check(&front->arena, error))
+        return false;
+    memcpy(front->target_offsets, c->targets.offsets, c->loss_count * sizeof(double));
+    memcpy(front->target_scales, c->targets.divisors, c->loss_count * sizeof(double));
+    return true;
+}
+
+bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings *settings,
+                px_compute *compute, px_error *error)
+{
+    PX_AUTO(px_course) course = {0};
+    PX_AUTO(px_podium) podium = {.course = &course};
+    px_journal journal;
+    if (!px_course_plan(&course, dataset, settings, compute->monitor, error))
+        return false;
+    fill_in_defaults(settings, course.trained.count);
+    const size_t pupils = settings->method == PX_BY_EVOLUTION ? 0 : settings->population;
+    return check_size(&course, error) &&
+           px_course_start(&course, pupils, count_passes(&course), compute, error) &&
+           px_journal_open(&journal, &podium, front, error) &&
+           (settings->method == PX_BY_GRADIENT ? px_train_by_gradient
+                                               : px_train_by_evolution)(&podium, &journal, error) &&
+           px_podium_award(&podium, front, error) && describe_rows(&course, front, error);
+}
+
+void px_mlp_front_free(px_mlp_front *front)
+{
+    px_matrix_free(&front->criteria);
+    px_matrix_free(&front->history);
+    px_header_free(&front->history_columns);
+    px_arena_free(&front->arena);
+}

@@ -1,0 +1,21 @@
+/* Tells whether gradient steps have gone astray. */
+#ifndef PX_LEARN_MLP_METHOD_HEALTH_H
+#define PX_LEARN_MLP_METHOD_HEALTH_H
+
+#include "learn/mlp/method/course.h"
+
+/* The weighted mean of the losses that a lesson has received. */
+double px_lesson_loss(const px_course *course, const px_epoch *lesson);
+
+/* False, with advice. */
+bool px_fail_diverged(const px_course *course, const char *symptom, px_error *error);
+
+/*
+ * Fails if a trained network has huge weights, or does far worse than an untrained one on some
+ * examples of its last lesson; or if it knows nothing, after a `peak` of the loss that was far
+ * worse.
+ */
+PX_MUST_USE bool px_check_health(const px_course *course, const float *network,
+                                 const px_epoch *lesson, double peak, px_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* The ways to train. Each fills the podium and the journal; the course's engine has been started.
+ */
+#ifndef PX_LEARN_MLP_METHOD_METHODS_H
+#define PX_LEARN_MLP_METHOD_METHODS_H
+
+#include "learn/mlp/method/journal.h"
+
+PX_MUST_USE bool px_train_by_gradient(px_podium *podium, px_journal *journal, px_error *error);
+
+/* With the settings' method: evolution alone, or the hybrid. */
+PX_MUST_USE bool px_train_by_evolution(px_podium *podium, px_journal *journal, px_error *error);
+
+/* The rate when so many of all the rounds are done: it falls evenly to 0. */
+static inline double px_falling_rate(double rate, size_t done, size_t rounds)
+{
+    return rate * (double)(rounds - done) / (double)rounds;
+}
+
+#endif

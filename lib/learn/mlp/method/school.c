@@ -1,0 +1,230 @@
+#include "learn/mlp/method/school.h"
+
+#include "base/random.h"
+#include "learn/mlp/method/health.h"
+
+static const double REACH = 4.5;   /* the logarithm of the greatest ratio of two shares */
+static const double FLOOR = 0.002; /* the share of the mean loss, so that no row is forgotten */
+static const double LIGHTEST_DECAY = 1e-5, HEAVIEST_DECAY = 0.3; /* for the aim `weights` */
+
+static void set_emphases(const px_course *c, px_coach *coach)
+{
+    for (size_t t = 0; t < c->loss_count; t++)
+        coach->emphases[t] = (float)FLOOR;
+    double total = FLOOR;
+    for (size_t a = 0; a < c->settings->aim_count; a++) {
+        const double *coefficients = px_row(&c->coefficients, a);
+        double mean = 0;
+        for (size_t t = 0; t < c->loss_count; t++)
+            mean += coefficients[t] / (double)c->loss_count;
+        for (size_t t = 0; t < c->loss_count; t++)
+            coach->emphases[t] += (float)(coach->shares[a] * coefficients[t] / mean);
+        total += coach->shares[a];
+    }
+    for (size_t t = 0; t < c->loss_count; t++)
+        coach->emphases[t] /= (float)total;
+}
+
+/* Shares and decays change by factors, as a front's ends lie orders of magnitude apart. */
+static void follow_leanings(px_school *school, size_t pupil)
+{
+    const px_mlp_settings *s = school->course->settings;
+    px_coach *coach = &school->coaches[pupil];
+    double total = 0, decay = s->decay;
+    for (size_t a = 0; a < s->aim_count; a++) {
+        if (s->aims[a].kind != PX_AIM_WEIGHTS) {
+            total += coach->shares[a] = exp(REACH * coach->leanings[a]);
+        } else if (coach->leanings[a] > 0) {
+            const double least = fmax(s->decay, LIGHTEST_DECAY);
+            decay = least * pow(fmax(HEAVIEST_DECAY / least, 1), coach->leanings[a]);
+        }
+    }
+    for (size_t a = 0; a < s->aim_count && total > 0; a++)
+        coach->shares[a] /= total;
+    school->lessons[pupil].decay = decay;
+    set_emphases(school->course, coach);
+}
+
+void px_school_centre(px_school *school, size_t pupil)
+{
+    const size_t aims = school->course->settings->aim_count;
+    for (size_t a = 0; a < aims; a++)
+        school->coaches[pupil].leanings[a] = aims == 1;
+    follow_leanings(school, pupil);
+}
+
+/* Two aims are traded in even steps. Of more, each has a champion, and the rest lean at random. */
+void px_school_place(px_school *school, size_t pupil, size_t pupils)
+{
+    const px_mlp_settings *s = school->course->settings;
+    if (s->aim_count == 1 || pupils == 1) {
+        px_school_centre(school, pupil);
+        return;
+    }
+    px_random random = px_random_stream(px_mix(s->seed, PX_FOR_LEANINGS), pupil);
+    const double along = (double)pupil / (double)(pupils - 1);
+    for (size_t a = 0; a < s->aim_count; a++)
+        school->coaches[pupil].leanings[a] = s->aim_count == 2      ? (a == 0 ? 1 - along : along)
+                                             : pupil < s->aim_count ? a == pupil
+                                                                    : px_random_unit(&random);
+    follow_leanings(school, pupil);
+}
+
+static void hire_coach(px_school *school, size_t pupil)
+{
+    const px_course *c = school->course;
+    const size_t aims = c->settings->aim_count, rows = c->trained.count;
+    px_arena *arena = &school->arena;
+    px_coach *coach = &school->coaches[pupil];
+    *coach = (px_coach){.leanings = PX_NEW(arena, double, aims),
+                        .shares = PX_NEW(arena, double, aims),
+                        .grudges = PX_NEW(arena, float, aims * school->scenarios),
+                        .weights = PX_NEW(arena, float, rows),
+                        .emphases = PX_NEW(arena, float, c->loss_count),
+                        .perturbations =
+                            c->settings->perturbations ? PX_NEW(arena, uint32_t, rows) : NULL};
+    school->lessons[pupil] =
+        (px_epoch){.examples = {rows, school->order, coach->perturbations},
+                   .weights = coach->weights,
+                   .emphases = c->settings->topology.classifies ? NULL : coach->emphases,
+                   .batch = c->settings->batch,
+                   .losses = PX_NEW(arena, float, rows * c->loss_count)};
+}
+
+bool px_school_open(px_school *school, const px_course *course, size_t pupils, px_error *error)
+{
+    const size_t scenarios = course->groups * course->perturbations;
+    const size_t aims = course->settings->aim_count;
+    px_arena *arena = &school->arena;
+    school->course = course;
+    school->scenarios = scenarios;
+    school->coaches = PX_NEW(arena, px_coach, pupils);
+    school->lessons = PX_NEW(arena, px_epoch, pupils);
+    school->order = PX_NEW(arena, uint32_t, course->trained.count);
+    school->attention = PX_NEW(arena, float, aims *scenarios);
+    school->stakes = PX_NEW(arena, double, aims * course->groups);
+    school->findings = PX_NEW(arena, px_finding, scenarios);
+    for (size_t pupil = 0; pupil < pupils && !arena->failed; pupil++)
+        hire_coach(school, pupil);
+    if (!px_arena_check(arena, error))
+        return false;
+    memcpy(school->order, course->trained.rows.items, course->trained.count * sizeof(uint32_t));
+    for (size_t pupil = 0; pupil < pupils; pupil++)
+        px_school_place(school, pupil, pupils);
+    return true;
+}
+
+static void shuffle(uint32_t *rows, size_t count, px_random *random)
+{
+    for (size_t i = count; i > 1; i--) {
+        const size_t j = px_random_below(random, i);
+        const uint32_t row = rows[j];
+        rows[j] = rows[i - 1];
+        rows[i - 1] = row;
+    }
+}
+
+static const float *attention_to(const px_school *school, size_t aim, size_t group)
+{
+    return school->attention + aim * school->scenarios + group * school->course->perturbations;
+}
+
+/* Returns the stake that every row has, whatever the aims. */
+static double set_stakes(px_school *school, const px_coach *coach)
+{
+    const px_course *c = school->course;
+    const double rows = (double)c->trained.count;
+    double total = FLOOR;
+    for (size_t a = 0; a < c->settings->aim_count; a++)
+        total += coach->shares[a];
+    for (size_t a = 0; a < c->settings->aim_count; a++) {
+        const size_t start = a * school->scenarios;
+        px_attend(c, a, coach->grudges + start, school->attention + start);
+        for (size_t g = 0; g < c->groups; g++) {
+            const double mass = px_row(&c->trained.masses, a)[g];
+            const double part = coach->shares[a] * attention_to(school, a, g)[c->perturbations - 1];
+            school->stakes[a * c->groups + g] = mass > 0 ? rows * part / total / mass : 0;
+        }
+    }
+    return rows * FLOOR / total / c->trained.mass;
+}
+
+/* A row draws an aim by its stakes, and then a perturbation by that aim's attention. */
+static uint32_t perturb(const px_school *school, uint32_t row, double stake, px_random *random)
+{
+    const px_course *c = school->course;
+    const size_t group = px_group_of(c, row);
+    double mark = stake * px_random_unit(random);
+    for (size_t a = 0; a < c->settings->aim_count; a++) {
+        if (px_aim_concerns(c->settings->aims[a], c->material.labels, row))
+            mark -= school->stakes[a * c->groups + group];
+        if (mark < 0)
+            return (uint32_t)px_draw_perturbation(attention_to(school, a, group), c->perturbations,
+                                                  px_random_unit(random));
+    }
+    return (uint32_t)px_random_below(random, c->perturbations);
+}
+
+/* Drawing the bad perturbations more often is far less noisy than weighting them more would be. */
+static void prepare(px_school *school, const px_coach *coach, px_random random)
+{
+    const px_course *c = school->course;
+    const double least = set_stakes(school, coach);
+    for (size_t i = 0; i < c->trained.count; i++) {
+        const uint32_t row = school->order[i];
+        const double *stakes = school->stakes + px_group_of(c, row);
+        double stake = least;
+        for (size_t a = 0; a < c->settings->aim_count; a++)
+            stake += stakes[a * c->groups] *
+                     px_aim_concerns(c->settings->aims[a], c->material.labels, row);
+        coach->weights[i] = (float)(stake * c->weights[row]);
+        if (coach->perturbations)
+            coach->perturbations[i] = perturb(school, row, stake, &random);
+    }
+}
+
+/* Returns what px_review() does for the first aim. */
+static double learn_from(px_school *school, size_t pupil)
+{
+    const px_course *c = school->course;
+    double first = 0;
+    for (size_t a = 0; a < c->settings->aim_count && school->scenarios > 1; a++) {
+        const double worst = px_review(c, a, &school->lessons[pupil], school->findings);
+        if (!px_aim_is_mean(c->settings->aims[a]))
+            px_resent(c, school->findings, school->coaches[pupil].grudges + a * school->scenarios);
+        first = a == 0 ? worst : first;
+    }
+    return first;
+}
+
+bool px_school_teach(px_school *school, size_t count, double first_rate, double last_rate,
+                     px_error *error)
+{
+    const px_course *c = school->course;
+    px_random random =
+        px_random_stream(px_mix(c->settings->seed, PX_FOR_LESSONS), school->lesson_count++);
+    shuffle(school->order, c->trained.count, &random);
+    for (size_t pupil = 0; pupil < count; pupil++) {
+        prepare(school, &school->coaches[pupil], px_random_stream(random.counter, pupil));
+        school->lessons[pupil].first_rate = first_rate;
+        school->lessons[pupil].last_rate = last_rate;
+    }
+    if (!px_mlp_train(c->engine, school->lessons, count, error))
+        return false;
+
+    school->loss = school->worst = 0;
+    for (size_t pupil = 0; pupil < count; pupil++) {
+        const double loss = px_lesson_loss(c, &school->lessons[pupil]);
+        if (!isfinite(loss))
+            return px_fail_diverged(c, "the loss is no longer finite", error);
+        school->peak = fmax(school->peak, loss);
+        school->loss += loss / (double)count;
+        school->worst += learn_from(school, pupil) / (double)count;
+    }
+    return true;
+}
+
+void px_school_free(px_school *school)
+{
+    px_arena_free(&school->arena);
+}

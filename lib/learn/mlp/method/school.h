@@ -1,0 +1,51 @@
+/*
+ * Gradient steps towards the criteria. Each pupil of the engine has a coach, who leans to some of
+ * the aims, and turns them into weights of the examples, emphases on the targets, and a decay.
+ */
+#ifndef PX_LEARN_MLP_METHOD_SCHOOL_H
+#define PX_LEARN_MLP_METHOD_SCHOOL_H
+
+#include "learn/mlp/method/adversary.h"
+
+typedef struct {
+    double *leanings; /* to each aim, from 0 to 1 */
+    double *shares;   /* of each aim in the loss */
+    float *grudges;   /* an adversary for each aim */
+    float *weights, *emphases;
+    uint32_t *perturbations;
+} px_coach;
+
+typedef struct {
+    const px_course *course;
+    size_t scenarios;
+    px_coach *coaches;
+    px_epoch *lessons; /* each pupil's last */
+    size_t lesson_count;
+
+    /* Of the last lesson, as the examples were met; means over the pupils. */
+    double loss;  /* the weighted loss that they minimised */
+    double worst; /* the first aim's stand-in in its worst scenario, if there are several */
+    double peak;  /* the greatest loss that any pupil has had in a lesson */
+
+    uint32_t *order; /* of the rows, which all pupils share */
+    float *attention;
+    double *stakes; /* for each aim and group: what it adds to a row's weight */
+    px_finding *findings;
+    px_arena arena;
+} px_school;
+
+/* Fills in a zeroed school, whose coaches are spread over the trade-offs between the aims. */
+PX_MUST_USE bool px_school_open(px_school *school, const px_course *course, size_t pupils,
+                                px_error *error);
+
+/* Makes a coach impartial, or gives it back its own place among `pupils` coaches. */
+void px_school_centre(px_school *school, size_t pupil);
+void px_school_place(px_school *school, size_t pupil, size_t pupils);
+
+/* An epoch for each of the first `count` pupils. It fails if a loss is not finite. */
+PX_MUST_USE bool px_school_teach(px_school *school, size_t count, double first_rate,
+                                 double last_rate, px_error *error);
+
+void px_school_free(px_school *school);
+
+#endif
