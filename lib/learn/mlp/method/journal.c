@@ -1,5 +1,7 @@
 #include "learn/mlp/method/journal.h"
 
+#include "mcou/scores.h"
+
 /* Much is gained only as the rate falls, so the wait is a good part of the whole. */
 enum { LEAST_PATIENCE = 10, PATIENCES_IN_A_RUN = 4 };
 
