@@ -58,9 +58,9 @@ double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px
         px_finding *f = &findings[px_group_of(course, row) * course->perturbations +
                                   (examples->perturbations ? examples->perturbations[i] : 0)];
         f->harm +=
-            course->weights[row] *
+            px_weight_of(course, row) *
             (px_aim_counts(goal) ? likely_mistake(*losses) : px_blend_losses(course, aim, losses));
-        f->mass += course->weights[row];
+        f->mass += px_weight_of(course, row);
         f->examples++;
     }
     double worst = 0;

@@ -18,14 +18,16 @@ static bool weigh_rows(px_course *c, px_error *error)
 {
     const size_t rows = c->dataset->data.rows;
     const double *given = c->dataset->weights;
+    if (!given)
+        return true;
     c->weights = PX_NEW(&c->arena, double, rows);
     if (!px_arena_check(&c->arena, error))
         return false;
     double most = 0;
-    for (size_t row = 0; given && row < rows; row++)
+    for (size_t row = 0; row < rows; row++)
         most = fmax(most, given[row]);
     for (size_t row = 0; row < rows; row++)
-        c->weights[row] = given ? fmax(given[row] / most, FLT_MIN) : 1;
+        c->weights[row] = fmax(given[row] / most, FLT_MIN);
     return true;
 }
 
@@ -153,10 +155,10 @@ static bool seat_jury(px_course *c, const px_buckets *groups, const uint32_t *ha
             if (hands[row] != part)
                 continue;
             jury->rows.items[jury->count++] = row;
-            jury->mass += c->weights[row];
+            jury->mass += px_weight_of(c, row);
             for (size_t a = 0; a < s->aim_count; a++)
                 if (px_aim_concerns(s->aims[a], c->material.labels, row))
-                    px_row(&jury->masses, a)[g] += c->weights[row];
+                    px_row(&jury->masses, a)[g] += px_weight_of(c, row);
         }
         jury->rows.starts[g + 1] = jury->count;
     }
@@ -241,6 +243,18 @@ static bool divide_rows(px_course *c, px_error *error)
     return true;
 }
 
+static bool check_scenarios(const px_course *c, px_error *error)
+{
+    const size_t aims = c->settings->aim_count;
+    const size_t most = px_min(PX_MOST_TRAINING_SCENARIOS, PX_MOST_GRUDGES / aims);
+    return c->groups <= most / c->perturbations ||
+           px_fail(error,
+                   "--scenario and --perturb make %zu x %zu scenarios, and the limit%s is %zu; "
+                   "give fewer",
+                   c->groups, c->perturbations,
+                   most < PX_MOST_TRAINING_SCENARIOS ? " for so many criteria" : "", most);
+}
+
 bool px_course_plan(px_course *course, const px_dataset *dataset, const px_mlp_settings *settings,
                     const px_monitor *monitor, px_error *error)
 {
@@ -257,13 +271,9 @@ bool px_course_plan(px_course *course, const px_dataset *dataset, const px_mlp_s
                                  .scaling = &dataset->encoding.scaling,
                                  .perturbations = settings->perturbations,
                                  .labels = classifies ? dataset->labels : NULL}};
-    if (course->groups > PX_MOST_TRAINING_SCENARIOS / course->perturbations)
-        return px_fail(error,
-                       "%zu values of --scenario in %zu rows of --perturb are more than %d "
-                       "scenarios; give fewer",
-                       course->groups, course->perturbations, PX_MOST_TRAINING_SCENARIOS);
-    return weigh_rows(course, error) && (classifies || standardise_targets(course, error)) &&
-           set_coefficients(course, error) && divide_rows(course, error);
+    return check_scenarios(course, error) && weigh_rows(course, error) &&
+           (classifies || standardise_targets(course, error)) && set_coefficients(course, error) &&
+           divide_rows(course, error);
 }
 
 bool px_course_start(px_course *course, size_t pupils, double passes, px_compute *compute,

@@ -6,7 +6,7 @@
 #include "learn/mlp/method/aims.h"
 #include "learn/score/buckets.h"
 
-enum { PX_MOST_TRAINING_SCENARIOS = 1000000 };
+enum { PX_MOST_TRAINING_SCENARIOS = 1000000, PX_MOST_GRUDGES = 4000000 /* times the aims */ };
 
 /* Some of the rows. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     size_t network_size;
     size_t loss_count; /* of an example */
 
-    double *weights;        /* of the rows; the greatest is 1 */
+    double *weights;        /* of the rows, the greatest being 1; or NULL */
     px_scaling targets;     /* which standardises them */
     px_matrix coefficients; /* for each aim: what each of an example's losses counts */
     double *units;          /* of each aim that is a root of squared errors */
@@ -66,6 +66,11 @@ static inline const px_jury *px_final_jury(const px_course *course)
 static inline size_t px_group_of(const px_course *course, size_t row)
 {
     return course->settings->groups ? course->settings->groups[row] : 0;
+}
+
+static inline double px_weight_of(const px_course *course, size_t row)
+{
+    return course->weights ? course->weights[row] : 1;
 }
 
 /* The sum of an example's losses, as an aim counts them. */

@@ -143,9 +143,7 @@ static bool train_founder(stud *s, px_error *error)
             break;
     }
     px_school_place(school, 0, settings->population);
-    for (size_t pupil = 1; pupil < settings->population; pupil++)
-        memcpy(school->coaches[pupil].grudges, school->coaches[0].grudges,
-               settings->aim_count * school->scenarios * sizeof(float));
+    px_school_confer(school, settings->population);
     return px_mlp_get(c->engine, 0, s->networks, error) &&
            px_check_health(c, s->networks, &school->lessons[0], school->peak, error);
 }

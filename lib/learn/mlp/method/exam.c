@@ -43,7 +43,7 @@ static double add_losses(const block *b, size_t aim, size_t network, size_t from
     const px_course *c = b->course;
     const float *losses = b->verdicts.losses + network * b->count * c->loss_count;
     for (size_t i = from; i < to; i++)
-        sum += c->weights[b->rows[i]] * px_blend_losses(c, aim, losses + i * c->loss_count);
+        sum += px_weight_of(c, b->rows[i]) * px_blend_losses(c, aim, losses + i * c->loss_count);
     return sum;
 }
 
@@ -58,7 +58,7 @@ static double add_mistakes(const block *b, px_aim aim, size_t network, size_t fr
         const uint32_t row = b->rows[i];
         const bool wrong =
             aim.kind == PX_AIM_FALSE_ALARM ? guesses[i] == aim.subject : guesses[i] != labels[row];
-        sum += b->course->weights[row] * (wrong & px_aim_concerns(aim, labels, row));
+        sum += px_weight_of(b->course, row) * (wrong & px_aim_concerns(aim, labels, row));
         sound &= isfinite(losses[i]) != 0;
     }
     return sound ? sum : NAN;

@@ -16,7 +16,7 @@ static bool run_epoch(px_school *school, px_podium *podium, px_journal *journal,
 {
     const px_course *c = podium->course;
     const px_mlp_settings *s = c->settings;
-    const size_t done = school->lesson_count;
+    const size_t done = school->epoch_count;
     PX_AUTO(px_matrix) held = {0};
     if (!px_school_teach(school, s->population, px_falling_rate(s->rate, done, s->epochs),
                          px_falling_rate(s->rate, done + 1, s->epochs), error))

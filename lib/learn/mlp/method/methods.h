@@ -1,5 +1,4 @@
-/* The ways to train. Each fills the podium and the journal; the course's engine has been started.
- */
+/* The ways to train. Each takes a course that has started, and fills the podium and journal. */
 #ifndef PX_LEARN_MLP_METHOD_METHODS_H
 #define PX_LEARN_MLP_METHOD_METHODS_H
 

@@ -1,7 +1,10 @@
 #include "learn/mlp/method/school.h"
 
 #include "base/random.h"
+#include "base/threads.h"
 #include "learn/mlp/method/health.h"
+
+enum { LONGEST_LESSON = 1 << 16, MOST_LESSON_VALUES = 1 << 22 /* of all the pupils */ };
 
 static const double REACH = 4.5;   /* the logarithm of the greatest ratio of two shares */
 static const double FLOOR = 0.002; /* the share of the mean loss, so that no row is forgotten */
@@ -70,19 +73,37 @@ void px_school_place(px_school *school, size_t pupil, size_t pupils)
     follow_leanings(school, pupil);
 }
 
-static void hire_coach(px_school *school, size_t pupil)
+static size_t count_lessons(const px_course *c, size_t pupils)
+{
+    const size_t affordable = MOST_LESSON_VALUES / (pupils * (2 + c->loss_count));
+    const size_t batch = c->settings->batch;
+    return px_divide_up(px_divide_up(c->trained.count, batch),
+                        px_max(1, px_min(affordable, LONGEST_LESSON) / batch));
+}
+
+/* A place in the order. Lessons are whole batches, and none is longer than the first. */
+static size_t lesson_start(const px_school *school, size_t lesson)
+{
+    const size_t rows = school->course->trained.count, batch = school->course->settings->batch;
+    return px_min(
+        rows, batch * px_part_start(px_divide_up(rows, batch), school->lessons_per_epoch, lesson));
+}
+
+static void hire_coach(px_school *school, size_t pupil, size_t pupils)
 {
     const px_course *c = school->course;
-    const size_t aims = c->settings->aim_count, rows = c->trained.count;
+    const size_t aims = c->settings->aim_count, rows = lesson_start(school, 1);
+    const size_t grudges = aims * school->scenarios;
+    const size_t sharers = px_divide_up(pupils, PX_MOST_GRUDGES / grudges);
     px_arena *arena = &school->arena;
     px_coach *coach = &school->coaches[pupil];
-    *coach = (px_coach){.leanings = PX_NEW(arena, double, aims),
-                        .shares = PX_NEW(arena, double, aims),
-                        .grudges = PX_NEW(arena, float, aims * school->scenarios),
-                        .weights = PX_NEW(arena, float, rows),
-                        .emphases = PX_NEW(arena, float, c->loss_count),
-                        .perturbations =
-                            c->settings->perturbations ? PX_NEW(arena, uint32_t, rows) : NULL};
+    *coach = (px_coach){
+        .leanings = PX_NEW(arena, double, aims),
+        .shares = PX_NEW(arena, double, aims),
+        .grudges = pupil % sharers == 0 ? PX_NEW(arena, float, grudges) : coach[-1].grudges,
+        .weights = PX_NEW(arena, float, rows),
+        .emphases = PX_NEW(arena, float, c->loss_count),
+        .perturbations = c->settings->perturbations ? PX_NEW(arena, uint32_t, rows) : NULL};
     school->lessons[pupil] =
         (px_epoch){.examples = {rows, school->order, coach->perturbations},
                    .weights = coach->weights,
@@ -98,6 +119,7 @@ bool px_school_open(px_school *school, const px_course *course, size_t pupils, p
     px_arena *arena = &school->arena;
     school->course = course;
     school->scenarios = scenarios;
+    school->lessons_per_epoch = count_lessons(course, pupils);
     school->coaches = PX_NEW(arena, px_coach, pupils);
     school->lessons = PX_NEW(arena, px_epoch, pupils);
     school->order = PX_NEW(arena, uint32_t, course->trained.count);
@@ -105,13 +127,21 @@ bool px_school_open(px_school *school, const px_course *course, size_t pupils, p
     school->stakes = PX_NEW(arena, double, aims * course->groups);
     school->findings = PX_NEW(arena, px_finding, scenarios);
     for (size_t pupil = 0; pupil < pupils && !arena->failed; pupil++)
-        hire_coach(school, pupil);
+        hire_coach(school, pupil, pupils);
     if (!px_arena_check(arena, error))
         return false;
     memcpy(school->order, course->trained.rows.items, course->trained.count * sizeof(uint32_t));
     for (size_t pupil = 0; pupil < pupils; pupil++)
         px_school_place(school, pupil, pupils);
     return true;
+}
+
+void px_school_confer(px_school *school, size_t pupils)
+{
+    const size_t grudges = school->course->settings->aim_count * school->scenarios;
+    for (size_t pupil = 1; pupil < pupils; pupil++)
+        memmove(school->coaches[pupil].grudges, school->coaches[0].grudges,
+                grudges * sizeof(float));
 }
 
 static void shuffle(uint32_t *rows, size_t count, px_random *random)
@@ -166,18 +196,19 @@ static uint32_t perturb(const px_school *school, uint32_t row, double stake, px_
 }
 
 /* Drawing the bad perturbations more often is far less noisy than weighting them more would be. */
-static void prepare(px_school *school, const px_coach *coach, px_random random)
+static void prepare(px_school *school, const px_coach *coach, px_examples examples,
+                    px_random random)
 {
     const px_course *c = school->course;
     const double least = set_stakes(school, coach);
-    for (size_t i = 0; i < c->trained.count; i++) {
-        const uint32_t row = school->order[i];
+    for (size_t i = 0; i < examples.count; i++) {
+        const uint32_t row = examples.rows[i];
         const double *stakes = school->stakes + px_group_of(c, row);
         double stake = least;
         for (size_t a = 0; a < c->settings->aim_count; a++)
             stake += stakes[a * c->groups] *
                      px_aim_concerns(c->settings->aims[a], c->material.labels, row);
-        coach->weights[i] = (float)(stake * c->weights[row]);
+        coach->weights[i] = (float)(stake * px_weight_of(c, row));
         if (coach->perturbations)
             coach->perturbations[i] = perturb(school, row, stake, &random);
     }
@@ -197,29 +228,47 @@ static double learn_from(px_school *school, size_t pupil)
     return first;
 }
 
-bool px_school_teach(px_school *school, size_t count, double first_rate, double last_rate,
-                     px_error *error)
+static bool review_lessons(px_school *school, size_t count, px_error *error)
 {
     const px_course *c = school->course;
-    px_random random =
-        px_random_stream(px_mix(c->settings->seed, PX_FOR_LESSONS), school->lesson_count++);
-    shuffle(school->order, c->trained.count, &random);
-    for (size_t pupil = 0; pupil < count; pupil++) {
-        prepare(school, &school->coaches[pupil], px_random_stream(random.counter, pupil));
-        school->lessons[pupil].first_rate = first_rate;
-        school->lessons[pupil].last_rate = last_rate;
-    }
-    if (!px_mlp_train(c->engine, school->lessons, count, error))
-        return false;
-
-    school->loss = school->worst = 0;
+    const double share =
+        (double)school->lessons->examples.count / (double)c->trained.count / (double)count;
     for (size_t pupil = 0; pupil < count; pupil++) {
         const double loss = px_lesson_loss(c, &school->lessons[pupil]);
         if (!isfinite(loss))
             return px_fail_diverged(c, "the loss is no longer finite", error);
         school->peak = fmax(school->peak, loss);
-        school->loss += loss / (double)count;
-        school->worst += learn_from(school, pupil) / (double)count;
+        school->loss += share * loss;
+        school->worst += share * learn_from(school, pupil);
+    }
+    return true;
+}
+
+bool px_school_teach(px_school *school, size_t count, double first_rate, double last_rate,
+                     px_error *error)
+{
+    const px_course *c = school->course;
+    const size_t rows = c->trained.count;
+    const double fall = (first_rate - last_rate) / (double)rows;
+    px_random random =
+        px_random_stream(px_mix(c->settings->seed, PX_FOR_LESSONS), school->epoch_count++);
+    shuffle(school->order, rows, &random);
+    school->loss = school->worst = 0;
+    for (size_t part = 0; part < school->lessons_per_epoch; part++) {
+        const size_t start = lesson_start(school, part), end = lesson_start(school, part + 1);
+        const uint64_t seed = px_random_bits(&random);
+        for (size_t pupil = 0; pupil < count; pupil++) {
+            px_epoch *lesson = &school->lessons[pupil];
+            lesson->examples.rows = school->order + start;
+            lesson->examples.count = end - start;
+            lesson->first_rate = last_rate + fall * (double)(rows - start);
+            lesson->last_rate = last_rate + fall * (double)(rows - end);
+            prepare(school, &school->coaches[pupil], lesson->examples,
+                    px_random_stream(seed, pupil));
+        }
+        if (!px_mlp_train(c->engine, school->lessons, count, error) ||
+            !review_lessons(school, count, error))
+            return false;
     }
     return true;
 }

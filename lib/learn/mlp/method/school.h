@@ -1,6 +1,7 @@
 /*
  * Gradient steps towards the criteria. Each pupil of the engine has a coach, who leans to some of
- * the aims, and turns them into weights of the examples, emphases on the targets, and a decay.
+ * the aims, and turns them into weights of the examples, emphases on the targets, and a decay. An
+ * epoch is one lesson, or several if there are many rows.
  */
 #ifndef PX_LEARN_MLP_METHOD_SCHOOL_H
 #define PX_LEARN_MLP_METHOD_SCHOOL_H
@@ -10,7 +11,7 @@
 typedef struct {
     double *leanings; /* to each aim, from 0 to 1 */
     double *shares;   /* of each aim in the loss */
-    float *grudges;   /* an adversary for each aim */
+    float *grudges;   /* an adversary for each aim; neighbours share huge ones */
     float *weights, *emphases;
     uint32_t *perturbations;
 } px_coach;
@@ -20,9 +21,9 @@ typedef struct {
     size_t scenarios;
     px_coach *coaches;
     px_epoch *lessons; /* each pupil's last */
-    size_t lesson_count;
+    size_t lessons_per_epoch, epoch_count;
 
-    /* Of the last lesson, as the examples were met; means over the pupils. */
+    /* Of the last epoch, as the examples were met; means over the pupils. */
     double loss;  /* the weighted loss that they minimised */
     double worst; /* the first aim's stand-in in its worst scenario, if there are several */
     double peak;  /* the greatest loss that any pupil has had in a lesson */
@@ -41,6 +42,9 @@ PX_MUST_USE bool px_school_open(px_school *school, const px_course *course, size
 /* Makes a coach impartial, or gives it back its own place among `pupils` coaches. */
 void px_school_centre(px_school *school, size_t pupil);
 void px_school_place(px_school *school, size_t pupil, size_t pupils);
+
+/* Gives all the other coaches the first one's grudges. */
+void px_school_confer(px_school *school, size_t pupils);
 
 /* An epoch for each of the first `count` pupils. It fails if a loss is not finite. */
 PX_MUST_USE bool px_school_teach(px_school *school, size_t count, double first_rate,
