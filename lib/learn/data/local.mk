@@ -5,4 +5,4 @@ lib_libcore_a_SOURCES += \
 	%D%/perturbations.c %D%/perturbations.h %D%/perturbed.c %D%/perturbed.h %D%/prepare.c \
 	%D%/roles.c %D%/roles.h %D%/scaling.c %D%/scaling.h %D%/sieve.h %D%/target.c %D%/target.h \
 	%D%/weights.c %D%/weights.h
-UNIT_TESTS += tests/unit/data.c tests/unit/dataset.c tests/unit/sparse.c
+UNIT_TESTS += tests/unit/data.c tests/unit/dataset.c tests/unit/perturbed.c tests/unit/sparse.c

@@ -1,2 +1,3 @@
 lib_libcore_a_SOURCES += \
 	%D%/aims.c %D%/learner.c %D%/learner.h %D%/options.c %D%/results.c %D%/rows.c %D%/store.h
+TESTS += tests/cli/perturb.test

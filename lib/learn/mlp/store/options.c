@@ -34,7 +34,7 @@ const px_option *px_mlp_option_table(void *settings, px_arena *arena)
          .text = &o->criteria},
         {0, "method", NULL, "default: gradient for one criterion, and hybrid for several",
          .choice = &o->method, .choices = px_mlp_method_words},
-        {0, "population", "N", "networks in a generation of evolve or hybrid",
+        {0, "population", "N", "networks that are bred, or trained side by side",
          .count = &o->population, .least = LEAST_MEMBERS, .most = PX_MOST_MEMBERS},
         {0, "generations", "N", "of evolve or hybrid", .count = &o->generations, .least = 1,
          .most = MOST_ROUNDS},
@@ -113,13 +113,13 @@ static bool check_hidden(const px_mlp_options *o, px_error *error)
                           "without a hidden layer; leave it out", error);
 }
 
-static bool check_method(const px_mlp_options *o, int method, px_error *error)
+/* Before the data is read, the method may be open, and the criteria are not counted. */
+static bool check_method(const px_mlp_options *o, int method, size_t aim_count, px_error *error)
 {
     const bool descends = method == PX_BY_GRADIENT, evolves = method == PX_BY_EVOLUTION;
-    const char *alone = "on the gradient method, which has one network; give --method hybrid";
     const char *blind = "with --method evolve, which takes no gradient steps; leave it out";
-    return px_refuse_idle(descends && o->population > 0, "population", alone, error) &&
-           px_refuse_idle(descends && o->generations > 0, "generations", alone, error) &&
+    return px_refuse_idle(descends && aim_count == 1 && o->population > 0, "population", "on the gradient method with one criterion; give --method hybrid", error) &&
+           px_refuse_idle(descends && o->generations > 0, "generations", "on the gradient method; give --epochs, or --method hybrid", error) &&
            px_refuse_idle(evolves && o->epochs > 0, "epochs", blind, error) &&
            px_refuse_idle(evolves && o->batch > 0, "batch", blind, error) &&
            px_refuse_idle(evolves && o->rate > 0, "rate", blind, error) &&
@@ -135,8 +135,18 @@ bool px_mlp_settle(void *settings, px_training *training, px_error *error)
     training->import_path = o->perturb_path;
     training->exports[0] = (px_export){o->front_path, px_mlp_write_front};
     training->exports[1] = (px_export){o->history_path, px_mlp_write_history};
-    return read_numbers(o, error) && check_hidden(o, error) && check_method(o, o->method, error) &&
+    return read_numbers(o, error) && check_hidden(o, error) && check_method(o, o->method, 0, error) &&
            (!o->criteria || px_parse_aims(o->criteria, NULL, aims, &aim_count, error));
+}
+
+static bool check_population(const px_mlp_settings *s, px_error *error)
+{
+    const size_t size = px_network_size(&s->topology);
+    return s->population <= PX_MOST_WEIGHTS / size ||
+           px_fail_usage(error,
+                         "--population: %zu networks of %zu weights are more than %d weights; take "
+                         "fewer, or smaller layers",
+                         s->population, size, PX_MOST_WEIGHTS);
 }
 
 bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding *encoding,
@@ -161,5 +171,5 @@ bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding
     s->method = o->method != PX_BY_DEFAULT ? (px_mlp_method)o->method
                 : s->aim_count > 1         ? PX_BY_HYBRID
                                            : PX_BY_GRADIENT;
-    return check_method(o, (int)s->method, error);
+    return check_method(o, (int)s->method, s->aim_count, error) && check_population(s, error);
 }

@@ -28,10 +28,10 @@ void px_mlp_write_options(const px_model *model, px_model_writer *writer)
         px_put_number(writer, "option", "rate", s->rate);
         px_put_number(writer, "option", "decay", s->decay);
     }
-    if (s->method != PX_BY_GRADIENT) {
+    if (s->method != PX_BY_GRADIENT || s->aim_count > 1)
         px_put_number(writer, "option", "population", (double)s->population);
+    if (s->method != PX_BY_GRADIENT)
         px_put_number(writer, "option", "generations", (double)s->generations);
-    }
     px_put_number(writer, "option", "validation", s->validation);
     if (body->options->scenario)
         px_put_text(writer, "option", "scenario", body->options->scenario);
