@@ -20,7 +20,8 @@ static bool fit(void *memory, const void *settings, const px_training *training,
     const px_mlp_options *options = body->options = settings;
     const px_encoding *encoding = &dataset->encoding;
     PX_AUTO(px_perturbations) perturbations = {0};
-    if (!px_mlp_choose(body, options, encoding, error) || !name_aims(body, encoding, error))
+    if (!px_mlp_choose(body, options, encoding, compute->monitor, error) ||
+        !name_aims(body, encoding, error))
         return false;
     px_compute_end(compute);
     const bool loaded =

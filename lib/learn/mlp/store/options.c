@@ -107,23 +107,7 @@ bool px_mlp_lay_out(px_mlp_body *body, px_span hidden, const px_encoding *encodi
 static bool check_hidden(const px_mlp_options *o, px_error *error)
 {
     size_t widths[PX_MOST_LAYERS], count;
-    if (!parse_hidden(hidden_of(o), widths, &count, error))
-        return px_fail_within(error, "--hidden: ");
-    return px_refuse_idle(count == 0 && o->activation != PX_BY_DEFAULT, "activation",
-                          "without a hidden layer; leave it out", error);
-}
-
-/* Before the data is read, the method may be open, and the criteria are not counted. */
-static bool check_method(const px_mlp_options *o, int method, size_t aim_count, px_error *error)
-{
-    const bool descends = method == PX_BY_GRADIENT, evolves = method == PX_BY_EVOLUTION;
-    const char *blind = "with --method evolve, which takes no gradient steps; leave it out";
-    return px_refuse_idle(descends && aim_count == 1 && o->population > 0, "population", "on the gradient method with one criterion; give --method hybrid", error) &&
-           px_refuse_idle(descends && o->generations > 0, "generations", "on the gradient method; give --epochs, or --method hybrid", error) &&
-           px_refuse_idle(evolves && o->epochs > 0, "epochs", blind, error) &&
-           px_refuse_idle(evolves && o->batch > 0, "batch", blind, error) &&
-           px_refuse_idle(evolves && o->rate > 0, "rate", blind, error) &&
-           px_refuse_idle(evolves && o->decay_text, "decay", blind, error);
+    return parse_hidden(hidden_of(o), widths, &count, error) || px_fail_within(error, "--hidden: ");
 }
 
 bool px_mlp_settle(void *settings, px_training *training, px_error *error)
@@ -135,7 +119,7 @@ bool px_mlp_settle(void *settings, px_training *training, px_error *error)
     training->import_path = o->perturb_path;
     training->exports[0] = (px_export){o->front_path, px_mlp_write_front};
     training->exports[1] = (px_export){o->history_path, px_mlp_write_history};
-    return read_numbers(o, error) && check_hidden(o, error) && check_method(o, o->method, 0, error) &&
+    return read_numbers(o, error) && check_hidden(o, error) &&
            (!o->criteria || px_parse_aims(o->criteria, NULL, aims, &aim_count, error));
 }
 
@@ -149,8 +133,36 @@ static bool check_population(const px_mlp_settings *s, px_error *error)
                          s->population, size, PX_MOST_WEIGHTS);
 }
 
+/* These get only a warning, so that one command line can compare the methods. */
+static void drop_idle(const px_mlp_options *o, px_mlp_settings *s, const px_monitor *monitor)
+{
+    const bool descends = s->method == PX_BY_GRADIENT, evolves = s->method == PX_BY_EVOLUTION;
+    const bool alone = descends && s->aim_count == 1;
+    const char *blind = "with --method evolve, which takes no gradient steps";
+    const struct {
+        const char *option;
+        bool idle;
+        const char *when;
+    } cases[] = {{"activation", s->topology.layer_count == 1 && o->activation != PX_BY_DEFAULT,
+                  "without a hidden layer"},
+                 {"population", alone && o->population > 0,
+                  "on the gradient method with one criterion; give --method hybrid"},
+                 {"generations", descends && o->generations > 0,
+                  "on the gradient method; give --epochs, or --method hybrid"},
+                 {"epochs", evolves && o->epochs > 0, blind},
+                 {"batch", evolves && o->batch > 0, blind},
+                 {"rate", evolves && o->rate > 0, blind},
+                 {"decay", evolves && o->decay_text, blind}};
+    for (size_t i = 0; i < PX_LENGTH(cases); i++)
+        if (cases[i].idle)
+            px_tell(monitor, PX_NOTE, "warning: --%s has no effect %s", cases[i].option,
+                    cases[i].when);
+    s->population = alone ? 0 : s->population;
+    s->generations = descends ? 0 : s->generations;
+}
+
 bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding *encoding,
-                   px_error *error)
+                   const px_monitor *monitor, px_error *error)
 {
     px_mlp_settings *s = &body->settings;
     *s = (px_mlp_settings){.aims = body->aims,
@@ -171,5 +183,6 @@ bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding
     s->method = o->method != PX_BY_DEFAULT ? (px_mlp_method)o->method
                 : s->aim_count > 1         ? PX_BY_HYBRID
                                            : PX_BY_GRADIENT;
-    return check_method(o, (int)s->method, s->aim_count, error) && check_population(s, error);
+    drop_idle(o, s, monitor);
+    return check_population(s, error);
 }

@@ -107,14 +107,21 @@ static bool get_members(const px_model_file *file, px_mlp_front *front, px_error
     return front->favourite-- > 0 || px_malformed(&fit, error, "members count from 1");
 }
 
+static bool check_next(const px_section *section, const char *name, px_error *error)
+{
+    return (section->count > 0 && px_span_is(section->rows->name, name)) ||
+           px_malformed(section, error, "\"%s\" is missing, or out of order", name);
+}
+
 static bool get_units(const px_model_file *file, px_mlp_front *front, size_t targets,
                       px_error *error)
 {
     px_section section = px_model_section(file, "output");
     front->target_offsets = PX_NEW(&front->arena, double, targets);
     front->target_scales = PX_NEW(&front->arena, double, targets);
-    return px_arena_check(&front->arena, error) &&
+    return px_arena_check(&front->arena, error) && check_next(&section, "offset", error) &&
            px_take_numbers(&section, front->target_offsets, targets, error) &&
+           check_next(&section, "scale", error) &&
            px_take_numbers(&section, front->target_scales, targets, error);
 }
 
@@ -124,11 +131,12 @@ static bool get_networks(const px_model_file *file, px_mlp_front *front, size_t 
     px_section section = px_model_section(file, "network");
     if (front->count > px_section_room(&section) / size)
         return px_malformed(&section, error, "there are too few numbers");
-    front->networks = PX_NEW(&front->arena, float, front->count *size);
+    front->networks = px_arena_take(&front->arena, front->count, size * sizeof(float));
     if (!px_arena_check(&front->arena, error))
         return false;
     for (size_t i = 0; i < front->count; i++)
-        if (!px_take_floats(&section, front->networks + i * size, size, error))
+        if (!check_next(&section, px_numeral_of((double)i + 1).text, error) ||
+            !px_take_floats(&section, front->networks + i * size, size, error))
             return false;
     return section.count == 0 || px_malformed(&section, error, "there are too many numbers");
 }

@@ -50,7 +50,8 @@ const px_option *px_mlp_option_table(void *settings, px_arena *arena);
 PX_MUST_USE bool px_mlp_settle(void *settings, px_training *training, px_error *error);
 /* Completes the options with what the data shows, and refuses those that do not suit it. */
 PX_MUST_USE bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *options,
-                               const px_encoding *encoding, px_error *error);
+                               const px_encoding *encoding, const px_monitor *monitor,
+                               px_error *error);
 /* Gives the body the layers of a text such as "64x64", between the features and the outputs. */
 PX_MUST_USE bool px_mlp_lay_out(px_mlp_body *body, px_span hidden, const px_encoding *encoding,
                                 px_error *error);
