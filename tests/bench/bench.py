@@ -12,12 +12,13 @@ import tempfile
 
 import formulas
 import indicators
+import mlp
 import optimisers
 import outcomes
 import svm
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp]
 
 
 def main(names):

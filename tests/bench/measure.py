@@ -3,11 +3,14 @@
 import csv
 import importlib.util
 import os
+import shutil
 import statistics
 import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+ROUNDS, PATIENCE = 5, 15  # a job is not repeated once it has had so many seconds
 
 
 @dataclass
@@ -28,6 +31,30 @@ def run(*command, timeout=None):
         return Timing(seconds, float(done.stdout) if is_peer else 0)
     with Path(words[words.index("--stats") + 1]).open() as stats:
         return Timing(seconds, float(next(csv.DictReader(stats))["compute_seconds"]))
+
+
+def run_afresh(*command):
+    """To replace a file, a tool would first wait for the disk, which no peer does."""
+    for name in (command[command.index("-o") + 1], "stats.csv"):
+        Path(name).unlink(missing_ok=True)
+    return run(*command, "--stats", "stats.csv")
+
+
+def output_of(*command):
+    words = [str(word) for word in command]
+    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def medians(*jobs):
+    """The median of each figure of each job. They take turns, so all meet the same noise."""
+    results, spent = [[] for _ in jobs], [0] * len(jobs)
+    for _ in range(ROUNDS):
+        for i, job in enumerate(jobs):
+            if spent[i] < PATIENCE:
+                start = time.perf_counter()
+                results[i].append(job())
+                spent[i] += time.perf_counter() - start
+    return [{key: statistics.median(r[key] for r in own) for key in own[0]} for own in results]
 
 
 def in_turn(rounds, *commands):
@@ -82,3 +109,12 @@ def available(what, found):
 
 def has_module(name):
     return available(name, importlib.util.find_spec(name) is not None)
+
+
+def can_import(python, module):
+    probe = [python, "-c", f"import {module}"]
+    return shutil.which(python) and not subprocess.call(probe, stderr=subprocess.DEVNULL)
+
+
+def has_opencl():
+    return available("OpenCL device", "opencl:" in output_of("svm-smo", "--device", "list"))

@@ -12,11 +12,23 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
-from measure import available, has_module, peak_megabytes, report, require, run, versus
+from measure import (
+    available,
+    can_import,
+    has_module,
+    has_opencl,
+    medians,
+    output_of,
+    peak_megabytes,
+    report,
+    require,
+    run,
+    run_afresh,
+    versus,
+)
 from svm_sets import (
     ALL_OF_FASHION,
     FASHION_TRAINING_ROWS,
@@ -33,15 +45,9 @@ PYTHONS = {
     "sklearn": os.environ.get("SKLEARN_PYTHON", sys.executable),
     "onedal": os.environ.get("ONEDAL_PYTHON", sys.executable),
 }
-ROUNDS, PATIENCE = 5, 15  # a job is not repeated once it has had so many seconds
 CACHE = 2000  # MiB, for us and for each peer
 ACCURACY_POINTS = 0.2
 FASHION_GFLOP = 530  # the kernel values that training on all of Fashion-MNIST needs
-
-
-def output_of(*command):
-    words = [str(word) for word in command]
-    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def peer(name, *arguments):
@@ -50,9 +56,7 @@ def peer(name, *arguments):
 
 
 def has_peer(name, module):
-    probe = [PYTHONS[name], "-c", f"import {module}"]
-    found = shutil.which(probe[0]) and not subprocess.call(probe, stderr=subprocess.DEVNULL)
-    return available(f"{module}; set {name.upper()}_PYTHON", found)
+    return available(f"{module}; set {name.upper()}_PYTHON", can_import(PYTHONS[name], module))
 
 
 def has_all_peers():
@@ -60,28 +64,9 @@ def has_all_peers():
     return libsvm_is_there and has_peer("sklearn", "sklearn") and has_peer("onedal", "sklearnex")
 
 
-def medians(*jobs):
-    """The median of each figure of each job. They take turns, so all meet the same noise."""
-    results, spent = [[] for _ in jobs], [0] * len(jobs)
-    for _ in range(ROUNDS):
-        for i, job in enumerate(jobs):
-            if spent[i] < PATIENCE:
-                start = time.perf_counter()
-                results[i].append(job())
-                spent[i] += time.perf_counter() - start
-    return [{key: statistics.median(r[key] for r in own) for key in own[0]} for own in results]
-
-
 def trainer(data, device):
     settings = ("--scale", "range", "-c", data.cost, "-g", data.gamma, "--cache", CACHE)
     return "svm-smo", "-q", "--device", device, *settings, "-o", "ours.model", tables(data)[0]
-
-
-def run_afresh(*command):
-    """To replace a file, a tool would first wait for the disk, which no peer does."""
-    for name in (command[command.index("-o") + 1], "stats.csv"):
-        Path(name).unlink(missing_ok=True)
-    return run(*command, "--stats", "stats.csv")
 
 
 def ours(data, device):
@@ -175,7 +160,7 @@ def svm_opencl():
         ours(data, "opencl")
         return medians(lambda: ours(data, "opencl"))[0]
 
-    if available("OpenCL device", "opencl:" in output_of("svm-smo", "--device", "list")):
+    if has_opencl():
         against_peers(measure, has_targets=False)
 
 

@@ -1,4 +1,4 @@
-"""The data sets of the SVM benchmarks, written to the current folder as each peer reads them.
+"""The data sets of the learners' benchmarks, written to the current folder as each peer reads them.
 
 $PESSIMAX_DATA/data has five of them as CSV, with the class last:
 
