@@ -1,6 +1,7 @@
 # Runs every sample.
 
-SAMPLES = beam cancer damper deck hyperspectral iris policies quadratic
+SAMPLES = beam cancer damper dead-band deck hyperspectral iris policies quadratic screening \
+	stand-in
 
 all clean: $(SAMPLES)
 

@@ -38,9 +38,8 @@ THREADS = len(os.sched_getaffinity(0))
 SEEDS = (1, 2, 3)
 BATCH, RATE = 128, 0.001
 ACCURACY_POINTS = 0.5
-LETTER, SATELLITE, SPAM = (
-    next(data for data in SETS if data.name == name) for name in ("letter", "satellite", "spam")
-)
+NAMED = {data.name: data for data in SETS}
+FASHION, LETTER, SATELLITE, SPAM = map(NAMED.get, ("fashion", "letter", "satellite", "spam"))
 
 
 @dataclass(frozen=True)
@@ -174,14 +173,17 @@ def mlp_population():
 
 def mlp_memory():
     """Peak memory in MB, which may be twice the data in float32, and 100 more"""
-    for data, hidden in ((SATELLITE, "64x64"), (ALL_OF_FASHION, "128")):
-        if not data.is_there():
-            continue
-        allowed = 2 * arrays(data)[0][0].size * 4 / 1e6 + 100
-        for count in (1, 1000):
+    # Every row is judged under every perturbation, so the large cases have few of one or the other.
+    for data, hidden, counts in (
+        (SATELLITE, "64x64", (1, 1000)),
+        (FASHION, "8", (1, 1000)),
+        (ALL_OF_FASHION, "128", (1,)),
+    ):
+        for count in counts if data.is_there() else ():
             run("mcou-sample", "-n", count, "gain=0.9:1.1", "offset=-5:5", "-o", "drift.csv")
             options = ("--device", "cpu", "--hidden", hidden, "--epochs", 2)
             peak = peak_megabytes("mlp-train", *options, "--perturb", "drift.csv", tables(data)[0])
+            allowed = 2 * arrays(data)[0][0].size * 4 / 1e6 + 100
             report(f"{data.name}, perturbations: {count}", peak, most=round(allowed))
 
 

@@ -1,0 +1,32 @@
+include ../common.mk
+
+BEAM = ../beam/beam.mcou
+RUNS = 1024
+GENERATIONS = 60
+
+all: out/fronts.svg
+
+out/runs.csv: simulator.mcou | out
+	mcou-sample -p $< -n $(RUNS) | mcou-minimax -p $< | sed '1s/min://g' > $@
+
+out/beam.model: out/runs.csv
+	mlp-train -y 'log_*' --hidden 32x32 --activation tanh --epochs 300 --batch 32 --rate 0.01 \
+	    --decay 0 -o $@ $<
+
+out/corners.csv: $(BEAM) | out
+	mcou-sample -p $< --uncertain --method corners -o $@
+
+out/promised.csv: stand-in.mcou out/corners.csv out/beam.model
+	mcou-evolve -p $< -z out/corners.csv -n 40 -g $(GENERATIONS) -o $@ \
+	    --exec 'model-apply --only out/beam.model' --exec-batch 10000
+
+out/checked.csv: $(BEAM) out/corners.csv out/promised.csv
+	mcou-minimax -p $< -z out/corners.csv -o $@ out/promised.csv
+
+out/best.csv: $(BEAM) out/corners.csv
+	mcou-evolve -p $< -z out/corners.csv -g 500 -o $@
+
+out/fronts.svg: out/best.csv out/promised.csv out/checked.csv
+	mcou-pareto --source front --by front $^ | sed -E 's|out/([a-z]+)\.csv$$|\1|' | \
+	    mcou-plot --color front --log xy --title 'Welded beam: designing on a network' \
+	    --x-label 'cost' --y-label 'deflection (inches)' -o $@
