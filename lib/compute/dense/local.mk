@@ -1,1 +1,4 @@
-lib_libcore_a_SOURCES += %D%/dense.h
+lib_libcore_a_SOURCES += \
+	%D%/curves.h %D%/dense.h %D%/features.h %D%/floats.h %D%/layers.h %D%/loops.h %D%/losses.h \
+	%D%/native.c %D%/simd.c
+SIMD_FILES += %D%/simd.c

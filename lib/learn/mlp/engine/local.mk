@@ -1,1 +1,3 @@
-lib_libcore_a_SOURCES += %D%/engine.h
+lib_libcore_a_SOURCES += \
+	%D%/desk.c %D%/desk.h %D%/engine.c %D%/engine.h %D%/judge.c %D%/state.h %D%/team.c %D%/team.h \
+	%D%/train.c

@@ -2,7 +2,8 @@
 #ifndef PX_LEARN_SVM_CPU_ACCUMULATE_H
 #define PX_LEARN_SVM_CPU_ACCUMULATE_H
 
-#include "learn/svm/cpu/reals.h"
+#include "compute/reals.h"
+#include "learn/svm/cpu/loops.h"
 
 /* PX_VECTOR_WIDTH values, as doubles. */
 PX_INLINE px_vector load_widened(const real *values)

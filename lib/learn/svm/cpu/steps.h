@@ -2,7 +2,8 @@
 #ifndef PX_LEARN_SVM_CPU_STEPS_H
 #define PX_LEARN_SVM_CPU_STEPS_H
 
-#include "learn/svm/cpu/reals.h"
+#include "compute/reals.h"
+#include "learn/svm/cpu/loops.h"
 
 /* Beyond any gradient of a subproblem, and small enough to square. */
 static const real BARRED = 1e12F;

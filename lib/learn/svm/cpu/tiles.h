@@ -2,7 +2,8 @@
 #ifndef PX_LEARN_SVM_CPU_TILES_H
 #define PX_LEARN_SVM_CPU_TILES_H
 
-#include "learn/svm/cpu/reals.h"
+#include "compute/reals.h"
+#include "learn/svm/cpu/loops.h"
 
 /* Twelve sums leave registers enough for the operands. */
 enum { ACROSS = PX_PANEL / LANES, TILE = 12 / ACROSS };

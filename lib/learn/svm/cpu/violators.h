@@ -2,7 +2,8 @@
 #ifndef PX_LEARN_SVM_CPU_VIOLATORS_H
 #define PX_LEARN_SVM_CPU_VIOLATORS_H
 
-#include "learn/svm/cpu/reals.h"
+#include "compute/reals.h"
+#include "learn/svm/cpu/loops.h"
 
 PX_INLINE px_vector load_doubles(const double *values)
 {

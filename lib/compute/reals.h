@@ -1,9 +1,8 @@
 /* Vectors of floats or of doubles, as the file that includes this has set PX_REAL_BYTES. */
-#ifndef PX_LEARN_SVM_CPU_REALS_H
-#define PX_LEARN_SVM_CPU_REALS_H
+#ifndef PX_COMPUTE_REALS_H
+#define PX_COMPUTE_REALS_H
 
 #include "compute/vector.h"
-#include "learn/svm/cpu/loops.h"
 
 #if PX_REAL_BYTES == 4
 typedef float real;
