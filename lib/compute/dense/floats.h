@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { VECTORS = 2, PANEL = VECTORS * LANES };
+enum { VECTORS = 2, PANEL = VECTORS * LANES, LINE = PX_CACHE_LINE / sizeof(float) };
 
 PX_INLINE reals choose(words mask, reals yes, reals no)
 {

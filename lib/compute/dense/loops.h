@@ -11,7 +11,7 @@
 
 #include "compute/dense/dense.h"
 
-enum { PX_MOST_LANES = 16 };
+enum { PX_MOST_LANES = 16, PX_CACHE_LINE = 64 };
 
 /* A supply, and what is worked out from it once. These arrays have PX_MOST_LANES to spare. */
 typedef struct {

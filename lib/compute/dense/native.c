@@ -9,7 +9,7 @@
 #include <pmmintrin.h>
 #endif
 
-enum { CACHE_LINE = 64, SHEET_BYTES = 128 << 10, MOST_EXPANDED_GAINS = 1 << 18 };
+enum { SHEET_BYTES = 128 << 10, MOST_EXPANDED_GAINS = 1 << 18 };
 
 typedef struct {
     px_dense base;
@@ -80,7 +80,7 @@ static bool spread(px_dense *dense, px_sheet *sheet, px_error *error)
     size_t size;
     drop_sheet(dense, sheet);
     if (__builtin_mul_overflow(examples, floats * sizeof(float), &size) ||
-        posix_memalign(&sheet->memory, CACHE_LINE, size) != 0)
+        posix_memalign(&sheet->memory, PX_CACHE_LINE, size) != 0)
         return px_fail_memory(error);
     memset(sheet->memory, 0, size);
     for (size_t n = 0; n < sheet->networks; n++)

@@ -1,4 +1,5 @@
 /* The loops of loops.h, compiled once for each instruction set. */
+#include "compute/dense/descent.h"
 #include "compute/dense/features.h"
 #include "compute/dense/layers.h"
 #include "compute/dense/losses.h"

@@ -1,40 +1,44 @@
 #include "learn/mlp/engine/team.h"
 
-#include <math.h>
-
-static const double STINT_SECONDS = 0.004;
+static const double MEMORY = 0.75;    /* what is left of a stint's weight after the next */
 static const double MOST_LOSS = 0.02; /* of the time, to trials that fail */
+static const double SHORTEST_REST = 3 * PX_STINT_SECONDS, LONGEST_REST = 0.5;
+static const double ALARM = 2; /* a stint so many times slower than the others ends a rest */
 
-static size_t next_rival(px_team *team, size_t most)
+size_t px_team_plan(px_team *team, size_t most_threads)
 {
-    team->grew = team->size == 1 || (team->size < most && !team->grew);
-    return team->grew ? px_min(2 * team->size, most) : px_divide_up(team->size, 2);
+    if (team->size == 0 || team->size > most_threads)
+        *team = (px_team){.size = most_threads, .rival = 1, .rest = SHORTEST_REST};
+    if (team->rest > 0)
+        return team->size;
+    team->rival = px_min(team->rival, most_threads);
+    if (team->rival == team->size)
+        team->rival = team->size < most_threads ? px_min(2 * team->size, most_threads) : 1;
+    return team->rival;
 }
 
-px_stint px_team_plan(px_team *team, size_t most_threads)
+/* Rivals double, until a larger team loses. */
+static void end_trial(px_team *team, double loss)
 {
-    if (most_threads == 1)
-        return (px_stint){1, SIZE_MAX};
-    if (team->size == 0 || team->size > most_threads)
-        *team = (px_team){.size = most_threads, .pace = STINT_SECONDS, .rest = STINT_SECONDS};
-    if (team->seconds >= team->rest)
-        team->rival = next_rival(team, most_threads);
-    return (px_stint){team->rival ? team->rival : team->size,
-                      (size_t)px_clamp(STINT_SECONDS / team->pace, 1, 1e4)};
+    const bool has_overshot = loss >= 0 && team->rival > team->size;
+    *team = (px_team){.size = loss < 0 ? team->rival : team->size,
+                      .rival = has_overshot ? 1 : 2 * team->rival,
+                      .rest = px_clamp(loss / MOST_LOSS, SHORTEST_REST, LONGEST_REST)};
 }
 
 void px_team_record(px_team *team, size_t batches, double seconds)
 {
-    if (!team->rival) {
-        team->seconds += seconds;
-        team->batches += batches;
-        team->pace = team->seconds / (double)team->batches;
+    const double usual =
+        team->batches > 0 ? team->seconds / team->batches * (double)batches : seconds;
+    if (team->rest <= 0) {
+        end_trial(team, seconds - usual);
         return;
     }
-    const double loss = seconds - team->pace * (double)batches;
-    if (loss < 0)
-        team->size = team->rival;
-    team->rest = px_clamp(loss / MOST_LOSS, 4 * STINT_SECONDS, 1);
-    team->rival = team->batches = 0;
-    team->seconds = 0;
+    team->rest -= seconds;
+    team->seconds = MEMORY * team->seconds + seconds;
+    team->batches = MEMORY * team->batches + (double)batches;
+    if (team->size > 1 && seconds > ALARM * usual) {
+        team->rest = 0;
+        team->rival = 1;
+    }
 }

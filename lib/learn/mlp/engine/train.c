@@ -97,17 +97,15 @@ static void descend(const lesson *l, const px_adam *adam, member who)
     }
 }
 
-static void take_steps(const lesson *l, px_stretch batches, member who)
+/* The batch's deltas must have been found before any weight changes. */
+static void take_step(const lesson *l, size_t batch, member who)
 {
-    for (size_t batch = batches.first; batch < batches.end; batch++) {
-        const size_t first = batch * l->epoch->batch;
-        const size_t examples = px_min(l->epoch->batch, l->epoch->examples.count - first);
-        const px_adam adam = adam_for(l, batch, examples);
-        find_deltas(l, first, examples, who);
-        meet(who);
-        descend(l, &adam, who);
-        meet(who);
-    }
+    const size_t first = batch * l->epoch->batch;
+    const size_t examples = px_min(l->epoch->batch, l->epoch->examples.count - first);
+    const px_adam adam = adam_for(l, batch, examples);
+    find_deltas(l, first, examples, who);
+    meet(who);
+    descend(l, &adam, who);
 }
 
 static lesson lesson_for(const px_desk *desk, const px_pupil *pupil, const px_epoch *epoch)
@@ -115,16 +113,29 @@ static lesson lesson_for(const px_desk *desk, const px_pupil *pupil, const px_ep
     return (lesson){desk, pupil, epoch, px_divide_up(epoch->examples.count, epoch->batch)};
 }
 
+/* Takes steps until the lesson ends or the deadline passes, and returns the next batch. */
+static size_t work_stint(const lesson *l, size_t first, size_t threads, double deadline)
+{
+    size_t end = l->batches; /* it changes only between a step's two meetings */
+#pragma omp parallel num_threads(threads)
+    {
+        const member who = {(size_t)omp_get_thread_num(), (size_t)omp_get_num_threads()};
+        for (size_t batch = first; batch < end; batch++) {
+            take_step(l, batch, who);
+            if (who.index == 0 && px_now() > deadline)
+                end = batch + 1;
+            meet(who);
+        }
+    }
+    return end;
+}
+
 static void teach_as_team(px_team *team, size_t most_threads, lesson l)
 {
-    for (px_stretch batches = {0}; batches.end < l.batches; batches.first = batches.end) {
-        const px_stint stint = px_team_plan(team, most_threads);
+    for (size_t first = 0, end; first < l.batches; first = end) {
         const double start = px_now();
-        batches.end += px_min(stint.batches, l.batches - batches.first);
-#pragma omp parallel num_threads(stint.threads)
-        take_steps(&l, batches,
-                   (member){(size_t)omp_get_thread_num(), (size_t)omp_get_num_threads()});
-        px_team_record(team, batches.end - batches.first, px_now() - start);
+        end = work_stint(&l, first, px_team_plan(team, most_threads), start + PX_STINT_SECONDS);
+        px_team_record(team, end - first, px_now() - start);
     }
 }
 
@@ -135,7 +146,8 @@ static void teach_side_by_side(px_mlp_engine *engine, const px_epoch *epochs, si
     for (size_t i = 0; i < count; i++) {
         const lesson l =
             lesson_for(&engine->training[omp_get_thread_num()], &engine->pupils[i], &epochs[i]);
-        take_steps(&l, (px_stretch){0, l.batches}, (member){0, 1});
+        for (size_t batch = 0; batch < l.batches; batch++)
+            take_step(&l, batch, (member){0, 1});
     }
 }
 

@@ -1,47 +1,37 @@
 /* The loops of lanes.h, compiled once for each instruction set. */
-#include "compute/vector.h"
+#define PX_REAL_BYTES 4
+#include "compute/reals.h"
 #include "learn/svm/apply/lanes.h"
-
-typedef float floats __attribute__((vector_size(PX_VECTOR_BYTES), may_alias));
 
 enum {
     DOUBLES = PX_VECTOR_WIDTH,
-    FLOATS = 2 * DOUBLES,
+    FLOATS = LANES,
     PANEL = PX_PANEL / DOUBLES, /* vectors of doubles */
     REGISTERS = 8,
     FLOAT_STRIP = REGISTERS * FLOATS < PX_TILE ? REGISTERS * FLOATS : PX_TILE, /* lanes */
     DOUBLE_STRIP = REGISTERS * DOUBLES
 };
 
-#define EACH_VECTOR(v, count) _Pragma("GCC unroll 8") for (size_t v = 0; v < (count); v++)
-
-/* Fusing changes no result, since quick sums only settle what is beyond doubt. */
-PX_INLINE floats multiply_add(floats a, floats b, floats c)
-{
-#ifdef PX_HAS_FMA
-    return PX_FLOAT_INTRINSIC(fmadd)(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
-
-/* A machine's run of terms is short, so it is summed in floats before it is widened. */
+/*
+ * A machine's run of terms is short, so it is summed in floats before it is widened. Fusing changes
+ * no result, since quick sums only settle what is beyond doubt.
+ */
 PX_INLINE void add_floats(const px_term *term, const px_term *end, const float *values,
                           px_sums sums, size_t first, size_t lanes)
 {
     while (term < end) {
         const uint32_t machine = term->machine;
-        floats run[REGISTERS] = {0};
+        reals run[REGISTERS] = {0};
         do {
-            const floats *row = (const floats *)(values + (size_t)term->probe * PX_TILE + first);
-            const floats coefficient = term->coefficient.quick - (floats){0};
-            EACH_VECTOR (v, lanes / FLOATS)
+            const reals *row = (const reals *)(values + (size_t)term->probe * PX_TILE + first);
+            const reals coefficient = splat(term->coefficient.quick);
+            UNROLL (v, lanes / FLOATS)
                 run[v] = multiply_add(coefficient, row[v], run[v]);
         } while (++term < end && term->machine == machine);
 
         float narrow[FLOAT_STRIP] __attribute__((aligned(PX_VECTOR_BYTES)));
-        EACH_VECTOR (v, lanes / FLOATS)
-            ((floats *)narrow)[v] = run[v];
+        UNROLL (v, lanes / FLOATS)
+            ((reals *)narrow)[v] = run[v];
         double *sum = px_sums_of(sums, machine) + first;
 #pragma omp simd
         for (size_t lane = 0; lane < lanes; lane++)
@@ -55,14 +45,14 @@ PX_INLINE void add_doubles(const px_term *term, const px_term *end, const double
     while (term < end) {
         const uint32_t machine = term->machine;
         px_vector *sum = (px_vector *)(px_sums_of(sums, machine) + first), run[REGISTERS];
-        EACH_VECTOR (v, lanes / DOUBLES)
+        UNROLL (v, lanes / DOUBLES)
             run[v] = sum[v];
         do {
             const double *row = values + (size_t)term->probe * PX_TILE + first;
-            EACH_VECTOR (v, lanes / DOUBLES)
+            UNROLL (v, lanes / DOUBLES)
                 run[v] += term->coefficient.precise * ((const px_vector *)row)[v];
         } while (++term < end && term->machine == machine);
-        EACH_VECTOR (v, lanes / DOUBLES)
+        UNROLL (v, lanes / DOUBLES)
             sum[v] = run[v];
     }
 }
@@ -116,7 +106,7 @@ static void count_votes(const px_poll *poll, px_sums sums, const px_vector *erro
             const px_vector *sum = (const px_vector *)px_sums_of(sums, m);
             const px_leeway leeway = poll->leeways[m];
             const double bias = poll->biases[m];
-            EACH_VECTOR (v, PANEL) {
+            UNROLL (v, PANEL) {
                 const px_vector decision = sum[v] + bias;
                 const px_vector doubt = leeway.fixed + leeway.factor * errors[v];
                 const px_vector for_a = one_where((px_mask)(decision > doubt));
