@@ -18,7 +18,7 @@ out/ordinary.model: out/train.csv
 	mlp-train $(TRAINING) -o $@ $<
 
 out/minimax.model: out/train.csv out/bands.csv
-	mlp-train $(TRAINING) --scenario class --perturb out/bands.csv -o $@ $<
+	mlp-train $(TRAINING) -y class --scenario class --perturb out/bands.csv -o $@ $<
 
 out/ordinary out/minimax: %: %.model out/bands.csv out/test.csv
 	model-apply --perturb out/bands.csv -o $@ $< out/test.csv
@@ -31,7 +31,7 @@ out/price.csv: out/ordinary out/minimax
 	cd out && model-score -q --source training --by training,scenario -o $(@F) $(^F)
 
 out/worst.csv: out/cells.csv
-	mcou-minimax --by training --max accuracy -o $@ $<
+	mcou-minimax --by training --over scenario,class --max accuracy --witness -o $@ $<
 
 out/cells.svg: out/cells.csv
 	mcou-plot -x scenario -y accuracy --color class --facet training --kind line --size 1000x480 \
@@ -40,5 +40,5 @@ out/cells.svg: out/cells.csv
 
 out/price.svg: out/price.csv
 	mcou-plot -x scenario -y accuracy --color training --kind line \
-	    --title 'The price of minimax training is paid while all bands work' \
+	    --title 'The price of minimax training: less accuracy while all bands work' \
 	    --x-label 'dead band' --y-label 'accuracy on all test rows' -o $@ $<

@@ -2,7 +2,7 @@ include ../common.mk
 
 BEAM = ../beam/beam.mcou
 RUNS = 1024
-GENERATIONS = 60
+GENERATIONS = 150
 
 all: out/fronts.svg
 
@@ -23,10 +23,12 @@ out/promised.csv: stand-in.mcou out/corners.csv out/beam.model
 out/checked.csv: $(BEAM) out/corners.csv out/promised.csv
 	mcou-minimax -p $< -z out/corners.csv -o $@ out/promised.csv
 
-out/best.csv: $(BEAM) out/corners.csv
+out/direct.csv: $(BEAM) out/corners.csv
 	mcou-evolve -p $< -z out/corners.csv -g 500 -o $@
 
-out/fronts.svg: out/best.csv out/promised.csv out/checked.csv
-	mcou-pareto --source front --by front $^ | sed -E 's|out/([a-z]+)\.csv$$|\1|' | \
-	    mcou-plot --color front --log xy --title 'Welded beam: designing on a network' \
-	    --x-label 'cost' --y-label 'deflection (inches)' -o $@
+# Dearer beams are wider than any that the network has seen.
+out/fronts.svg: out/direct.csv out/checked.csv
+	mcou-pareto --source search --by search --where 'cost < 15' $^ | \
+	    sed 's|out/direct.csv|on the formulas|; s|out/checked.csv|on the network|' | \
+	    mcou-plot --color search --log xy --title 'Welded beam: designing on a stand-in' \
+	    --x-label 'cost' --y-label 'true deflection (inches)' -o $@

@@ -5,4 +5,8 @@ lib_libcore_a_SOURCES += %D%/absent.c
 endif
 KERNELS += $(srcdir)/kernels/dense.cl $(srcdir)/kernels/dense_examples.cl
 UNIT_TESTS += tests/unit/dense_opencl.c
-nobase_dist_doc_DATA += samples/dead-band/satellite.csv
+nobase_dist_doc_DATA += \
+	samples/dead-band/Makefile samples/dead-band/README samples/dead-band/bands.awk \
+	samples/dead-band/satellite.csv samples/screening/Makefile samples/screening/README \
+	samples/screening/retest.sh samples/stand-in/Makefile samples/stand-in/README \
+	samples/stand-in/simulator.mcou samples/stand-in/stand-in.mcou
