@@ -4,11 +4,23 @@
 
 #define NONE ((place)-1)
 
+typedef JOIN(double, WIDTH) doubles;
+#define convert(type, data) JOIN(convert_##type, WIDTH)(data)
+
 INLINE double stored_value(global const uchar *values, uint value_size, size_t at)
 {
     return value_size == 1   ? values[at]
            : value_size == 4 ? ((global const float *)values)[at]
                              : ((global const double *)values)[at];
+}
+
+INLINE doubles stored_values(global const uchar *values, uint value_size, size_t at)
+{
+    if (value_size == 1)
+        return convert(double, load(values + at));
+    if (value_size == 4)
+        return convert(double, load((global const float *)values + at));
+    return load((global const double *)values + at);
 }
 
 /* A group for each example. The arguments are those of px_picks and px_supply. */
@@ -27,8 +39,18 @@ kernel void gather(uint columns, uint first, uint value_size, uint variant_size,
     const size_t variant = varies ? (size_t)picked_variants[first + example] * variant_size : 0;
     place entry = starts ? starts[row] : 0;
     const place end = starts ? starts[row + 1] : 0;
+    global float *own = features + example * pitch_of(columns);
 
-    SHARE (column, columns) {
+    /* Plain rows go by whole vectors, as far as those reach. */
+    const uint vectors = starts || varies ? 0 : columns / WIDTH;
+    SHARE (i, vectors) {
+        doubles value = stored_values(values, value_size, row * columns + i * WIDTH);
+        if (offsets)
+            value = (value - load(offsets + i * WIDTH)) / load(divisors + i * WIDTH);
+        store(convert(float, value), own + i * WIDTH);
+    }
+    SHARE (i, columns - vectors * WIDTH) {
+        const uint column = vectors * WIDTH + i;
         double value = 0;
         while (entry < end && indices[entry] < column)
             entry++;
@@ -42,7 +64,7 @@ kernel void gather(uint columns, uint first, uint value_size, uint variant_size,
             value += variants[variant + shift_of[column]];
         if (offsets)
             value = (value - offsets[column]) / divisors[column];
-        features[example * pitch_of(columns) + column] = (float)value;
+        own[column] = (float)value;
     }
 }
 
