@@ -21,7 +21,11 @@ typedef word words __attribute__((vector_size(PX_VECTOR_BYTES)));
 
 enum { LANES = PX_VECTOR_BYTES / PX_REAL_BYTES };
 
+#ifdef __SANITIZE_ADDRESS__ /* for the same reason as PX_INLINE */
+#define UNROLL(i, count) for (size_t i = 0; i < (count); i++)
+#else
 #define UNROLL(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
+#endif
 
 PX_INLINE reals splat(real value)
 {

@@ -140,7 +140,7 @@ static void set_up(fixture *f, const design *d)
     f->random = px_random_stream(1, f->size);
     draw_data(f, d->widths[0], d->storage);
     f->material = (px_material){.data = &f->data, .scaling = &f->scaling};
-    f->epoch = (px_epoch){.examples = {d->examples, draw_numbers(f, d->examples, ROWS)},
+    f->epoch = (px_epoch){.examples = {d->examples, .rows = draw_numbers(f, d->examples, ROWS)},
                           .weights = draw_floats(f, d->examples, 0.5, 2),
                           .batch = d->examples,
                           .losses = PX_NEW(&f->arena, float, d->examples * f->loss_count)};
@@ -418,6 +418,16 @@ START_TEST(divisors_need_no_reciprocal)
 }
 END_TEST
 
+START_TEST(the_caller_keeps_its_denormal_numbers)
+{
+    PX_AUTO(fixture) f = {0};
+    set_up(&f, &DESIGNS[1]);
+    trained(&f, draw_networks(&f, 1), 1);
+    const volatile double tiny = 0x1p-1060;
+    ck_assert(tiny * 0x1p1000 == 0x1p-60);
+}
+END_TEST
+
 START_TEST(a_nan_in_any_layer_reaches_the_losses_and_the_weights)
 {
     for (size_t d = 1; d < PX_LENGTH(DESIGNS) - 2; d++) {
@@ -529,6 +539,7 @@ TESTS
     tcase_add_test(on_device, epochs_follow_adam);
     tcase_add_test(on_device, curves_are_accurate_at_every_size);
     tcase_add_test(on_device, divisors_need_no_reciprocal);
+    tcase_add_test(on_device, the_caller_keeps_its_denormal_numbers);
     tcase_add_test(on_device, a_nan_in_any_layer_reaches_the_losses_and_the_weights);
     tcase_add_test(on_device, the_first_of_equal_outputs_is_the_guess);
     tcase_add_test(on_device, outputs_depend_on_no_other_example);

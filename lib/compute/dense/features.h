@@ -118,8 +118,8 @@ PX_INLINE void prefetch_row(const px_supply *supply, size_t row, px_stretch colu
     const size_t size = supply->value_size;
     const char *values = (const char *)supply->values + row * supply->columns * size;
     for (size_t at = columns.first * size; at < columns.end * size; at += PX_CACHE_LINE)
-        __builtin_prefetch(values + at);
-    __builtin_prefetch(values + columns.end * size - 1);
+        __builtin_prefetch(values + at, 0, 2);
+    __builtin_prefetch(values + columns.end * size - 1, 0, 2);
 }
 
 /* Writes `count` columns of LANES examples as rows of a panel. */
