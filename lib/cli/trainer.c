@@ -1,6 +1,7 @@
 #include "cli/trainer.h"
 
 #include "cli/app.h"
+#include "cli/signals.h"
 #include "learn/encoding_rows.h"
 #include "learn/model.h"
 
@@ -99,6 +100,8 @@ static bool learn(px_app *app, const request *r, const px_training *training, px
         return false;
     app->rows = px_reader_row_count(app->reader);
 
+    if (r->learner->can_stop_early)
+        px_defer_signals();
     px_compute_begin(&app->compute);
     const bool fitted =
         px_model_fit(model, r->learner, r->settings, training, &dataset, &app->compute, error);
@@ -136,6 +139,9 @@ static bool run(px_app *app, const void *context, px_error *error)
     if (!settle_request(r, app->seed, &training, error) ||
         !open_files(app, &training, outputs, error) || !learn(app, r, &training, &model, error))
         return false;
+    if (px_stop_signal())
+        px_tell(&app->console.monitor, PX_NOTE, "interrupted; the model so far goes to %s%s",
+                app->outputs->name, app->outputs->path ? ".partial" : "");
     px_console_clear(&app->console);
     for (size_t i = 0; i < PX_MOST_EXPORTS; i++)
         if (outputs[i] &&

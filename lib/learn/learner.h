@@ -46,6 +46,7 @@ struct px_learner {
     const char *kind;
     px_scale usual_scale;
     px_targets usual_targets;
+    bool can_stop_early; /* when the monitor asks for a stop, fit() ends with its best so far */
     size_t settings_size, body_size; /* both start zeroed */
 
     /* A table that stores into the settings, in the arena; or NULL if that has failed. */

@@ -156,6 +156,25 @@ static void standardise(px_scaling *scaling, const moments *m, const px_data *da
     }
 }
 
+static void find_extremes(const moments *m, const px_data *data, uint32_t *present)
+{
+    for (size_t j = 0; j < data->columns; j++) {
+        m->lows[j] = INFINITY;
+        m->highs[j] = -INFINITY;
+    }
+    sweep(m, EXTREMES, data, present);
+}
+
+bool px_find_extremes(const px_data *data, double *lows, double *highs, px_error *error)
+{
+    PX_AUTO(px_arena) scratch = {0};
+    uint32_t *present = PX_NEW(&scratch, uint32_t, data->columns);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    find_extremes(&(moments){.lows = lows, .highs = highs}, data, present);
+    return true;
+}
+
 bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data, px_error *error)
 {
     const size_t columns = data->columns;
@@ -177,11 +196,7 @@ bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data, p
     if (!scaling->offsets || !scaling->divisors || scratch.failed)
         return px_fail_memory(error);
 
-    for (size_t j = 0; j < columns; j++) {
-        m.lows[j] = INFINITY;
-        m.highs[j] = -INFINITY;
-    }
-    sweep(&m, EXTREMES, data, present);
+    find_extremes(&m, data, present);
     for (size_t j = 0; j < columns; j++) {
         scaling->divisors[j] = m.highs[j] > m.lows[j] ? m.highs[j] - m.lows[j] : 1;
         if (isinf(scaling->divisors[j]))

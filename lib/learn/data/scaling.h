@@ -14,6 +14,10 @@ typedef struct {
 PX_MUST_USE bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data,
                                 px_error *error);
 
+/* Each column's least and greatest value. */
+PX_MUST_USE bool px_find_extremes(const px_data *data, double *lows, double *highs,
+                                  px_error *error);
+
 void px_scaling_free(px_scaling *scaling);
 
 #endif

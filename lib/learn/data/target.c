@@ -36,7 +36,13 @@ static bool sift_cell(px_target_reader *r, const px_rows *rows, size_t row, size
     const px_reading reading = px_parse_number(cell, value);
     if (reading == PX_MISSING)
         return px_sift_missing(sieve, rows, row, column, "give --missing drop", error);
-    return isfinite(*value) || r->task == PX_CLASSIFY || px_refuse_number(rows, row, column, error);
+    if (isfinite(*value) || r->task == PX_CLASSIFY)
+        return true;
+    if (r->columns->count == 1 || reading == PX_NUMBER)
+        return px_refuse_number(rows, row, column, error);
+    px_error_set(error, PX_FAILED, "\"%s\" %s; several targets must all be numbers",
+                 px_excerpt_of(cell).text, px_number_complaint(cell));
+    return px_rows_blame(rows, row, column, error);
 }
 
 bool px_target_reader_sift(px_target_reader *reader, const px_rows *rows, px_row_sieve *sieve,

@@ -28,6 +28,22 @@ static px_span up_to(const char *text, const char *stops)
     return px_span_trim((px_span){text, strcspn(text, stops)});
 }
 
+/* What is typed may well be a column of a front, such as min:miss_spam. */
+static bool refuse_column(px_span typed, px_error *error)
+{
+    if (px_span_is(typed, "min"))
+        return px_fail_usage(error, "every criterion is minimised; leave out \"min:\"");
+    for (size_t i = 0; i < PX_LENGTH(kinds); i++) {
+        const size_t length = strlen(kinds[i].word);
+        if (kinds[i].subject != NOTHING && px_span_starts(typed, kinds[i].word) &&
+            typed.bytes[length] == '_')
+            return px_fail_usage(error, "\"%s\" is no criterion; write %s:%s",
+                                 px_excerpt_of(typed).text, kinds[i].word,
+                                 px_excerpt_of(px_span_after(typed, length + 1)).text);
+    }
+    return true;
+}
+
 /* Each of these moves the text on past what it takes. */
 static bool take_kind(const char **text, px_aim_kind *kind, px_error *error)
 {
@@ -38,7 +54,8 @@ static bool take_kind(const char **text, px_aim_kind *kind, px_error *error)
             return true;
         px_suggest(&suggestion, kinds[*kind].word);
     }
-    return px_fail_usage(error, "\"%s\" is no criterion; %s", px_excerpt_of(suggestion.typed).text,
+    return refuse_column(suggestion.typed, error) &&
+           px_fail_usage(error, "\"%s\" is no criterion; %s", px_excerpt_of(suggestion.typed).text,
                          px_suggestion_or(&suggestion,
                                           "give loss, error, miss:CLASS, false_alarm:CLASS, "
                                           "rmse[:TARGET], weights, mean_loss or mean_error"));
@@ -145,4 +162,33 @@ bool px_parse_aims(const char *list, const px_encoding *encoding, px_aim *aims, 
 {
     *count = 0;
     return parse(list, encoding, aims, count, error) || px_fail_within(error, "--criteria: ");
+}
+
+/* Whether it suffers when the class's rows, or the target, are predicted badly. */
+static bool cares_about(px_aim aim, size_t output)
+{
+    if (aim.kind == PX_AIM_FALSE_ALARM)
+        return aim.subject != output;
+    return aim.subject == PX_NONE ? aim.kind != PX_AIM_WEIGHTS : aim.subject == output;
+}
+
+void px_warn_of_neglect(const px_aim *aims, size_t count, const px_encoding *encoding,
+                        const px_monitor *monitor)
+{
+    const bool classifies = encoding->task == PX_CLASSIFY;
+    const px_names *outputs = classifies ? &encoding->classes : &encoding->targets;
+    for (size_t output = 0; output < outputs->count; output++) {
+        bool cared = false;
+        for (size_t i = 0; i < count; i++)
+            cared |= cares_about(aims[i], output);
+        if (cared)
+            continue;
+        px_tell(monitor, PX_NOTE,
+                "warning: no criterion counts the %s \"%s\", so %s; add one that does, such as %s",
+                classifies ? "rows of the class" : "target",
+                px_excerpt_of(px_names_get(outputs, output)).text,
+                classifies ? "they may all be mistaken" : "it will not be learned",
+                classifies ? "error" : "loss");
+        return;
+    }
 }

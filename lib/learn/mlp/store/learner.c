@@ -13,6 +13,19 @@ static bool name_aims(px_mlp_body *body, const px_encoding *encoding, px_error *
     return true;
 }
 
+/* A network that knows its rows by heart beats all others on them, which leaves no trade-offs. */
+static void warn_of_rote(const px_mlp_body *body, const px_monitor *monitor)
+{
+    const px_mlp_front *front = &body->front;
+    bool flawless = body->settings.aim_count > 1 && !front->judged_apart;
+    for (size_t j = 0; flawless && j < front->criteria.columns; j++)
+        flawless = px_row(&front->criteria, 0)[j] == 0;
+    if (flawless)
+        px_tell(monitor, PX_NOTE,
+                "warning: one network is faultless on the training rows, so it is the whole front; "
+                "for trade-offs give --validation, a smaller --hidden or more --decay");
+}
+
 static bool fit(void *memory, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error)
 {
@@ -28,20 +41,23 @@ static bool fit(void *memory, const void *settings, const px_training *training,
         !options->perturb_path || px_perturbations_load(&perturbations, options->perturb_path,
                                                         encoding, compute->monitor, error);
     px_compute_begin(compute);
-    if (!loaded)
+    const px_perturbations *set = options->perturb_path ? &perturbations : NULL;
+    if (!loaded || !px_mlp_check_reach(dataset, set, compute->monitor, error))
         return false;
 
     px_mlp_settings *s = &body->settings;
     s->seed = training->seed;
     s->groups = dataset->groups;
     s->group_names = dataset->groups ? &dataset->group_names : NULL;
-    s->perturbations = options->perturb_path ? &perturbations : NULL;
+    s->perturbations = set;
     const bool fitted = px_mlp_fit(&body->front, dataset, s, compute, error);
     s->groups = NULL;
     s->group_names = NULL;
     s->perturbations = NULL;
     body->rows = dataset->data.rows - (body->front.judged_apart ? body->front.judged_rows : 0);
     body->scenarios = px_max(1, dataset->group_names.count) * px_max(1, perturbations.count);
+    if (fitted)
+        warn_of_rote(body, compute->monitor);
     return fitted;
 }
 
@@ -92,6 +108,7 @@ static void free_body(void *memory)
 const px_learner px_mlp_learner = {.kind = "mlp",
                                    .usual_scale = PX_SCALE_STANDARD,
                                    .usual_targets = PX_SEVERAL_TARGETS,
+                                   .can_stop_early = true,
                                    .settings_size = sizeof(px_mlp_options),
                                    .body_size = sizeof(px_mlp_body),
                                    .options = px_mlp_option_table,

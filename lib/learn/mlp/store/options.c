@@ -23,7 +23,8 @@ const px_option *px_mlp_option_table(void *settings, px_arena *arena)
         {0, "rate", "R", "Adam's first rate, which falls to 0", .positive = &o->rate},
         {0, "decay", "D", "add D / 2 times the squared weights to the loss",
          .text = &o->decay_text},
-        {0, "validation", "SHARE", "hold so many rows out, to judge by (default: 0)",
+        {0, "validation", "SHARE",
+         "hold this share of the rows out, to judge by and stop early (default: 0)",
          .text = &o->validation_text},
         {0, "scenario", "COL", "each value of COL is a scenario", .text = &o->scenario},
         {0, "perturb", "FILE", "each row of FILE is a scenario of gains and offsets",
@@ -184,5 +185,6 @@ bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding
                 : s->aim_count > 1         ? PX_BY_HYBRID
                                            : PX_BY_GRADIENT;
     drop_idle(o, s, monitor);
+    px_warn_of_neglect(s->aims, s->aim_count, encoding, monitor);
     return check_population(s, error);
 }

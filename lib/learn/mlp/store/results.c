@@ -9,12 +9,6 @@
 enum { VALUES_PER_THREAD = 1 << 15 };
 static const double PRODUCTS_PER_SECOND = 2e10;
 
-/*
- * A scaled value beyond this gets no answer. Sums of such values might overflow a float inside the
- * network, where an activation would turn that into a number that looks like any other.
- */
-static const double FARTHEST = 1e15;
-
 bool px_mlp_name_results(const px_model *model, px_wishes wishes, px_header *columns,
                          px_error *error)
 {
@@ -58,7 +52,7 @@ static bool find_limits(application *a, const px_scaling *scaling, px_error *err
         return false;
     for (size_t j = 0; j < features; j++) {
         const double offset = scaling->offsets ? scaling->offsets[j] : 0;
-        const double reach = FARTHEST * (scaling->divisors ? scaling->divisors[j] : 1);
+        const double reach = PX_FARTHEST_INPUT * (scaling->divisors ? scaling->divisors[j] : 1);
         a->lows[j] = offset - reach;
         a->highs[j] = offset + reach;
     }

@@ -42,6 +42,7 @@ static void put_fit(px_model_writer *writer, const px_mlp_body *body)
     const px_mlp_front *front = &body->front;
     px_put_number(writer, "fit", "rows", (double)body->rows);
     px_put_number(writer, "fit", "scenarios", (double)body->scenarios);
+    px_put_number(writer, "fit", "rounds", (double)front->history.rows);
     px_put_text(writer, "fit", "measured_on", front->judged_apart ? "validation" : "training");
     px_put_number(writer, "fit", "measured_rows", (double)front->judged_rows);
     px_put_number(writer, "fit", "members", (double)front->count);

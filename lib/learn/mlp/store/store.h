@@ -12,6 +12,12 @@ enum {
     PX_MOST_AIMS = 100
 };
 
+/*
+ * A scaled value beyond this is not learned from, and gets no answer. Sums of such values might
+ * overflow a float, which an activation would turn into a number that looks like any other.
+ */
+static const double PX_FARTHEST_INPUT = 1e15;
+
 /* As they were typed: 0, NULL or PX_BY_DEFAULT stands for an option that was not given. */
 typedef struct {
     int activation, method;
@@ -44,6 +50,9 @@ extern const char *const px_activation_words[], *const px_mlp_method_words[];
  */
 PX_MUST_USE bool px_parse_aims(const char *list, const px_encoding *encoding, px_aim *aims,
                                size_t *count, px_error *error);
+/* Warns of a class or a target that no criterion cares about. */
+void px_warn_of_neglect(const px_aim *aims, size_t count, const px_encoding *encoding,
+                        const px_monitor *monitor);
 
 /* options.c */
 const px_option *px_mlp_option_table(void *settings, px_arena *arena);
@@ -55,6 +64,11 @@ PX_MUST_USE bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *options,
 /* Gives the body the layers of a text such as "64x64", between the features and the outputs. */
 PX_MUST_USE bool px_mlp_lay_out(px_mlp_body *body, px_span hidden, const px_encoding *encoding,
                                 px_error *error);
+
+/* reach.c */
+/* Refuses numbers that are too large for a network, and warns of large ones. `set` may be NULL. */
+PX_MUST_USE bool px_mlp_check_reach(const px_dataset *dataset, const px_perturbations *set,
+                                    const px_monitor *monitor, px_error *error);
 
 /* rows.c */
 void px_mlp_write_options(const px_model *model, px_model_writer *writer);
