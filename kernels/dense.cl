@@ -65,17 +65,15 @@ INLINE void store_some(floats data, global float *address, uint count)
         address[i] = lanes[i];
 }
 
-/* Where the work-item's strip starts, in a product with so many columns. */
-INLINE uint first_row(uint columns)
+/* Where the work-item's strip starts. */
+INLINE uint first_row(void)
 {
-    const uint tiles = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
-    return (uint)get_group_id(0) / tiles * TILE_ROWS + get_local_id(0) / ACROSS * ROWS;
+    return get_group_id(0) * TILE_ROWS + get_local_id(0) / ACROSS * ROWS;
 }
 
-INLINE uint first_column(uint columns)
+INLINE uint first_column(void)
 {
-    const uint tiles = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
-    return (uint)get_group_id(0) % tiles * TILE_COLUMNS + get_local_id(0) % ACROSS * WIDTH;
+    return get_group_id(1) * TILE_COLUMNS + get_local_id(0) % ACROSS * WIDTH;
 }
 
 /*
@@ -86,7 +84,7 @@ INLINE void multiply(floats *sums, uint rows, uint columns, uint depth, global c
                      size_t a_down, size_t a_along, global const float *b, size_t b_down,
                      local float *stage)
 {
-    const uint row = first_row(columns), column = first_column(columns);
+    const uint row = first_row(), column = first_column();
     floats strip[ROWS];
 #pragma unroll
     for (uint i = 0; i < ROWS; i++)
@@ -145,7 +143,7 @@ INLINE floats slope(uint curve, floats value)
     return curve == LOGISTIC ? value * (1 - value) : (floats)1;
 }
 
-/* The second dimension is the networks, whose layers and sheets are the strides apart. */
+/* The third dimension is the networks, whose layers and sheets are the strides apart. */
 kernel void forward(uint examples, uint fan_in, uint units, uint curve, uint start, uint stride,
                     uint input_stride, uint output_stride, global const float *weights,
                     global const float *inputs, global float *restrict outputs)
@@ -153,12 +151,12 @@ kernel void forward(uint examples, uint fan_in, uint units, uint curve, uint sta
     local float stage[STAGE];
     if (examples == 0)
         return;
-    const size_t network = get_group_id(1);
+    const size_t network = get_group_id(2);
     floats sums[ROWS];
     multiply(sums, examples, units, fan_in + 1, inputs + network * input_stride, pitch_of(fan_in),
              1, weights + start + network * stride, units, stage);
 
-    const uint row = first_row(units), column = first_column(units);
+    const uint row = first_row(), column = first_column();
     for (uint i = 0; i < ROWS && row + i < examples && column < units; i++)
         store(pad(apply_curve(curve, sums[i]), units - column, 1),
               outputs + network * output_stride + (row + i) * pitch_of(units) + column);
@@ -188,7 +186,7 @@ kernel void backward(uint examples, uint fan_in, uint depth, uint curve,
     multiply(sums, examples, fan_in, depth, deltas, pitch_of(depth), 1, scratch, pitch_of(fan_in),
              stage);
 
-    const uint row = first_row(fan_in), column = first_column(fan_in);
+    const uint row = first_row(), column = first_column();
     for (uint i = 0; i < ROWS && row + i < examples && column < fan_in; i++) {
         const size_t at = (row + i) * pitch_of(fan_in) + column;
         const floats sum = depth > 0 ? sums[i] : load(scratch + at);
@@ -208,7 +206,7 @@ kernel void descend(uint rows, uint units, uint depth, uint start, float rate, f
     floats sums[ROWS];
     multiply(sums, rows, units, depth, inputs, 1, pitch_of(fan_in), deltas, pitch_of(units), stage);
 
-    const uint row = first_row(units), column = first_column(units), left = units - column;
+    const uint row = first_row(), column = first_column(), left = units - column;
     for (uint i = 0; i < ROWS && row + i < rows && column < units; i++) {
         const size_t at = start + (size_t)(row + i) * units + column;
         const floats sum =

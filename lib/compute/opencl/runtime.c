@@ -103,10 +103,11 @@ static bool enqueue(const px_opencl *opencl, px_routine routine, const px_launch
         code = clSetKernelArg(kernel, index++, sizeof(cl_mem), &launch->buffers[i]->memory);
 
     /* One group size for all of a kernel's launches, since PoCL compiles anew for each. */
-    const size_t group[] = {routine.group_size, 1};
-    const size_t items[] = {px_divide_up(launch->items[0], group[0]) * group[0], launch->items[1]};
+    const size_t group[] = {routine.group_size, 1, 1};
+    const size_t items[] = {px_divide_up(launch->items[0], group[0]) * group[0], launch->items[1],
+                            px_max(launch->items[2], 1)};
     if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(opencl->queue, kernel, 2, NULL, items, group, 0, NULL, NULL);
+        code = clEnqueueNDRangeKernel(opencl->queue, kernel, 3, NULL, items, group, 0, NULL, NULL);
     return px_opencl_check(code, "start a kernel", error);
 }
 

@@ -49,7 +49,7 @@ typedef struct {
     const cl_uint *numbers; /* its arguments: these, and then the buffers */
     const px_buffer *const *buffers;
     size_t number_count, buffer_count;
-    size_t items[2]; /* work-items; the first is rounded up to whole groups */
+    size_t items[3]; /* work-items; the first is rounded up to whole groups, and the last to 1 */
 } px_launch;
 
 /* Builds the source the first time that it is seen, off the clock. */

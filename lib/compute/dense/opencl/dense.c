@@ -158,18 +158,18 @@ static void gather(px_dense *dense, px_picks picks, const px_sheet *features, px
     px_dense_start(&self->queue, &call);
 }
 
-/* Never by CLBlast, whose choice of kernel, and so its rounding, depends on the examples' number.
- */
+/* Never by CLBlast, whose rounding depends on the number of examples. */
 static void forward(px_dense *dense, px_wiring layer, px_curve curve, const px_sheet *inputs,
                     const px_sheet *outputs, px_stretch range)
 {
+    px_dense_queue *queue = queue_of(dense);
     const px_dense_call call = {
         PX_DO_FORWARD,
         {range.end, inputs->units, outputs->units, curve, layer.start, layer.stride,
          inputs->networks > 1 ? stride_of(dense, inputs) : 0, stride_of(dense, outputs)},
         {layer.weights->copy, inputs->memory, outputs->memory},
-        {px_dense_items(queue_of(dense), range.end, outputs->units), layer.networks}};
-    px_dense_start(queue_of(dense), &call);
+        {px_dense_down(queue, range.end), px_dense_across(queue, outputs->units), layer.networks}};
+    px_dense_start(queue, &call);
 }
 
 static void assess(px_dense *dense, const px_assessment *assessment, const px_sheet *outputs,
@@ -239,10 +239,11 @@ static void backward(px_dense *dense, px_wiring layer, px_curve curve, const px_
                                           .b = {layer.weights->copy, layer.start, units, true}});
     if (!is_ready)
         transpose(self, layer, fan_in, units);
-    const px_dense_call call = {PX_DO_BACKWARD,
-                                {range.end, fan_in, is_ready ? 0 : units, curve},
-                                {&self->scratch, inputs->memory, deltas->memory, earlier->memory},
-                                {px_dense_items(&self->queue, range.end, fan_in), 1}};
+    const px_dense_call call = {
+        PX_DO_BACKWARD,
+        {range.end, fan_in, is_ready ? 0 : units, curve},
+        {&self->scratch, inputs->memory, deltas->memory, earlier->memory},
+        {px_dense_down(&self->queue, range.end), px_dense_across(&self->queue, fan_in)}};
     px_dense_start(&self->queue, &call);
 }
 
@@ -254,12 +255,13 @@ static void descend(px_dense *dense, px_wiring layer, const px_adam *adam, const
     const bool is_ready = delegate(self, (px_blast_product){rows.end, units, adam->examples,
                                                             matrix_of(dense, inputs, true),
                                                             .b = matrix_of(dense, deltas, false)});
-    const px_dense_call call = {PX_DO_DESCEND,
-                                {rows.end, units, is_ready ? 0 : adam->examples, layer.start,
-                                 bits_of(adam->rate), bits_of(adam->epsilon), bits_of(adam->decay)},
-                                {&self->scratch, inputs->memory, deltas->memory,
-                                 layer.weights->copy, adam->means->copy, adam->squares->copy},
-                                {px_dense_items(&self->queue, rows.end, units), 1}};
+    const px_dense_call call = {
+        PX_DO_DESCEND,
+        {rows.end, units, is_ready ? 0 : adam->examples, layer.start, bits_of(adam->rate),
+         bits_of(adam->epsilon), bits_of(adam->decay)},
+        {&self->scratch, inputs->memory, deltas->memory, layer.weights->copy, adam->means->copy,
+         adam->squares->copy},
+        {px_dense_down(&self->queue, rows.end), px_dense_across(&self->queue, units)}};
     px_dense_start(&self->queue, &call);
 }
 

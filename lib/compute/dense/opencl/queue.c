@@ -100,7 +100,7 @@ static bool start(px_dense_queue *queue, const px_dense_call *call)
                               .number_count = KERNELS[call->kernel].number_count,
                               .buffers = buffers,
                               .buffer_count = KERNELS[call->kernel].buffer_count,
-                              .items = {call->items[0], call->items[1]}};
+                              .items = {call->items[0], call->items[1], call->items[2]}};
     const px_routine *routine = &queue->routines[call->kernel];
     return (routine->kernel || compile(queue, call->kernel)) &&
            px_routine_start(queue->opencl, routine, &launch, &queue->failure) &&

@@ -1,5 +1,4 @@
-/* The program of kernels/dense*.cl, and a queue of its launches that remembers the first failure.
- */
+/* The program of kernels/dense*.cl, and a queue of its launches that keeps the first failure. */
 #ifndef PX_COMPUTE_DENSE_OPENCL_QUEUE_H
 #define PX_COMPUTE_DENSE_OPENCL_QUEUE_H
 
@@ -22,7 +21,7 @@ typedef struct {
     px_dense_kernel kernel;
     size_t numbers[8];            /* its arguments: these, which must fit in a uint, */
     const px_buffer *buffers[11]; /* and these, of which any may be NULL */
-    size_t items[2];
+    size_t items[3];
 } px_dense_call;
 
 typedef struct {
@@ -44,15 +43,19 @@ static inline size_t px_dense_pitch(const px_dense_queue *queue, size_t units)
     return (units / queue->width + 1) * queue->width;
 }
 
-/* The work-items of a product. */
-static inline size_t px_dense_items(const px_dense_queue *queue, size_t rows, size_t columns)
+/* The first dimension of a product's launch: a group of work-items for each row of tiles. */
+static inline size_t px_dense_down(const px_dense_queue *queue, size_t rows)
 {
-    return px_divide_up(rows, queue->down * queue->rows) * queue->down *
-           px_divide_up(columns, queue->across * queue->width) * queue->across;
+    return px_divide_up(rows, queue->down * queue->rows) * queue->down * queue->across;
 }
 
-/* Makes room for so many floats and a vector's slack. If the buffer grows, they are all `filler`.
- */
+/* The second: its columns of tiles. */
+static inline size_t px_dense_across(const px_dense_queue *queue, size_t columns)
+{
+    return px_divide_up(columns, queue->across * queue->width);
+}
+
+/* Makes room for so many floats and a vector's slack. If it grows, they are all `filler`. */
 PX_MUST_USE bool px_dense_reserve(px_dense_queue *queue, px_buffer *buffer, size_t count,
                                   float filler, px_error *error);
 
