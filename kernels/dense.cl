@@ -19,6 +19,9 @@ typedef JOIN(float, WIDTH) floats;
 #define load(address) JOIN(vload, WIDTH)(0, address)
 #define store(data, address) JOIN(vstore, WIDTH)(data, 0, address)
 
+/* A sheet's vectors are aligned, and so move in one piece. */
+#define vector_at(address) (*(global floats *)(address))
+
 #define TILE_ROWS (DOWN * ROWS)
 #define TILE_COLUMNS (ACROSS * WIDTH)
 
@@ -158,8 +161,8 @@ kernel void forward(uint examples, uint fan_in, uint units, uint curve, uint sta
 
     const uint row = first_row(), column = first_column();
     for (uint i = 0; i < ROWS && row + i < examples && column < units; i++)
-        store(pad(apply_curve(curve, sums[i]), units - column, 1),
-              outputs + network * output_stride + (row + i) * pitch_of(units) + column);
+        vector_at(outputs + network * output_stride + (row + i) * pitch_of(units) + column) =
+            pad(apply_curve(curve, sums[i]), units - column, 1);
 }
 
 /* Writes a layer's weights as a sheet with a row for each unit. */
@@ -190,7 +193,7 @@ kernel void backward(uint examples, uint fan_in, uint depth, uint curve,
     for (uint i = 0; i < ROWS && row + i < examples && column < fan_in; i++) {
         const size_t at = (row + i) * pitch_of(fan_in) + column;
         const floats sum = depth > 0 ? sums[i] : load(scratch + at);
-        store(sum * slope(curve, load(inputs + at)), earlier + at);
+        vector_at(earlier + at) = sum * slope(curve, load(inputs + at));
     }
 }
 

@@ -47,7 +47,7 @@ kernel void gather(uint columns, uint first, uint value_size, uint variant_size,
         doubles value = stored_values(values, value_size, row * columns + i * WIDTH);
         if (offsets)
             value = (value - load(offsets + i * WIDTH)) / load(divisors + i * WIDTH);
-        store(convert(float, value), own + i * WIDTH);
+        vector_at(own + i * WIDTH) = convert(float, value);
     }
     SHARE (i, columns - vectors * WIDTH) {
         const uint column = vectors * WIDTH + i;
@@ -115,7 +115,7 @@ kernel void assess_classes(uint examples, uint units, uint pick, uint first, uin
     for (uint unit = 0; unit < units; unit += WIDTH) {
         const floats truth = LANES == (float)((int)label - (int)unit) ? (floats)1 : (floats)0;
         const floats chance = exp(pad(load(own + unit) - top, units - unit, 0)) / total;
-        store(weight * (chance - truth), deltas + example * pitch_of(units) + unit);
+        vector_at(deltas + example * pitch_of(units) + unit) = weight * (chance - truth);
     }
 }
 

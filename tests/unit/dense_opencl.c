@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "compute/dense/dense.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -136,8 +137,9 @@ static double dot(const float *a, size_t a_step, const float *b, size_t b_step, 
 
 static void expect_near(const char *what, size_t at, double found, double expected)
 {
-    EXPECT(fabs(found - expected) <= 1e-4 * (1 + fabs(expected)), "%s %zu is %g, not %g", what, at,
-           found, expected);
+    EXPECT(isfinite(expected) ? fabs(found - expected) <= 1e-4 * (1 + fabs(expected))
+                              : same_number(found, expected),
+           "%s %zu is %g, not %g", what, at, found, expected);
 }
 
 static void check_forward(fixture *f)
@@ -150,7 +152,7 @@ static void check_forward(fixture *f)
         const float *w = f->w + at % s.units;
         const double sum =
             dot(f->x + at / s.units * s.fan_in, 1, w, s.units, s.fan_in) + w[s.fan_in * s.units];
-        const double curves[] = {sum, fmax(sum, 0), tanh(sum), 1 / (1 + exp(-sum))};
+        const double curves[] = {sum, sum < 0 ? 0 : sum, tanh(sum), 1 / (1 + exp(-sum))};
         expect_near("output", at, found[at], curves[s.curve]);
     }
 }
@@ -214,6 +216,23 @@ START_TEST(products_match_plain_sums)
 }
 END_TEST
 
+/* Some wide functions of PoCL's go wrong in one lane for what is in another. */
+START_TEST(no_unit_is_upset_by_its_neighbours)
+{
+    static const float ODD[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 100, -100, 1e-40F};
+    for (px_curve curve = PX_CURVE_NONE; curve <= PX_CURVE_LOGISTIC; curve++) {
+        const shape s = {3, 1, 16 * PX_LENGTH(ODD), curve};
+        PX_AUTO(fixture) f = {0};
+        set_up(&f, s);
+        float *biases = (float *)f.weights.host + START + s.units;
+        for (size_t i = 0; i < PX_LENGTH(ODD); i++)
+            biases[17 * i] = ODD[i];
+        MUST(f.dense->table->push(f.dense, &f.weights, true, &failure));
+        check_forward(&f);
+    }
+}
+END_TEST
+
 static void note_clblast(void *context, px_verbosity verbosity, const char *message)
 {
     (void)verbosity;
@@ -241,5 +260,8 @@ TESTS
     if (!device || strcmp(device, "opencl") != 0)
         return;
     tcase_add_test(on_device, products_match_plain_sums);
-    tcase_add_test(on_device, large_products_go_to_clblast_in_the_layout_for_gpus);
+    tcase_add_test(on_device, no_unit_is_upset_by_its_neighbours);
+    /* PoCL takes half a minute to compile CLBlast. */
+    if (getenv("PESSIMAX_SLOW_TESTS"))
+        tcase_add_test(on_device, large_products_go_to_clblast_in_the_layout_for_gpus);
 }

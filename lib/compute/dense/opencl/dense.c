@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* A GPU needs much work in a launch, and a CPU wants it to stay in the cache. */
-enum { TILED_SHEET_BYTES = 64 << 20, WIDE_SHEET_BYTES = 8 << 20 };
+enum { TILED_SHEET_BYTES = 64 << 20, WIDE_SHEET_BYTES = 2 << 20 };
 
 /* The arrays of a px_supply. */
 enum {

@@ -5,6 +5,7 @@ lib_libcore_a_SOURCES += %D%/absent.c
 endif
 KERNELS += $(srcdir)/kernels/dense.cl $(srcdir)/kernels/dense_examples.cl
 UNIT_TESTS += tests/unit/dense_opencl.c
+TESTS += tests/cli/mlp-opencl.test
 nobase_dist_doc_DATA += \
 	samples/dead-band/Makefile samples/dead-band/README samples/dead-band/bands.awk \
 	samples/dead-band/satellite.csv samples/screening/Makefile samples/screening/README \

@@ -44,8 +44,9 @@ static bool write_source(px_dense_queue *queue, px_error *error)
 
 bool px_dense_queue_open(px_dense_queue *queue, px_opencl *opencl, px_error *error)
 {
-    /* A wide strip fills twelve of AVX2's sixteen registers. */
-    *queue = (px_dense_queue){.opencl = opencl, .width = 16, .rows = 6, .across = 1, .down = 1};
+    /* A wide strip fills twelve of AVX2's sixteen registers, or keeps AVX-512's adders busy. */
+    const size_t rows = opencl->vector_width >= 8 ? 8 : 6;
+    *queue = (px_dense_queue){.opencl = opencl, .width = 16, .rows = rows, .across = 1, .down = 1};
     if (opencl->layout == PX_LAYOUT_TILED) {
         queue->width = queue->rows = 4;
         queue->across = px_min(opencl->group_size, 8);
