@@ -1,10 +1,10 @@
 #include "learn/mlp/method/adversary.h"
 
-static const double STEP = 0.7; /* of a grudge, for twice the usual harm */
+static const double STEP = 0.5; /* of a grudge, for twice the usual harm */
 static const double LONGEST_STEP = 1;
-static const double MEMORY = 0.98;   /* what is left of a grudge after a lesson */
+static const double MEMORY = 0.95;   /* what is left of a grudge after a lesson */
 static const double DOUBT = 8;       /* so many examples are half believed */
-static const double CURIOSITY = 0.1; /* the attention that is spread evenly */
+static const double CURIOSITY = 0.02; /* the attention that is spread evenly */
 
 void px_attend(const px_course *course, size_t aim, const float *grudges, float *attention)
 {

@@ -1,42 +1,9 @@
 #include "learn/mlp/method/fit.h"
 
+#include "learn/mlp/method/defaults.h"
 #include "learn/mlp/method/methods.h"
 
 enum { MOST_EVOLVED_WEIGHTS = 20000, MANY_EVOLVED_WEIGHTS = 1000 };
-
-static const double GREATEST_RATE = 0.01;
-static const double RATE_BY_WIDTH = 1;
-static const double EPOCHS_OF_ONE_ROW = 1200;
-static const double DECAY_BY_ROWS = 1;
-
-static size_t choose(size_t given, double otherwise)
-{
-    return given > 0 ? given : (size_t)round(otherwise);
-}
-
-/* Adam moves every weight alike, so a unit's sum moves with the number of its inputs. */
-static double usual_rate(const px_topology *topology)
-{
-    size_t widest = 0;
-    for (size_t layer = 0; layer < topology->layer_count; layer++)
-        widest = px_max(widest, topology->widths[layer]);
-    return fmin(GREATEST_RATE, RATE_BY_WIDTH / (double)widest);
-}
-
-static void fill_in_defaults(px_mlp_settings *s, size_t trained_rows)
-{
-    const double rows = (double)trained_rows;
-    const bool evolves = s->method == PX_BY_EVOLUTION;
-    s->batch = choose(s->batch, px_clamp(rows / 16, 16, 128));
-    s->epochs = choose(s->epochs, px_clamp(EPOCHS_OF_ONE_ROW / cbrt(rows), 10, 300));
-    s->rate = s->rate > 0 ? s->rate : usual_rate(&s->topology);
-    s->decay = isnan(s->decay) ? fmin(DECAY_BY_ROWS / rows, 0.01) : s->decay;
-    s->population = choose(s->population, evolves                     ? 100
-                                          : s->method == PX_BY_HYBRID ? 32
-                                          : s->aim_count > 1          ? 16
-                                                                      : 1);
-    s->generations = choose(s->generations, evolves ? 100 : s->method == PX_BY_HYBRID ? 10 : 0);
-}
 
 static bool check_size(const px_course *c, px_error *error)
 {
@@ -87,9 +54,9 @@ bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings 
     PX_AUTO(px_course) course = {0};
     PX_AUTO(px_podium) podium = {.course = &course};
     px_journal journal;
-    if (!px_course_plan(&course, dataset, settings, compute->monitor, error))
+    if (!px_course_plan(&course, dataset, settings, compute->monitor, error) ||
+        !px_fill_in_defaults(settings, &course, compute, error))
         return false;
-    fill_in_defaults(settings, course.trained.count);
     const size_t pupils = settings->method == PX_BY_EVOLUTION ? 0 : settings->population;
     return check_size(&course, error) &&
            px_course_start(&course, pupils, count_passes(&course), compute, error) &&
