@@ -73,6 +73,22 @@ static inline double px_weight_of(const px_course *course, size_t row)
     return course->weights ? course->weights[row] : 1;
 }
 
+static inline double px_total_loss(const float *losses, size_t count)
+{
+    enum { LANES = 8 }; /* so that no addition waits for the one before */
+    double sums[LANES] = {0}, total = 0;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[lane] += losses[i + lane];
+    for (; i < count; i++)
+        total += losses[i];
+    for (size_t lane = 0; lane < LANES; lane++)
+        total += sums[lane];
+    return total;
+}
+
 /* The sum of an example's losses, as an aim counts them. */
 static inline double px_blend_losses(const px_course *course, size_t aim, const float *losses)
 {

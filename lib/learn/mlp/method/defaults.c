@@ -11,7 +11,7 @@ enum { LEAST_TRIAL_ROWS = 25, MOST_NOISY_ROWS = 10000, MOST_TRIAL_PERTURBATIONS 
 static const double GREATEST_RATE = 0.01;
 static const double EPOCHS_OF_ONE_ROW = 1200;
 static const double GREATEST_DECAY = 0.01;
-static const double DECAY_BY_ROWS = 1;
+static const double DECAY_BY_ROWS = 2;
 static const double TRIAL_SHARE = 0.2;
 static const double TRIAL_DECAY = 1e-4; /* so light that what it hides does not pass for noise */
 

@@ -42,6 +42,8 @@ static double add_losses(const block *b, size_t aim, size_t network, size_t from
 {
     const px_course *c = b->course;
     const float *losses = b->verdicts.losses + network * b->count * c->loss_count;
+    if (c->loss_count == 1 && !c->weights)
+        return sum + *px_row(&c->coefficients, aim) * px_total_loss(losses + from, to - from);
     for (size_t i = from; i < to; i++)
         sum += px_weight_of(c, b->rows[i]) * px_blend_losses(c, aim, losses + i * c->loss_count);
     return sum;

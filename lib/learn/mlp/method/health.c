@@ -4,16 +4,23 @@ enum { PROBES = 256 };
 static const double HUGE_WEIGHT = 1e4;
 static const double FAR_WORSE = 3, EXPLOSION = 10, HARDLY_BETTER = 0.9; /* ratios of losses */
 
+static double weight_in(const px_epoch *lesson, size_t example)
+{
+    return lesson->weights ? lesson->weights[example] : 1;
+}
+
 double px_lesson_loss(const px_course *course, const px_epoch *lesson)
 {
     const float *losses = lesson->losses;
+    if (!lesson->weights && !lesson->emphases)
+        return px_total_loss(losses, lesson->examples.count) / (double)lesson->examples.count;
     double sum = 0, mass = 0;
     for (size_t i = 0; i < lesson->examples.count; i++) {
         double loss = 0;
         for (size_t t = 0; t < course->loss_count; t++)
             loss += (lesson->emphases ? 0.5 * lesson->emphases[t] : 1) * *losses++;
-        sum += lesson->weights[i] * loss;
-        mass += lesson->weights[i];
+        sum += weight_in(lesson, i) * loss;
+        mass += weight_in(lesson, i);
     }
     return sum / mass;
 }
@@ -33,8 +40,8 @@ static double blind_loss(const px_course *c, const px_epoch *lesson, double *mas
         return 0.5 * (double)c->loss_count; /* the targets' variances, and their emphases, are 1 */
     double total = 0, entropy = 0;
     for (size_t i = 0; i < lesson->examples.count; i++) {
-        masses[c->material.labels[lesson->examples.rows[i]]] += lesson->weights[i];
-        total += lesson->weights[i];
+        masses[c->material.labels[lesson->examples.rows[i]]] += weight_in(lesson, i);
+        total += weight_in(lesson, i);
     }
     for (size_t k = 0; k < px_output_count(&c->settings->topology); k++)
         if (masses[k] > 0)

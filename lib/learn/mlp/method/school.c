@@ -89,6 +89,17 @@ static size_t lesson_start(const px_school *school, size_t lesson)
         rows, batch * px_part_start(px_divide_up(rows, batch), school->lessons_per_epoch, lesson));
 }
 
+/* Whether all examples count the same throughout, and so need no preparing. */
+static bool is_ordinary(const px_school *school)
+{
+    const px_course *c = school->course;
+    for (size_t a = 0; a < c->settings->aim_count; a++)
+        if (c->settings->aims[a].kind == PX_AIM_MISS ||
+            c->settings->aims[a].kind == PX_AIM_FALSE_ALARM)
+            return false;
+    return school->scenarios == 1 && !c->settings->perturbations && !c->weights;
+}
+
 static void hire_coach(px_school *school, size_t pupil, size_t pupils)
 {
     const px_course *c = school->course;
@@ -101,7 +112,7 @@ static void hire_coach(px_school *school, size_t pupil, size_t pupils)
         .leanings = PX_NEW(arena, double, aims),
         .shares = PX_NEW(arena, double, aims),
         .grudges = pupil % sharers == 0 ? PX_NEW(arena, float, grudges) : coach[-1].grudges,
-        .weights = PX_NEW(arena, float, rows),
+        .weights = is_ordinary(school) ? NULL : PX_NEW(arena, float, rows),
         .emphases = PX_NEW(arena, float, c->loss_count),
         .perturbations = c->settings->perturbations ? PX_NEW(arena, uint32_t, rows) : NULL};
     school->lessons[pupil] =
@@ -263,7 +274,8 @@ bool px_school_teach(px_school *school, size_t count, double first_rate, double 
             lesson->examples.count = end - start;
             lesson->first_rate = last_rate + fall * (double)(rows - start);
             lesson->last_rate = last_rate + fall * (double)(rows - end);
-            prepare(school, &school->coaches[pupil], lesson->examples,
+            if (lesson->weights)
+                prepare(school, &school->coaches[pupil], lesson->examples,
                     px_random_stream(seed, pupil));
         }
         if (!px_mlp_train(c->engine, school->lessons, count, error) ||

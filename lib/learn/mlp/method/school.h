@@ -12,7 +12,8 @@ typedef struct {
     double *leanings; /* to each aim, from 0 to 1 */
     double *shares;   /* of each aim in the loss */
     float *grudges;   /* an adversary for each aim; neighbours share huge ones */
-    float *weights, *emphases;
+    float *weights;   /* of a lesson's examples; NULL if they are all 1 */
+    float *emphases;
     uint32_t *perturbations;
 } px_coach;
 
