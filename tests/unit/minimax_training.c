@@ -12,12 +12,17 @@ enum { ROWS = 150, FEATURES = 3, OUTPUTS = 3, GROUPS = 4, MOST_PERTURBATIONS = 1
 static const size_t WIDTHS[] = {FEATURES, 4, OUTPUTS};
 enum { SIZE = (FEATURES + 1) * 4 + (4 + 1) * OUTPUTS };
 
-static const px_aim OF_CLASSES[] = {{PX_AIM_MISS, 2},           {PX_AIM_FALSE_ALARM, 0},
-                                    {PX_AIM_LOSS, PX_NONE},     {PX_AIM_ERROR, PX_NONE},
-                                    {PX_AIM_WEIGHTS, PX_NONE},  {PX_AIM_MEAN_LOSS, PX_NONE},
+static const px_aim OF_CLASSES[] = {{PX_AIM_MISS, 2},
+                                    {PX_AIM_FALSE_ALARM, 0},
+                                    {PX_AIM_LOSS, PX_NONE},
+                                    {PX_AIM_ERROR, PX_NONE},
+                                    {PX_AIM_WEIGHTS, PX_NONE},
+                                    {PX_AIM_MEAN_LOSS, PX_NONE},
                                     {PX_AIM_MEAN_ERROR, PX_NONE}};
-static const px_aim OF_TARGETS[] = {{PX_AIM_RMSE, 0},       {PX_AIM_RMSE, 2},
-                                    {PX_AIM_RMSE, PX_NONE}, {PX_AIM_LOSS, PX_NONE},
+static const px_aim OF_TARGETS[] = {{PX_AIM_RMSE, 0},
+                                    {PX_AIM_RMSE, 2},
+                                    {PX_AIM_RMSE, PX_NONE},
+                                    {PX_AIM_LOSS, PX_NONE},
                                     {PX_AIM_MEAN_LOSS, PX_NONE}};
 
 typedef struct {
@@ -46,7 +51,8 @@ static void add_names(px_names *names, size_t count)
         MUST(px_names_add(names, (px_span){"abcd" + i, 1}, &number, &failure));
 }
 
-/* Group 0 has only class 0, so that a miss of class 2 and a false alarm of 0 are undefined there. */
+/* Group 0 has only class 0, so that a miss of class 2 and a false alarm of 0 are undefined there.
+ */
 static void draw_rows(world *w, px_random *random)
 {
     for (size_t row = 0; row < ROWS; row++) {
@@ -82,15 +88,15 @@ static void create(world *w, bool classifies, size_t perturbations)
         .weights = w->weights};
     add_names(classifies ? &w->dataset.encoding.classes : &w->dataset.encoding.targets, OUTPUTS);
     add_names(&w->group_names, GROUPS);
-    w->settings = (px_mlp_settings){
-        .topology = {2, WIDTHS, PX_TANH, classifies},
-        .aims = classifies ? OF_CLASSES : OF_TARGETS,
-        .aim_count = classifies ? PX_LENGTH(OF_CLASSES) : PX_LENGTH(OF_TARGETS),
-        .batch = 32,
-        .seed = 1,
-        .groups = w->groups,
-        .group_names = &w->group_names,
-        .perturbations = &w->perturbations};
+    w->settings =
+        (px_mlp_settings){.topology = {2, WIDTHS, PX_TANH, classifies},
+                          .aims = classifies ? OF_CLASSES : OF_TARGETS,
+                          .aim_count = classifies ? PX_LENGTH(OF_CLASSES) : PX_LENGTH(OF_TARGETS),
+                          .batch = 32,
+                          .seed = 1,
+                          .groups = w->groups,
+                          .group_names = &w->group_names,
+                          .perturbations = &w->perturbations};
     w->compute = (px_compute){.choice = PX_DEVICE_CPU, .simd = px_best_simd()};
 }
 
@@ -109,26 +115,25 @@ static double harm_of(const world *w, const px_scaling *targets, px_aim aim, siz
     for (size_t k = 0; k < OUTPUTS; k++) {
         guess = outputs[k] > outputs[guess] ? k : guess;
         if (w->dataset.labels) {
-            exponentials += aim.kind == PX_AIM_LOSS || aim.kind == PX_AIM_MEAN_LOSS ? exp((double)outputs[k]) : 0;
+            exponentials += aim.kind == PX_AIM_LOSS || aim.kind == PX_AIM_MEAN_LOSS
+                                ? exp((double)outputs[k])
+                                : 0;
             continue;
         }
-        const double gap = targets->offsets[k] + targets->divisors[k] * outputs[k] - w->outcomes[row * OUTPUTS + k];
+        const double gap = targets->offsets[k] + targets->divisors[k] * outputs[k] -
+                           w->outcomes[row * OUTPUTS + k];
         squares += gap * gap / targets->divisors[k] / targets->divisors[k];
-        own_squares += aim.subject == PX_NONE ? gap * gap / OUTPUTS : gap * gap * (k == aim.subject);
+        own_squares +=
+            aim.subject == PX_NONE ? gap * gap / OUTPUTS : gap * gap * (k == aim.subject);
     }
     const size_t label = w->labels[row];
     switch (aim.kind) {
-    case PX_AIM_MISS:
-        return label == aim.subject ? (double)(guess != label) : NAN;
-    case PX_AIM_FALSE_ALARM:
-        return label != aim.subject ? (double)(guess == aim.subject) : NAN;
+    case PX_AIM_MISS: return label == aim.subject ? (double)(guess != label) : NAN;
+    case PX_AIM_FALSE_ALARM: return label != aim.subject ? (double)(guess == aim.subject) : NAN;
     case PX_AIM_ERROR:
-    case PX_AIM_MEAN_ERROR:
-        return guess != label;
-    case PX_AIM_RMSE:
-        return own_squares;
-    default:
-        return w->dataset.labels ? log(exponentials) - outputs[label] : squares / 2;
+    case PX_AIM_MEAN_ERROR: return guess != label;
+    case PX_AIM_RMSE: return own_squares;
+    default: return w->dataset.labels ? log(exponentials) - outputs[label] : squares / 2;
     }
 }
 
@@ -173,7 +178,8 @@ static void check_criteria(const world *w, const px_course *c, const float *netw
     for (size_t p = 0; p < w->perturbations.count; p++) {
         for (size_t i = 0; i < ROWS; i++)
             perturbations[i] = (uint32_t)p;
-        MUST(px_mlp_run(c->engine, network, (px_examples){jury->count, jury->rows.items, perturbations},
+        MUST(px_mlp_run(c->engine, network,
+                        (px_examples){jury->count, jury->rows.items, perturbations},
                         outputs + p * jury->count * OUTPUTS, &failure));
     }
     for (size_t a = 0; a < w->settings.aim_count; a++) {

@@ -2,8 +2,7 @@
 
 static const double STEP = 0.5; /* of a grudge, for twice the usual harm */
 static const double LONGEST_STEP = 1;
-static const double MEMORY = 0.95;   /* what is left of a grudge after a lesson */
-static const double DOUBT = 8;       /* so many examples are half believed */
+static const double DOUBT = 8;        /* so many examples are half believed */
 static const double CURIOSITY = 0.02; /* the attention that is spread evenly */
 
 void px_attend(const px_course *course, size_t aim, const float *grudges, float *attention)
@@ -89,13 +88,27 @@ static double usual_harm(const px_finding *findings, const float *grudges, size_
     return harm / total;
 }
 
-void px_resent(const px_course *course, const px_finding *findings, float *grudges)
+/* The greatest becomes 0, and none sinks so far below that it could not soon come back. */
+static void bound_grudges(float *grudges, size_t count)
+{
+    const float least = (float)log(CURIOSITY / (double)count);
+    float most = -INFINITY;
+    for (size_t s = 0; s < count; s++)
+        most = fmaxf(most, grudges[s]);
+    for (size_t s = 0; s < count; s++)
+        grudges[s] = fmaxf(grudges[s] - most, least);
+}
+
+void px_resent(const px_course *course, const px_finding *findings, size_t lessons, float *grudges)
 {
     const size_t count = course->groups * course->perturbations;
     const double usual = usual_harm(findings, grudges, count);
+    const double memory =
+        (double)lessons / ((double)lessons + 1); /* a lesson counts as its number */
     for (size_t s = 0; s < count && usual > 0; s++) {
         const px_finding *f = &findings[s];
         const double excess = f->examples > 0 ? f->harm / f->mass / usual - 1 : 0;
-        grudges[s] = (float)(MEMORY * grudges[s] + fmin(STEP * credence(f) * excess, LONGEST_STEP));
+        grudges[s] = (float)(memory * grudges[s] + fmin(STEP * credence(f) * excess, LONGEST_STEP));
     }
+    bound_grudges(grudges, count);
 }

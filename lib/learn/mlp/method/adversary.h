@@ -1,8 +1,8 @@
 /*
  * The other player of a minimax game. For each aim it spreads one unit of attention over the
  * scenarios, and after each lesson shifts it to those where the network did worst: group DRO, by
- * Sagawa and others. Its steps are relative, bounded and slowly forgotten, so that neither the
- * size of the losses nor a few unlucky rows can run away with it.
+ * Sagawa and others. Its steps are relative and bounded, and the early ones fade, so that neither
+ * the size of the losses nor a few unlucky rows can run away with it.
  */
 #ifndef PX_LEARN_MLP_METHOD_ADVERSARY_H
 #define PX_LEARN_MLP_METHOD_ADVERSARY_H
@@ -27,6 +27,7 @@ size_t px_draw_perturbation(const float *attention, size_t count, double chance)
 /* Fills in the findings of each scenario. Returns the worst mean harm among them. */
 double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px_finding *findings);
 
-void px_resent(const px_course *course, const px_finding *findings, float *grudges);
+/* Shifts the attention after a lesson, before which there were so many `lessons`. */
+void px_resent(const px_course *course, const px_finding *findings, size_t lessons, float *grudges);
 
 #endif

@@ -233,7 +233,8 @@ static double learn_from(px_school *school, size_t pupil)
     for (size_t a = 0; a < c->settings->aim_count && school->scenarios > 1; a++) {
         const double worst = px_review(c, a, &school->lessons[pupil], school->findings);
         if (!px_aim_is_mean(c->settings->aims[a]))
-            px_resent(c, school->findings, school->coaches[pupil].grudges + a * school->scenarios);
+            px_resent(c, school->findings, school->lesson_count,
+                      school->coaches[pupil].grudges + a * school->scenarios);
         first = a == 0 ? worst : first;
     }
     return first;
@@ -252,6 +253,7 @@ static bool review_lessons(px_school *school, size_t count, px_error *error)
         school->loss += share * loss;
         school->worst += share * learn_from(school, pupil);
     }
+    school->lesson_count++;
     return true;
 }
 
@@ -276,7 +278,7 @@ bool px_school_teach(px_school *school, size_t count, double first_rate, double 
             lesson->last_rate = last_rate + fall * (double)(rows - end);
             if (lesson->weights)
                 prepare(school, &school->coaches[pupil], lesson->examples,
-                    px_random_stream(seed, pupil));
+                        px_random_stream(seed, pupil));
         }
         if (!px_mlp_train(c->engine, school->lessons, count, error) ||
             !review_lessons(school, count, error))

@@ -22,7 +22,7 @@ typedef struct {
     size_t scenarios;
     px_coach *coaches;
     px_epoch *lessons; /* each pupil's last */
-    size_t lessons_per_epoch, epoch_count;
+    size_t lessons_per_epoch, epoch_count, lesson_count;
 
     /* Of the last epoch, as the examples were met; means over the pupils. */
     double loss;  /* the weighted loss that they minimised */
