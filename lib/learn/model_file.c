@@ -49,6 +49,14 @@ static char header_separator(px_span line)
                       : 0);
 }
 
+static bool has_kind_row(px_span head)
+{
+    while (head.length > 0)
+        if (px_span_starts(px_span_take_line(&head), "model,kind,"))
+            return true;
+    return false;
+}
+
 static bool refuse_stranger(const px_model_file *file, px_span line, px_error *error)
 {
     if (!px_check_upstream(line, error))
@@ -59,6 +67,11 @@ static bool refuse_stranger(const px_model_file *file, px_span line, px_error *e
     if (strncmp(line.bytes, "part,name,value", line.length) == 0 &&
         line.length == file->text.length)
         return refuse_cut(file, error);
+    if (has_kind_row(px_text_span(&file->text)))
+        return px_fail(error,
+                       "%s:1: the model has been edited: \"%s\" stands in place of "
+                       "part,name,value" AGAIN,
+                       file->name, px_excerpt_of(line).text);
     return px_fail(error,
                    "%s: not a model, which starts with part,name,value; give the model first, and "
                    "then the table",

@@ -18,6 +18,7 @@ typedef struct {
     size_t label_column, general[KINDS];
     size_t *value_of[KINDS]; /* the set's gain_of and offset_of */
     px_columns columns;      /* of the file, for each column of values */
+    px_columns remarks;      /* those of other names, which may hold anything but numbers */
     px_matrix block;
     px_arena arena;
 } loader;
@@ -25,6 +26,7 @@ typedef struct {
 static void loader_free(loader *l)
 {
     px_columns_free(&l->columns);
+    px_columns_free(&l->remarks);
     px_matrix_free(&l->block);
     px_arena_free(&l->arena);
 }
@@ -46,6 +48,9 @@ static bool find_feature(const loader *l, px_span name, size_t *feature, px_erro
         return find_numbered(l->encoding, name, feature, error);
     const size_t input =
         px_header_lookup(&(px_header){.count = names->count, .names = *names}, name);
+    if (input == PX_NONE && px_names_find(&l->encoding->targets, name) != PX_NONE)
+        return px_fail(error, "\"%s\" is no feature but a target; leave the column out",
+                       px_excerpt_of(name).text);
     if (input == PX_NONE) {
         px_suggestion suggestion = {.typed = name};
         for (size_t i = 0; i < names->count; i++)
@@ -83,8 +88,26 @@ static bool cast_column(loader *l, size_t column, px_error *error)
                                 claim(l, &l->value_of[kind][feature], column, error)
                           : claim(l, &l->general[kind], column, error);
     }
-    return px_fail(error, "perturbations have no such column; theirs are gain, offset, gain:NAME, "
-                          "offset:NAME and scenario");
+    return px_columns_add(&l->remarks, column, error);
+}
+
+static bool refuse_remark(const loader *l, size_t column, px_error *error)
+{
+    return px_fail(error,
+                   "%s: column \"%s\": perturbations have no such column; theirs are gain, offset, "
+                   "gain:NAME, offset:NAME and scenario",
+                   l->header->file, px_column_excerpt(l->header, column).text);
+}
+
+/* A number there may well be a gain or an offset under a mistyped name. */
+static bool check_remarks(const loader *l, const px_rows *rows, size_t row, px_error *error)
+{
+    for (size_t j = 0; j < l->remarks.count; j++) {
+        double value;
+        if (px_parse_number(px_rows_cell(rows, row, l->remarks.items[j]), &value) == PX_NUMBER)
+            return refuse_remark(l, l->remarks.items[j], error);
+    }
+    return true;
 }
 
 /* A general column serves the features of numbers that have none of their own. */
@@ -133,6 +156,8 @@ static bool cast_columns(loader *l, const px_reader *reader, px_error *error)
         if (!cast_column(l, column, error))
             return px_fail_within(error, "%s: column \"%s\": ", header->file,
                                   px_column_excerpt(header, column).text);
+    if (l->columns.count == 0 && l->remarks.count > 0)
+        return refuse_remark(l, l->remarks.items[0], error);
     if (l->columns.count == 0)
         return px_fail(error, "%s: nothing is perturbed; add a column gain or offset",
                        header->file);
@@ -148,7 +173,7 @@ static bool take_label(const loader *l, const px_rows *rows, size_t row, px_erro
         column == PX_NONE ? px_span_of(numeral.text) : px_rows_cell(rows, row, column);
     size_t number;
     if (label.length == 0)
-        return px_refuse_missing(rows, row, column, "name each scenario, or none", error);
+        return px_refuse_missing(rows, row, column, "remove the column", error);
     if (!px_names_add(labels, label, &number, error))
         return false;
     if (number == known)
@@ -169,16 +194,27 @@ static bool take_block(loader *l, const px_rows *rows, px_error *error)
         for (size_t j = 0; j < l->columns.count; j++) {
             const double value = px_row(&l->block, row)[j];
             if (isnan(value))
-                return px_refuse_missing(rows, row, l->columns.items[j],
-                                         "a gain of 1 and an offset of 0 change nothing", error);
+                return px_refuse_missing(
+                    rows, row, l->columns.items[j],
+                    "remove the row; a gain of 1 or an offset of 0 changes nothing", error);
             if (isinf(value))
                 return px_refuse_number(rows, row, l->columns.items[j], error);
         }
-        if (!take_label(l, rows, row, error))
+        if (!check_remarks(l, rows, row, error) || !take_label(l, rows, row, error))
             return false;
     }
     l->set->count += rows->count;
     return px_matrix_append(&l->set->values, &l->block, error);
+}
+
+static bool finish(const loader *l, const px_monitor *monitor, px_error *error)
+{
+    if (l->set->count == 0)
+        return px_fail(error, "%s: no rows; give one for each scenario", l->header->file);
+    for (size_t j = 0; j < l->remarks.count; j++)
+        px_tell(monitor, PX_NOTE, "%s: passing over the column \"%s\"", l->header->file,
+                px_column_excerpt(l->header, l->remarks.items[j]).text);
+    return true;
 }
 
 bool px_perturbations_load(px_perturbations *perturbations, const char *path,
@@ -196,8 +232,7 @@ bool px_perturbations_load(px_perturbations *perturbations, const char *path,
         return false;
     for (px_rows rows; px_reader_next(reader, &rows, error);) {
         if (rows.count == 0)
-            return perturbations->count > 0 ||
-                   px_fail(error, "%s: no rows; give one for each scenario", l.header->file);
+            return finish(&l, monitor, error);
         if (!take_block(&l, &rows, error))
             return false;
     }
