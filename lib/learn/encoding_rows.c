@@ -152,8 +152,9 @@ static bool get_scaling(const px_model_file *file, px_scaling *scaling, size_t c
         return px_malformed(&section, error, "there are too few numbers");
     scaling->offsets = px_allocate(count * sizeof(double), error);
     scaling->divisors = px_allocate(count * sizeof(double), error);
-    if (!scaling->offsets || !scaling->divisors ||
+    if (!scaling->offsets || !scaling->divisors || !px_expect_row(&section, "offset", error) ||
         !px_take_numbers(&section, scaling->offsets, count, error) ||
+        !px_expect_row(&section, "divisor", error) ||
         !px_take_numbers(&section, scaling->divisors, count, error))
         return false;
     for (size_t j = 0; j < count; j++)

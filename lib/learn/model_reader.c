@@ -70,6 +70,12 @@ static bool take_list(px_section *section, void *numbers, px_storage storage, si
     return true;
 }
 
+bool px_expect_row(const px_section *section, const char *name, px_error *error)
+{
+    return (section->count > 0 && px_span_is(section->rows->name, name)) ||
+           px_malformed(section, error, "\"%s\" is missing, or out of order", name);
+}
+
 bool px_take_numbers(px_section *section, double *numbers, size_t count, px_error *error)
 {
     return take_list(section, numbers, PX_DOUBLES, count, error);

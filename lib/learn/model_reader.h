@@ -26,6 +26,8 @@ PX_MUST_USE bool px_get_choice(const px_section *section, const char *name,
 
 /* These take the next row, whatever its name. */
 PX_MUST_USE bool px_take_count(px_section *section, size_t most, size_t *count, px_error *error);
+/* Checks that the next row has this name, and takes nothing. */
+PX_MUST_USE bool px_expect_row(const px_section *section, const char *name, px_error *error);
 /* Exactly `count` numbers, from as many rows as they fill. */
 PX_MUST_USE bool px_take_numbers(px_section *section, double *numbers, size_t count,
                                  px_error *error);

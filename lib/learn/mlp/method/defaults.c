@@ -9,6 +9,7 @@ enum { SMALLEST_BATCH = 16, LARGEST_BATCH = 128 };
 enum { LEAST_TRIAL_ROWS = 25, MOST_NOISY_ROWS = 10000, MOST_TRIAL_PERTURBATIONS = 10 };
 
 static const double GREATEST_RATE = 0.01;
+static const double GREATEST_LINEAR_RATE = 0.1; /* its few weights have far to go */
 static const double EPOCHS_OF_ONE_ROW = 1200;
 static const double GREATEST_DECAY = 0.01;
 static const double DECAY_BY_ROWS = 2;
@@ -36,7 +37,8 @@ static double usual_rate(const px_topology *topology)
     size_t widest = 0;
     for (size_t layer = 0; layer < topology->layer_count; layer++)
         widest = px_max(widest, topology->widths[layer]);
-    return fmin(GREATEST_RATE, 1 / (double)widest);
+    return fmin(topology->layer_count > 1 ? GREATEST_RATE : GREATEST_LINEAR_RATE,
+                1 / (double)widest);
 }
 
 static size_t usual_epochs(double rows)

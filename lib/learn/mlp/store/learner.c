@@ -26,6 +26,18 @@ static void warn_of_rote(const px_mlp_body *body, const px_monitor *monitor)
                 "for trade-offs give --validation, a smaller --hidden or more --decay");
 }
 
+/* With a column of scenarios, the method has said which of them is thin. */
+static void warn_of_few_judges(const px_mlp_body *body, const px_monitor *monitor)
+{
+    enum { FEW_ROWS = 10 };
+    const size_t rows = body->front.judged_rows;
+    if (body->front.judged_apart && rows < FEW_ROWS && !body->options->scenario)
+        px_tell(monitor, PX_NOTE,
+                "warning: --validation holds out only %zu row%s, so what is kept may be chance; "
+                "give a greater share, or none",
+                rows, px_plural(rows));
+}
+
 static bool fit(void *memory, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error)
 {
@@ -56,9 +68,11 @@ static bool fit(void *memory, const void *settings, const px_training *training,
     s->perturbations = NULL;
     body->rows = dataset->data.rows - (body->front.judged_apart ? body->front.judged_rows : 0);
     body->scenarios = px_max(1, dataset->group_names.count) * px_max(1, perturbations.count);
-    if (fitted)
-        warn_of_rote(body, compute->monitor);
-    return fitted;
+    if (!fitted)
+        return false;
+    warn_of_rote(body, compute->monitor);
+    warn_of_few_judges(body, compute->monitor);
+    return true;
 }
 
 static void describe_networks(const px_mlp_body *body, px_text *text)

@@ -108,21 +108,15 @@ static bool get_members(const px_model_file *file, px_mlp_front *front, px_error
     return front->favourite-- > 0 || px_malformed(&fit, error, "members count from 1");
 }
 
-static bool check_next(const px_section *section, const char *name, px_error *error)
-{
-    return (section->count > 0 && px_span_is(section->rows->name, name)) ||
-           px_malformed(section, error, "\"%s\" is missing, or out of order", name);
-}
-
 static bool get_units(const px_model_file *file, px_mlp_front *front, size_t targets,
                       px_error *error)
 {
     px_section section = px_model_section(file, "output");
     front->target_offsets = PX_NEW(&front->arena, double, targets);
     front->target_scales = PX_NEW(&front->arena, double, targets);
-    return px_arena_check(&front->arena, error) && check_next(&section, "offset", error) &&
+    return px_arena_check(&front->arena, error) && px_expect_row(&section, "offset", error) &&
            px_take_numbers(&section, front->target_offsets, targets, error) &&
-           check_next(&section, "scale", error) &&
+           px_expect_row(&section, "scale", error) &&
            px_take_numbers(&section, front->target_scales, targets, error);
 }
 
@@ -136,7 +130,7 @@ static bool get_networks(const px_model_file *file, px_mlp_front *front, size_t 
     if (!px_arena_check(&front->arena, error))
         return false;
     for (size_t i = 0; i < front->count; i++)
-        if (!check_next(&section, px_numeral_of((double)i + 1).text, error) ||
+        if (!px_expect_row(&section, px_numeral_of((double)i + 1).text, error) ||
             !px_take_floats(&section, front->networks + i * size, size, error))
             return false;
     return section.count == 0 || px_malformed(&section, error, "there are too many numbers");
