@@ -36,7 +36,7 @@ HERE = Path(__file__).resolve().parent
 TORCH_PYTHON = os.environ.get("TORCH_PYTHON", sys.executable)
 THREADS = len(os.sched_getaffinity(0))
 SEEDS = (1, 2, 3)
-BATCH, RATE = 128, 0.001
+BATCH, RATE = 128, 0.002  # it falls to 0, so its mean is the customary 0.001
 ACCURACY_POINTS = 0.5
 NAMED = {data.name: data for data in SETS}
 FASHION, LETTER, SATELLITE, SPAM = map(NAMED.get, ("fashion", "letter", "satellite", "spam"))
@@ -181,7 +181,7 @@ def mlp_memory():
     ):
         for count in counts if data.is_there() else ():
             run("mcou-sample", "-n", count, "gain=0.9:1.1", "offset=-5:5", "-o", "drift.csv")
-            options = ("--device", "cpu", "--hidden", hidden, "--epochs", 2)
+            options = ("--device", "auto", "--hidden", hidden, "--epochs", 2)
             peak = peak_megabytes("mlp-train", *options, "--perturb", "drift.csv", tables(data)[0])
             allowed = 2 * arrays(data)[0][0].size * 4 / 1e6 + 100
             report(f"{data.name}, perturbations: {count}", peak, most=round(allowed))

@@ -3,7 +3,7 @@
 Usage: mlp_peers.py ARRAYS.npz HIDDEN EPOCHS BATCH RATE THREADS SEED...
 
 The rate falls evenly to 0, as mlp-train's does. The time is of the epochs alone, after imports,
-reading, scaling and a small run to warm up.
+reading, scaling and small runs to warm up. Those also show whether one thread is faster than all.
 """
 
 import itertools
@@ -16,7 +16,7 @@ import time
 import numpy as np
 import torch
 
-WARM_UP_ROWS = 2000
+WARM_UP_ROWS = 5000
 
 
 def perceptron(widths):
@@ -42,11 +42,17 @@ def train(network, x, y, epochs, batch, rate):
 
 
 def main(path, hidden, epochs, batch, rate, threads, *seeds):
-    torch.set_num_threads(int(threads))
+    torch.set_flush_denormal(True)
     data = {name: torch.from_numpy(array) for name, array in np.load(path).items()}
     x, y, batch, rate = data["x"], data["y"], int(batch), float(rate)
     widths = [x.shape[1], *map(int, hidden.split("x")), int(y.max()) + 1]
-    train(perceptron(widths), x[:WARM_UP_ROWS], y[:WARM_UP_ROWS], 1, batch, rate)
+
+    def pace(count):
+        torch.set_num_threads(count)
+        few = x[:WARM_UP_ROWS], y[:WARM_UP_ROWS]
+        return min(train(perceptron(widths), *few, 1, batch, rate) for _ in range(5))
+
+    torch.set_num_threads(min({1, int(threads)}, key=pace))
 
     seconds, accuracies = [], []
     for seed in seeds:
