@@ -4,3 +4,5 @@ lib_libcore_a_SOURCES += \
 	%D%/gradient.c %D%/health.c %D%/health.h %D%/journal.c %D%/journal.h %D%/methods.h \
 	%D%/podium.c %D%/podium.h %D%/school.c %D%/school.h
 UNIT_TESTS += tests/unit/minimax_training.c
+dist_man_MANS += man/pessimax-minimax.7
+TESTS += tests/cli/minimax-training.test
