@@ -48,7 +48,7 @@ static void world_free(world *w)
 static void add_names(px_names *names, size_t count)
 {
     for (size_t i = 0, number; i < count; i++)
-        MUST(px_names_add(names, (px_span){"abcd" + i, 1}, &number, &failure));
+        MUST(px_names_add(names, (px_span){&"abcd"[i], 1}, &number, &failure));
 }
 
 /* Group 0 has only class 0, so that a miss of class 2 and a false alarm of 0 are undefined there.
