@@ -1,9 +1,8 @@
 /* Vectors of floats or of doubles, as the file that includes this has set PX_REAL_BYTES. */
-#ifndef PX_LEARN_SVM_CPU_REALS_H
-#define PX_LEARN_SVM_CPU_REALS_H
+#ifndef PX_COMPUTE_REALS_H
+#define PX_COMPUTE_REALS_H
 
 #include "compute/vector.h"
-#include "learn/svm/cpu/loops.h"
 
 #if PX_REAL_BYTES == 4
 typedef float real;
@@ -22,7 +21,11 @@ typedef word words __attribute__((vector_size(PX_VECTOR_BYTES)));
 
 enum { LANES = PX_VECTOR_BYTES / PX_REAL_BYTES };
 
+#ifdef __SANITIZE_ADDRESS__ /* for the same reason as PX_INLINE */
+#define UNROLL(i, count) for (size_t i = 0; i < (count); i++)
+#else
 #define UNROLL(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; i < (count); i++)
+#endif
 
 PX_INLINE reals splat(real value)
 {
