@@ -151,3 +151,11 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
+
+include lib/flow/local.mk
+include lib/flow/bound/local.mk
+include lib/flow/core/local.mk
+include lib/flow/generate/local.mk
+include lib/flow/glpk/local.mk
+include lib/flow/network/local.mk
+include lib/flow/search/local.mk

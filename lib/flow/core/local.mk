@@ -1,0 +1,2 @@
+lib_libcore_a_SOURCES += %D%/digraph.c %D%/digraph.h %D%/routing.c %D%/routing.h %D%/simplex.c %D%/simplex.h
+UNIT_TESTS += tests/unit/digraphs.c tests/unit/digraphs.h tests/unit/simplex.c

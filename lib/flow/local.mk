@@ -1,0 +1,1 @@
+lib_libcore_a_SOURCES += %D%/design.h

@@ -1,0 +1,36 @@
+/* A fixed-charge network in its user's names and units. */
+#ifndef PX_FLOW_NETWORK_NETWORK_H
+#define PX_FLOW_NETWORK_NETWORK_H
+
+#include "base/names.h"
+
+typedef struct {
+    uint32_t tail, head;
+    double fixed, cost;
+    double capacity; /* INFINITY if unlimited */
+} px_arc;
+
+/* It starts zeroed. Supply beyond the demand stays where it is. */
+typedef struct {
+    px_names nodes;
+    double *supplies; /* of the nodes; demand is negative */
+    px_arc *arcs;
+    size_t arc_count;
+    px_names arc_names; /* a model's variables, one for each arc; a table has none */
+    double constant;    /* what a model adds to every cost */
+
+    px_names scenarios;        /* none if the demand is certain */
+    double *scenario_supplies; /* of every node, scenario by scenario */
+    bool allows_shortage;
+    double shortage_cost; /* of a unit of unmet demand */
+
+    size_t node_room, arc_room;
+} px_network;
+
+/* Gives a node's number, after adding it with no supply if it is new. */
+PX_MUST_USE bool px_network_node(px_network *network, px_span name, uint32_t *node,
+                                 px_error *error);
+PX_MUST_USE bool px_network_add(px_network *network, px_arc arc, px_error *error);
+void px_network_free(px_network *network);
+
+#endif

@@ -1,0 +1,32 @@
+/* From a user's network to the solvers' digraph, and a first routing through it. */
+#ifndef PX_FLOW_NETWORK_REDUCE_H
+#define PX_FLOW_NETWORK_REDUCE_H
+
+#include "base/monitor.h"
+#include "flow/core/routing.h"
+#include "flow/network/network.h"
+
+/*
+ * The digraph starts with the network's own nodes and arcs. One more node, the root, balances it:
+ * free arcs take each source's surplus there, and arcs from there make up any shortage at its cost.
+ * A routing costs the same in both, but for the network's constant.
+ */
+typedef struct {
+    px_digraph digraph;
+    double scale; /* the digraph's units in one of the network's: a power of ten */
+} px_reduction;
+
+/* Fails if the cost has no lower limit, or the amounts range too widely to be added exactly. */
+PX_MUST_USE bool px_reduce_network(px_reduction *reduction, const px_network *network,
+                                   const px_monitor *monitor, px_error *error);
+
+/*
+ * Makes a feasible routing, or fails with PX_INFEASIBLE and names nodes that cannot be served. If
+ * the monitor stops it first, it succeeds and leaves no routing.
+ */
+PX_MUST_USE bool px_first_routing(const px_reduction *reduction, const px_network *network,
+                                  const px_monitor *monitor, px_routing *routing, px_error *error);
+
+void px_reduction_free(px_reduction *reduction);
+
+#endif
