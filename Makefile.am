@@ -15,7 +15,7 @@ bin_PROGRAMS = \
 	cmd/svm-smo
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
-LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(OPENCL_LIBS) $(RUNTIME_LIBS)
+LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) $(RUNTIME_LIBS)
 
 EXTRA_DIST = HACKING README.md quickstart
 CLEANFILES =

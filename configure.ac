@@ -62,9 +62,21 @@ AS_CASE([$with_opencl:$have_opencl],
         [*:yes], [AC_DEFINE([PX_HAVE_OPENCL], [1], [The OpenCL back end is built.])])
 AM_CONDITIONAL([OPENCL], [test "$have_opencl" = yes])
 
+AC_ARG_WITH([glpk], [AS_HELP_STRING([--without-glpk], [leave out the tools for networks])],
+            [], [with_glpk=check])
+have_glpk=no
+AS_IF([test "$with_glpk" != no],
+      [AC_CHECK_HEADER([glpk.h], [AC_CHECK_LIB([glpk], [glp_intopt], [have_glpk=yes])])])
+AS_CASE([$with_glpk:$have_glpk],
+        [yes:no], [AC_MSG_ERROR([GLPK was asked for; install libglpk-dev])],
+        [*:yes], [GLPK_LIBS=-lglpk])
+AC_SUBST([GLPK_LIBS])
+AM_CONDITIONAL([GLPK], [test "$have_glpk" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([OpenCL: $have_opencl; AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])
+AC_MSG_NOTICE([OpenCL: $have_opencl; AVX2 and AVX-512: $px_cv_x86_simd])
+AC_MSG_NOTICE([GLPK, for networks: $have_glpk; unit tests: $have_check])
