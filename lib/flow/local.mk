@@ -1,1 +1,2 @@
-lib_libcore_a_SOURCES += %D%/design.h
+lib_libcore_a_SOURCES += \
+	%D%/board.c %D%/board.h %D%/design.c %D%/design.h %D%/swarm.c %D%/swarm.h
