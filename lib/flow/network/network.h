@@ -4,6 +4,9 @@
 
 #include "base/names.h"
 
+/* The largest cost of any kind, which leaves room for every product and sum. */
+#define PX_DEAREST 1e100
+
 typedef struct {
     uint32_t tail, head;
     double fixed, cost;
@@ -24,7 +27,7 @@ typedef struct {
     bool allows_shortage;
     double shortage_cost; /* of a unit of unmet demand */
 
-    size_t node_room, arc_room;
+    size_t node_room, arc_room, scenario_room;
 } px_network;
 
 /* Gives a node's number, after adding it with no supply if it is new. */
@@ -32,5 +35,24 @@ PX_MUST_USE bool px_network_node(px_network *network, px_span name, uint32_t *no
                                  px_error *error);
 PX_MUST_USE bool px_network_add(px_network *network, px_arc arc, px_error *error);
 void px_network_free(px_network *network);
+
+/* Certain demand counts as one scenario. */
+static inline size_t px_scenario_count(const px_network *network)
+{
+    return px_max(1, network->scenarios.count);
+}
+
+static inline const double *px_network_supplies(const px_network *network, size_t scenario)
+{
+    return network->scenarios.count == 0
+               ? network->supplies
+               : network->scenario_supplies + scenario * network->nodes.count;
+}
+
+/* A node's name, for a message. */
+static inline px_excerpt px_node_excerpt(const px_network *network, size_t node)
+{
+    return px_excerpt_of(px_names_get(&network->nodes, node));
+}
 
 #endif

@@ -14,6 +14,8 @@
 typedef struct {
     px_digraph digraph;
     double scale; /* the digraph's units in one of the network's: a power of ten */
+    int places;   /* that power */
+    double slack; /* in the network's units: how far rounding may have moved an amount */
 } px_reduction;
 
 /* Fails if the cost has no lower limit, or the amounts range too widely to be added exactly. */
@@ -26,6 +28,13 @@ PX_MUST_USE bool px_reduce_network(px_reduction *reduction, const px_network *ne
  */
 PX_MUST_USE bool px_first_routing(const px_reduction *reduction, const px_network *network,
                                   const px_monitor *monitor, px_routing *routing, px_error *error);
+
+/*
+ * Makes a routing of a feasible network's flows, which are whole and not negative but need not fit.
+ * `misfit` is how many units had to move. It leaves no routing if the monitor stops it.
+ */
+PX_MUST_USE bool px_repair_routing(const px_digraph *digraph, const px_monitor *monitor,
+                                   px_routing *routing, double *misfit, px_error *error);
 
 void px_reduction_free(px_reduction *reduction);
 

@@ -1,0 +1,167 @@
+/*
+ * Any flows become feasible ones in the same way. Each node that they leave out of balance gets a
+ * prop, an arc to or from the root that carries the difference, and the simplex method empties it.
+ */
+#include "flow/core/simplex.h"
+#include "flow/network/reduce.h"
+#include "flow/network/shortfall.h"
+
+#include <math.h>
+
+/* Between two looks at the monitor: some milliseconds. */
+enum { STRIDE = 1 << 20 };
+
+typedef struct {
+    const px_digraph *digraph;
+    const px_monitor *monitor;
+    px_digraph propped; /* its arcs and then a prop for each node; one scenario; costs are prices */
+    px_simplex *simplex;
+    double *flows, *props; /* the second is the end of the first */
+    uint64_t next_look;
+} scaffold;
+
+static void scaffold_free(scaffold *s)
+{
+    px_simplex_free(s->simplex);
+    px_digraph_free(&s->propped);
+}
+
+static bool erect(scaffold *s, px_error *error)
+{
+    const px_digraph *digraph = s->digraph;
+    s->propped = (px_digraph){.node_count = digraph->node_count,
+                              .arc_count = digraph->arc_count + digraph->node_count - 1,
+                              .scenario_count = 1};
+    s->flows = PX_NEW(&s->propped.arena, double, s->propped.arc_count);
+    if (!px_digraph_allocate(&s->propped, error))
+        return false;
+    s->props = s->flows + digraph->arc_count;
+    s->next_look = STRIDE;
+    memcpy(s->propped.tails, digraph->tails, digraph->arc_count * sizeof *digraph->tails);
+    memcpy(s->propped.heads, digraph->heads, digraph->arc_count * sizeof *digraph->heads);
+    s->simplex = px_simplex_new(&s->propped, error);
+    return s->simplex;
+}
+
+/* The root's own arcs come last, and take up what they can. Returns what is left to the props. */
+static double prop_up(scaffold *s, size_t scenario, const double *flows)
+{
+    const px_digraph *digraph = s->digraph, *propped = &s->propped;
+    const uint32_t root = (uint32_t)digraph->node_count - 1;
+    double *excesses = propped->supplies, misfit = 0;
+    memcpy(excesses, px_supplies_in(digraph, scenario), digraph->node_count * sizeof *excesses);
+    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
+        const uint32_t tail = digraph->tails[arc], head = digraph->heads[arc];
+        const double wanted = head == root   ? excesses[tail]
+                              : tail == root ? -excesses[head]
+                                             : flows[arc];
+        propped->capacities[arc] = px_capacities_in(digraph, scenario)[arc];
+        s->flows[arc] = wanted > 0 ? fmin(wanted, propped->capacities[arc]) : 0;
+        excesses[tail] -= s->flows[arc];
+        excesses[head] += s->flows[arc];
+    }
+    for (uint32_t node = 0; node < root; node++) {
+        const size_t prop = digraph->arc_count + node;
+        propped->tails[prop] = excesses[node] > 0 ? node : root;
+        propped->heads[prop] = excesses[node] > 0 ? root : node;
+        propped->capacities[prop] = s->flows[prop] = fabs(excesses[node]);
+        misfit += s->flows[prop];
+    }
+    return misfit;
+}
+
+static bool stands_alone(const scaffold *s)
+{
+    for (size_t node = 0; node + 1 < s->digraph->node_count; node++)
+        if (s->props[node] > 0)
+            return false;
+    return true;
+}
+
+/* These are false if the monitor stops them. */
+static bool lower_price(scaffold *s, bool (*is_enough)(const scaffold *))
+{
+    px_simplex_load(s->simplex, s->propped.capacities, s->flows);
+    px_simplex_price(s->simplex, s->propped.costs);
+    for (;;) {
+        if (px_simplex_effort(s->simplex) >= s->next_look) {
+            s->next_look = px_simplex_effort(s->simplex) + STRIDE;
+            if (!px_progress(s->monitor, NAN, "looking for feasible flows"))
+                return false;
+        }
+        if (px_simplex_improve(s->simplex, STRIDE) || (is_enough && is_enough(s)))
+            return true;
+    }
+}
+
+static bool empty_props(scaffold *s)
+{
+    for (size_t arc = 0; arc < s->propped.arc_count; arc++)
+        s->propped.costs[arc] = arc >= s->digraph->arc_count;
+    return stands_alone(s) || lower_price(s, stands_alone);
+}
+
+/* Spreads the fee of an arc that was closed over the most that the repair can need of it. */
+static bool prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
+{
+    const px_digraph *digraph = s->digraph, *propped = &s->propped;
+    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
+        const double amount = px_clamp(propped->capacities[arc], 1, misfit);
+        propped->costs[arc] =
+            digraph->costs[arc] + (is_open[arc] ? 0 : digraph->fees[arc] / amount);
+    }
+    for (size_t prop = digraph->arc_count; prop < propped->arc_count; prop++)
+        propped->capacities[prop] = 0;
+    return lower_price(s, NULL);
+}
+
+bool px_first_routing(const px_reduction *reduction, const px_network *network,
+                      const px_monitor *monitor, px_routing *routing, px_error *error)
+{
+    const px_digraph *digraph = &reduction->digraph;
+    PX_AUTO(scaffold) s = {.digraph = digraph, .monitor = monitor};
+    routing->cost = INFINITY;
+    if (!erect(&s, error))
+        return false;
+    for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
+        double *flows = routing->flows + scenario * digraph->arc_count;
+        memset(flows, 0, digraph->arc_count * sizeof *flows);
+        prop_up(&s, scenario, flows);
+        if (!empty_props(&s))
+            return true;
+        if (!stands_alone(&s)) {
+            px_explain_shortfall(reduction, network, scenario, s.flows, s.props, error);
+            return false;
+        }
+        memcpy(flows, s.flows, digraph->arc_count * sizeof *flows);
+    }
+    routing->cost = px_routing_cost(digraph, routing->flows);
+    return true;
+}
+
+bool px_repair_routing(const px_digraph *digraph, const px_monitor *monitor, px_routing *routing,
+                       double *misfit, px_error *error)
+{
+    PX_AUTO(px_arena) arena = {0};
+    PX_AUTO(scaffold) s = {.digraph = digraph, .monitor = monitor};
+    bool *is_open = PX_NEW(&arena, bool, digraph->arc_count);
+    routing->cost = INFINITY;
+    *misfit = 0;
+    if (!px_arena_check(&arena, error) || !erect(&s, error))
+        return false;
+    for (size_t arc = 0; arc < digraph->arc_count; arc++)
+        is_open[arc] = px_is_open(digraph, routing->flows, arc);
+    for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
+        double *flows = routing->flows + scenario * digraph->arc_count;
+        const double off = prop_up(&s, scenario, flows);
+        *misfit = fmax(*misfit, off);
+        if (off > 0 && !(empty_props(&s) && stands_alone(&s) && prefer_open_arcs(&s, is_open, off)))
+            return true;
+        for (size_t arc = 0; arc < digraph->arc_count; arc++) {
+            flows[arc] = s.flows[arc];
+            is_open[arc] |= flows[arc] > 0;
+        }
+    }
+    routing->cost = px_routing_cost(digraph, routing->flows);
+    return px_routing_check(digraph, routing->flows, error);
+}

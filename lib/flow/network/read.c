@@ -1,0 +1,283 @@
+#include "flow/network/read.h"
+
+#include "base/suggest.h"
+#include "flow/network/cells.h"
+#include "table/number.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    px_network *network;
+    size_t from, to, fixed, cost, capacity, supply, scenario; /* columns, or PX_NONE */
+    px_names supplied; /* the nodes that have had their row */
+} reading;
+
+static void reading_free(reading *r)
+{
+    px_names_free(&r->supplied);
+}
+
+static bool find_column(const px_header *header, const char *name, size_t *column, px_error *error)
+{
+    return px_header_find(header, px_span_of(name), column, error);
+}
+
+/* A misspelt column must not pass for an absent one. */
+static bool find_optional_column(const px_header *header, const char *name, size_t *column,
+                                 px_error *error)
+{
+    px_suggestion suggestion = {.typed = px_span_of(name)};
+    for (size_t other = 0; other < header->count; other++)
+        px_suggest(&suggestion, px_header_name(header, other));
+    *column = px_header_lookup(header, suggestion.typed);
+    return !suggestion.nearest || find_column(header, name, column, error);
+}
+
+static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
+{
+    px_span name;
+    return px_cell_name(row, column, &name, error) &&
+           px_network_node(r->network, name, node, error);
+}
+
+static bool read_supply(const reading *r, px_record row, double *supply, px_error *error)
+{
+    if (!px_cell_number(row, r->supply, supply, error))
+        return false;
+    if (isnan(*supply))
+        return px_fail_at(row, r->supply, error, "the supply is missing; write 0 for none");
+    return *supply > -INFINITY || px_fail_at(row, r->supply, error, "a demand must be finite");
+}
+
+static bool read_node_row(reading *r, px_record row, px_error *error)
+{
+    const size_t known = r->supplied.count;
+    uint32_t node;
+    size_t number;
+    if (!read_node(r, row, r->from, &node, error) ||
+        !read_supply(r, row, &r->network->supplies[node], error) ||
+        !px_names_add(&r->supplied, px_names_get(&r->network->nodes, node), &number, error))
+        return false;
+    return number == known ||
+           px_fail_at(row, r->from, error, "\"%s\" has a supply already; give each node one row",
+                      px_node_excerpt(r->network, node).text);
+}
+
+static bool check_price(px_record row, size_t column, double price, px_error *error)
+{
+    if (isnan(price))
+        return px_fail_at(row, column, error, "the cost is missing; write 0 for none");
+    return fabs(price) <= PX_DEAREST ||
+           px_fail_at(row, column, error,
+                      "%s is too large for costs to be added up; the limit is %g",
+                      px_numeral_of(price).text, PX_DEAREST);
+}
+
+static bool read_arc_row(reading *r, px_record row, px_arc arc, px_error *error)
+{
+    double supply;
+    if (!px_cell_number(row, r->supply, &supply, error))
+        return false;
+    if (!isnan(supply) && supply != 0)
+        return px_fail_at(row, r->supply, error,
+                          "an arc has no supply; give a node's on a row with only from and supply");
+    if (!read_node(r, row, r->from, &arc.tail, error) ||
+        !read_node(r, row, r->to, &arc.head, error) ||
+        !check_price(row, r->fixed, arc.fixed, error) ||
+        !check_price(row, r->cost, arc.cost, error))
+        return false;
+    if (arc.fixed < 0)
+        return px_fail_at(row, r->fixed, error, "a fixed cost cannot be negative");
+    if (arc.capacity < 0)
+        return px_fail_at(row, r->capacity, error,
+                          "a capacity cannot be negative; leave it empty for no limit");
+    arc.capacity = isnan(arc.capacity) ? INFINITY : arc.capacity;
+    return px_network_add(r->network, arc, error);
+}
+
+/* On a row with costs, NA is a node's name. */
+static bool read_row(reading *r, px_record row, bool *is_arc, px_error *error)
+{
+    px_arc arc;
+    double unused;
+    if (!px_cell_number(row, r->fixed, &arc.fixed, error) ||
+        !px_cell_number(row, r->cost, &arc.cost, error) ||
+        !px_cell_number(row, r->capacity, &arc.capacity, error))
+        return false;
+    *is_arc = !isnan(arc.fixed) || !isnan(arc.cost) || !isnan(arc.capacity) ||
+              r->supply == PX_NONE ||
+              px_parse_number(px_cell_text(row, r->to), &unused) != PX_MISSING;
+    if (*is_arc && px_cell_text(row, r->to).length == 0)
+        return px_fail_at(row, r->to, error,
+                          "the name is missing; an arc needs both ends, and a node's row has only "
+                          "from and supply");
+    return *is_arc ? read_arc_row(r, row, arc, error) : read_node_row(r, row, error);
+}
+
+static bool read_block(reading *r, px_rows *rows, px_table *arc_rows, px_error *error)
+{
+    PX_AUTO(px_arena) arena = {0};
+    bool *is_arc = PX_NEW(&arena, bool, rows->count);
+    if (!px_arena_check(&arena, error))
+        return false;
+    for (size_t i = 0; i < rows->count; i++)
+        if (!read_row(r, (px_record){rows, i}, &is_arc[i], error))
+            return false;
+    px_rows_keep(rows, is_arc);
+    return !arc_rows || px_table_append(arc_rows, rows, error);
+}
+
+static bool check_has_rows(const px_reader *reader, px_error *error)
+{
+    return px_reader_row_count(reader) > 0 ||
+           px_fail(error, "%s: no rows below the header", px_reader_header(reader)->file);
+}
+
+bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
+                     const px_monitor *monitor, px_error *error)
+{
+    const px_header *header = px_reader_header(reader);
+    PX_AUTO(reading) r = {.network = network};
+    if (!find_column(header, "from", &r.from, error) || !find_column(header, "to", &r.to, error) ||
+        !find_column(header, "fixed", &r.fixed, error) ||
+        !find_column(header, "cost", &r.cost, error) ||
+        !find_optional_column(header, "capacity", &r.capacity, error) ||
+        !find_optional_column(header, "supply", &r.supply, error))
+        return false;
+    if (r.capacity == PX_NONE)
+        px_tell(monitor, PX_NOTE, "%s: no column \"capacity\", so every arc is unlimited",
+                header->file);
+    for (px_rows rows; px_reader_next(reader, &rows, error);) {
+        if (rows.count == 0)
+            return check_has_rows(reader, error);
+        if (!read_block(&r, &rows, arc_rows, error))
+            return false;
+    }
+    return false;
+}
+
+static bool read_rows(px_reader *reader, reading *r,
+                      bool (*read_one)(reading *r, px_record row, px_error *error), px_error *error)
+{
+    for (px_rows rows; px_reader_next(reader, &rows, error);) {
+        if (rows.count == 0)
+            return check_has_rows(reader, error);
+        for (size_t i = 0; i < rows.count; i++)
+            if (!read_one(r, (px_record){&rows, i}, error))
+                return false;
+    }
+    return false;
+}
+
+bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *monitor,
+                      px_error *error)
+{
+    const px_header *header = px_reader_header(reader);
+    PX_AUTO(reading) r = {.network = network};
+    if (!find_column(header, "node", &r.from, error) ||
+        !find_column(header, "supply", &r.supply, error))
+        return false;
+    bool had_supplies = false;
+    for (size_t node = 0; node < network->nodes.count; node++) {
+        had_supplies |= network->supplies[node] != 0;
+        network->supplies[node] = 0;
+    }
+    if (had_supplies)
+        px_tell(monitor, PX_NOTE, "%s replaces all of the network's own supplies", header->file);
+    return read_rows(reader, &r, read_node_row, error);
+}
+
+/* A new scenario's supplies are NaN until they are given. */
+static bool find_scenario(reading *r, px_record row, size_t *scenario, px_error *error)
+{
+    px_network *network = r->network;
+    const size_t known = network->scenarios.count, nodes = network->nodes.count;
+    px_span name;
+    if (!px_cell_name(row, r->scenario, &name, error) ||
+        !px_names_add(&network->scenarios, name, scenario, error))
+        return false;
+    if (*scenario < known)
+        return true;
+    if (!PX_RESERVE(network->scenario_supplies, network->scenario_room, (known + 1) * nodes))
+        return px_fail_memory(error);
+    for (size_t node = 0; node < nodes; node++)
+        network->scenario_supplies[known * nodes + node] = NAN;
+    return true;
+}
+
+static px_suggestion nearest_node(const px_network *network, px_span name, const bool *eligible)
+{
+    px_suggestion suggestion = {.typed = name};
+    for (size_t node = 0; node < network->nodes.count; node++)
+        if (!eligible || eligible[node])
+            px_suggest(&suggestion, px_names_get(&network->nodes, node).bytes);
+    return suggestion;
+}
+
+static bool read_scenario_row(reading *r, px_record row, px_error *error)
+{
+    px_network *network = r->network;
+    size_t scenario;
+    px_span name;
+    if (!find_scenario(r, row, &scenario, error) || !px_cell_name(row, r->from, &name, error))
+        return false;
+    const size_t node = px_names_find(&network->nodes, name);
+    if (node == PX_NONE) {
+        px_suggestion suggestion = nearest_node(network, name, NULL);
+        return px_fail_at(row, r->from, error, "the network has no node \"%s\"; %s",
+                          px_excerpt_of(name).text,
+                          px_suggestion_or(&suggestion, "names must match exactly"));
+    }
+    double *supply = &network->scenario_supplies[scenario * network->nodes.count + node];
+    if (!isnan(*supply))
+        return px_fail_at(row, r->from, error, "\"%s\" has a supply in this scenario already",
+                          px_excerpt_of(name).text);
+    return read_supply(r, row, supply, error);
+}
+
+bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
+{
+    const px_header *header = px_reader_header(reader);
+    const size_t nodes = network->nodes.count;
+    PX_AUTO(reading) r = {.network = network};
+    if (!find_column(header, "scenario", &r.scenario, error) ||
+        !find_column(header, "node", &r.from, error) ||
+        !find_column(header, "supply", &r.supply, error) ||
+        !read_rows(reader, &r, read_scenario_row, error))
+        return false;
+    for (size_t i = 0; i < network->scenarios.count * nodes; i++)
+        if (isnan(network->scenario_supplies[i]))
+            network->scenario_supplies[i] = network->supplies[i % nodes];
+    return true;
+}
+
+bool px_review_network(const px_network *network, const px_monitor *monitor, px_error *error)
+{
+    PX_AUTO(px_arena) arena = {0};
+    bool *has_arcs = PX_NEW(&arena, bool, network->nodes.count);
+    if (!px_arena_check(&arena, error))
+        return false;
+    for (const px_arc *arc = network->arcs; arc < network->arcs + network->arc_count; arc++)
+        has_arcs[arc->tail] = has_arcs[arc->head] = true;
+
+    size_t stranded = PX_NONE;
+    bool has_demand = false;
+    for (size_t scenario = 0; scenario < px_scenario_count(network); scenario++) {
+        const double *supplies = px_network_supplies(network, scenario);
+        for (size_t node = 0; node < network->nodes.count; node++) {
+            has_demand |= supplies[node] < 0;
+            if (supplies[node] != 0 && !has_arcs[node])
+                stranded = px_min(stranded, node);
+        }
+    }
+    if (stranded != PX_NONE) {
+        px_suggestion suggestion =
+            nearest_node(network, px_names_get(&network->nodes, stranded), has_arcs);
+        px_tell(monitor, PX_NOTE, "no arc starts or ends at \"%s\"; %s",
+                px_node_excerpt(network, stranded).text,
+                px_suggestion_or(&suggestion, "names must match exactly"));
+    }
+    if (!has_demand)
+        px_tell(monitor, PX_NOTE, "no node has a demand, which is a negative supply");
+    return true;
+}

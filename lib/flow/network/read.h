@@ -1,0 +1,23 @@
+/* Tables of arcs, supplies and scenarios, as pessimax-network(5) describes them. */
+#ifndef PX_FLOW_NETWORK_READ_H
+#define PX_FLOW_NETWORK_READ_H
+
+#include "flow/network/network.h"
+#include "table/reader.h"
+
+/* Fills in a zeroed network. `arc_rows` gets each arc's row, and may be NULL. */
+PX_MUST_USE bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
+                                 const px_monitor *monitor, px_error *error);
+
+/* Replaces all of the network's supplies. */
+PX_MUST_USE bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *monitor,
+                                  px_error *error);
+
+/* The network must have all its nodes and supplies by now. */
+PX_MUST_USE bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error);
+
+/* Tells of what is allowed but may be a mistake: nodes without arcs, and no demand at all. */
+PX_MUST_USE bool px_review_network(const px_network *network, const px_monitor *monitor,
+                                   px_error *error);
+
+#endif
