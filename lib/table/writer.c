@@ -127,9 +127,11 @@ static void format_row(const px_writer *writer, px_text *text, const px_rows *ro
         return;
     for (size_t column = 0; column < width; column++) {
         const struct px_origin *o = &writer->origins[column];
-        to = o->computed && !o->texts ? px_format_number(to, numbers[o->column])
-                                      : format_text(writer, to, text_of(o, rows, row, numbers),
-                                                    column, !o->texts && rows->plain);
+        if (!o->computed || o->texts)
+            to = format_text(writer, to, text_of(o, rows, row, numbers), column,
+                             !o->texts && rows->plain);
+        else if (!writer->omits_nan || !isnan(numbers[o->column]))
+            to = px_format_number(to, numbers[o->column]);
         *to++ = column + 1 < width ? ',' : '\n';
     }
     text->length = (size_t)(to - text->bytes);

@@ -8,7 +8,8 @@
 /* Set `output` and `excel`, declare the columns, write rows, and finish. */
 typedef struct {
     px_output *output;
-    bool excel; /* a byte order mark, and no text that a spreadsheet would take for a formula */
+    bool excel;     /* a byte order mark, and no text that a spreadsheet would take for a formula */
+    bool omits_nan; /* a computed NaN is an empty cell */
 
     px_header header;
     struct px_origin *origins; /* of each column */
