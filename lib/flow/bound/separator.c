@@ -1,0 +1,249 @@
+#include "flow/bound/separator.h"
+
+#include "base/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A node with more arcs in use is a hub, which would make every set near it slow to grow. */
+enum { MOST_DEGREE = 128, MOST_SIZE = 128, MOST_LINKS = MOST_DEGREE * MOST_SIZE };
+enum { INWARD, OUTWARD };
+
+#define LEAST_OPENING 0.003
+#define LEAST_BREACH 0.03
+#define NOISE 0.2
+
+/* Link 2a is arc a seen from its head, for which it is inward; and 2a + 1, from its tail. */
+typedef struct {
+    uint32_t first_link, degree;
+} adjacency;
+
+typedef struct {
+    uint32_t node;
+    double supply;
+    double changes[2]; /* in the weight of the set's inward and outward arcs, if it joined */
+} neighbour;
+
+/* A link from a member to a node that is not one. */
+typedef struct {
+    px_usage usage;
+    uint32_t far_end, direction;
+} crossing;
+
+/* A node's place among the neighbours counts from 1. */
+#define UNSEEN 0
+#define MEMBER UINT32_MAX
+
+struct px_separator {
+    const px_digraph *digraph;
+    adjacency *adjacencies;
+    uint32_t *next_links, *places;
+    size_t linked_count, seed_count, seed;
+    px_random random;
+
+    /* The set being grown. */
+    const px_usage *usages;
+    const double *supplies;
+    double reciprocal; /* of the amount for which arcs are weighed */
+    double supply, weights[2];
+    uint32_t members[MOST_SIZE];
+    neighbour *neighbours;
+    crossing *crossings;
+    size_t size, neighbour_count, crossing_count;
+    px_arena arena;
+};
+
+px_separator *px_separator_new(const px_digraph *digraph, px_error *error)
+{
+    px_separator *s = px_allocate(sizeof *s, error);
+    if (!s)
+        return NULL;
+    const size_t links = 2 * digraph->arc_count;
+    s->digraph = digraph;
+    s->adjacencies = PX_NEW(&s->arena, adjacency, digraph->node_count);
+    s->places = PX_NEW(&s->arena, uint32_t, digraph->node_count);
+    s->next_links = PX_NEW(&s->arena, uint32_t, links);
+    s->neighbours = PX_NEW(&s->arena, neighbour, px_min(digraph->node_count, MOST_LINKS));
+    s->crossings = PX_NEW(&s->arena, crossing, px_min(links, MOST_LINKS));
+    if (px_arena_check(&s->arena, error))
+        return s;
+    px_separator_free(s);
+    return NULL;
+}
+
+void px_separator_free(px_separator *s)
+{
+    if (s)
+        px_arena_free(&s->arena);
+    free(s);
+}
+
+static uint32_t far_end_of(const px_separator *s, uint32_t link)
+{
+    return (link % 2 == INWARD ? s->digraph->tails : s->digraph->heads)[link / 2];
+}
+
+static void link_arc(px_separator *s, uint32_t arc)
+{
+    const px_usage usage = s->usages[arc];
+    if (!(usage.opening > LEAST_OPENING && usage.flow > 0) ||
+        s->digraph->tails[arc] == s->digraph->heads[arc])
+        return;
+    for (uint32_t link = 2 * arc; link <= 2 * arc + 1; link++) {
+        adjacency *near = &s->adjacencies[far_end_of(s, link ^ 1)];
+        s->next_links[link] = near->first_link;
+        near->first_link = link;
+        near->degree++;
+    }
+}
+
+static double weight_of(px_usage usage, double reciprocal)
+{
+    return px_lesser(usage.flow * reciprocal, usage.opening);
+}
+
+/* Makes a node a neighbour if it is unseen. Gives NULL for a hub. */
+static neighbour *meet(px_separator *s, uint32_t node, px_meter *meter)
+{
+    const adjacency near = s->adjacencies[node];
+    if (near.degree > MOST_DEGREE)
+        return NULL;
+    if (s->places[node] == UNSEEN) {
+        neighbour n = {node, s->supplies[node], {0}};
+        for (uint32_t i = 0, link = near.first_link; i < near.degree;
+             i++, link = s->next_links[link])
+            n.changes[link % 2] += weight_of(s->usages[link / 2], s->reciprocal);
+        s->neighbours[s->neighbour_count++] = n;
+        s->places[node] = (uint32_t)s->neighbour_count;
+        meter->spent += 20 + 5 * near.degree;
+    }
+    return &s->neighbours[s->places[node] - 1];
+}
+
+static void admit(px_separator *s, neighbour *chosen, px_meter *meter)
+{
+    const uint32_t node = chosen->node;
+    s->members[s->size++] = node;
+    s->supply += chosen->supply;
+    s->weights[INWARD] += chosen->changes[INWARD];
+    s->weights[OUTWARD] += chosen->changes[OUTWARD];
+    *chosen = s->neighbours[--s->neighbour_count];
+    s->places[chosen->node] = s->places[node];
+    s->places[node] = MEMBER;
+
+    const adjacency near = s->adjacencies[node];
+    for (uint32_t i = 0, link = near.first_link; i < near.degree; i++, link = s->next_links[link]) {
+        const crossing c = {s->usages[link / 2], far_end_of(s, link), link % 2};
+        if (s->places[c.far_end] == MEMBER)
+            continue;
+        s->crossings[s->crossing_count++] = c;
+        neighbour *n = meet(s, c.far_end, meter);
+        if (n) {
+            n->changes[INWARD] -= weight_of(c.usage, s->reciprocal);
+            n->changes[OUTWARD] -= weight_of(c.usage, s->reciprocal);
+        }
+    }
+    meter->spent += 40 + 10 * near.degree;
+}
+
+/* The left side of the set's inequality. Forgets the crossings that the newest member has ended. */
+static double measure(px_separator *s)
+{
+    const uint32_t newest = s->members[s->size - 1], direction = s->supply > 0 ? OUTWARD : INWARD;
+    const double reciprocal = 1 / px_greater(fabs(s->supply), 1);
+    double sum = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < s->crossing_count; i++) {
+        const crossing c = s->crossings[i];
+        const bool crosses = c.far_end != newest;
+        s->crossings[kept] = c;
+        kept += crosses;
+        sum += (crosses & (c.direction == direction)) * weight_of(c.usage, reciprocal);
+    }
+    s->crossing_count = kept;
+    return s->supply == 0 ? INFINITY : sum;
+}
+
+/* The neighbour that would leave the lightest cut, give or take some noise. */
+static neighbour *choose(px_separator *s)
+{
+    neighbour *chosen = NULL;
+    double least = INFINITY;
+    uint64_t noise = px_random_bits(&s->random);
+    for (size_t i = 0; i < s->neighbour_count; i++) {
+        neighbour *n = &s->neighbours[i];
+        const double supply = s->supply + n->supply;
+        const size_t direction = supply > 0 ? OUTWARD : INWARD;
+        noise = noise * 6364136223846793005 + 1;
+        const double weight = s->weights[direction] + n->changes[direction] + (supply == 0) +
+                              0 * (n->changes[0] + n->changes[1]) +
+                              NOISE * 0x1p-32 * (uint32_t)(noise >> 32);
+        if (weight < least) {
+            least = weight;
+            chosen = n;
+        }
+    }
+    return chosen;
+}
+
+/* Returns how many of the members make the most broken cut that is new, which may be none. */
+static size_t grow(px_separator *s, neighbour *next, size_t most_size, const px_dicuts *pool,
+                   px_meter *meter)
+{
+    size_t best_size = 0;
+    double least = 1 - LEAST_BREACH;
+    for (uint64_t hash = 0; next && s->size < most_size; next = choose(s)) {
+        hash += px_node_key(next->node);
+        admit(s, next, meter);
+        const double covered = measure(s),
+                     score = covered + 0.005 * (double)(s->size - 1) * (best_size > 0);
+        if (score < least && !px_dicuts_have(pool, hash)) {
+            least = covered + 0.005 * (double)(s->size - 1);
+            best_size = s->size;
+        }
+        meter->spent += 3 * (s->crossing_count + s->neighbour_count);
+        if (best_size && s->size > best_size + 5)
+            break;
+    }
+    return best_size;
+}
+
+static void search_from(px_separator *s, uint32_t seed, size_t most_size, px_dicuts *pool,
+                        px_meter *meter)
+{
+    s->reciprocal =
+        1 / px_greater(fabs(s->supplies[seed]) * (0 + 1 * px_random_unit(&s->random)), 1);
+    s->supply = s->weights[INWARD] = s->weights[OUTWARD] = 0;
+    s->size = s->neighbour_count = s->crossing_count = 0;
+    const size_t size = grow(s, meet(s, seed, meter), most_size, pool, meter);
+    if (size)
+        px_dicuts_add(pool, s->members, size);
+    for (size_t i = 0; i < s->size; i++)
+        s->places[s->members[i]] = UNSEEN;
+    for (size_t i = 0; i < s->neighbour_count; i++)
+        s->places[s->neighbours[i].node] = UNSEEN;
+}
+
+bool px_separate(px_separator *s, const px_usage *usages, size_t most_size, px_dicuts *pool,
+                 px_meter *meter)
+{
+    const size_t nodes = s->digraph->node_count;
+    s->usages = usages;
+    s->supplies = pool->subproblem->supplies;
+    for (; s->linked_count < s->digraph->arc_count; s->linked_count++, meter->spent += 3) {
+        if (px_has_run_out(meter))
+            return false;
+        link_arc(s, (uint32_t)s->linked_count);
+    }
+    for (; s->seed_count < nodes && !px_dicuts_are_full(pool); s->seed_count++, meter->spent += 3) {
+        if (px_has_run_out(meter))
+            return false;
+        s->seed = (s->seed + 1) % nodes;
+        if (s->supplies[s->seed] != 0)
+            search_from(s, (uint32_t)s->seed, px_min(most_size, MOST_SIZE), pool, meter);
+    }
+    memset(s->adjacencies, 0, nodes * sizeof *s->adjacencies);
+    s->linked_count = s->seed_count = 0;
+    return true;
+}

@@ -1,0 +1,55 @@
+/* The parts of a search by branch and bound that are still to be explored. */
+#ifndef PX_FLOW_BOUND_TREE_H
+#define PX_FLOW_BOUND_TREE_H
+
+#include "flow/bound/subproblem.h"
+
+/* A node of the tree, and the decision that made it. */
+typedef struct {
+    double bound;
+    size_t choice; /* PX_NONE at the root */
+    bool opens;
+    double distance; /* of the decision from the parent's relaxed opening */
+} px_branch_point;
+
+/* The rises of the bound that one kind of decision has brought, for a distance of 1. */
+typedef struct {
+    double sum, count;
+} px_record;
+
+/* A choice is an arc with a fee. */
+typedef struct {
+    uint32_t *arcs; /* of the choices */
+    size_t choice_count;
+    px_record (*records)[2], overall[2]; /* by choice, for closing and for opening */
+
+    px_branch_point *nodes; /* a stack */
+    uint8_t *decisions;     /* of the choices, node by node */
+    size_t count, node_room, decision_room;
+    uint64_t pops;
+    px_arena arena;
+} px_tree;
+
+/* Starts a zeroed tree, without nodes. */
+PX_MUST_USE bool px_tree_start(px_tree *tree, const px_digraph *digraph, px_error *error);
+
+/* Adds both children of the node that has these decisions of the arcs. */
+PX_MUST_USE bool px_tree_split(px_tree *tree, const uint8_t *decisions, double bound, size_t choice,
+                               double opening, px_error *error);
+
+/* Takes out a node whose bound is below the cutoff and sets its decisions, if there is one. */
+bool px_tree_pop(px_tree *tree, double cutoff, px_branch_point *node, uint8_t *decisions,
+                 px_meter *meter);
+
+/* INFINITY if there are no nodes. */
+double px_tree_least_bound(const px_tree *tree);
+
+/* Learns from the bound that a node turned out to have. */
+void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound);
+
+/* How well a split is expected to raise the bound on both sides. */
+double px_tree_merit(const px_tree *tree, size_t choice, double fee, double opening);
+
+void px_tree_free(px_tree *tree);
+
+#endif
