@@ -19,10 +19,11 @@ typedef struct {
     /* Exactly one of these is set. It receives the value, and decides how that is read. */
     bool *flag;
     const char **text;
-    px_strings *texts; /* may be repeated */
-    uint64_t *count;   /* a whole number in least .. most */
-    double *positive;  /* a finite number above 0 */
-    int *choice;       /* an index into `choices` */
+    px_strings *texts;   /* may be repeated */
+    uint64_t *count;     /* a whole number in least .. most */
+    double *positive;    /* a finite number above 0 */
+    double *nonnegative; /* the same, or 0 */
+    int *choice;         /* an index into `choices` */
 
     uint64_t least, most;
     const char *const *choices; /* ends with NULL; for a text, words that completion offers */

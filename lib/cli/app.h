@@ -25,7 +25,7 @@ enum {
     PX_TAKES_SEED = 1 << 8
 };
 
-enum { PX_MOST_OUTPUTS = 4 };
+enum { PX_MOST_OUTPUTS = 5 };
 
 typedef struct {
     px_strings operands;
@@ -59,6 +59,7 @@ typedef struct {
     const char *summary, *example;
     unsigned takes;
     const px_option *options, *data_options; /* the second are a trainer's */
+    const px_option *network_options;        /* those of cli/planning.h */
     /* The outputs are open. If this succeeds they are published, and otherwise not. */
     bool (*run)(px_app *app, const void *settings, px_error *error);
     const void *settings;

@@ -139,6 +139,8 @@ bool px_gather_options(px_app *app, const px_tool *tool, px_arena *arena,
     /* clang-format on */
     if (tool->options)
         *groups++ = (px_option_group){"Options", tool->options};
+    if (tool->network_options)
+        *groups++ = (px_option_group){"Limits, inputs and reports", tool->network_options};
     if (tool->data_options)
         *groups++ = (px_option_group){"The data", tool->data_options};
     return pick_options(all, PX_LENGTH(all), tool->takes, arena, groups, error);

@@ -62,6 +62,10 @@ static bool convert(const px_option *option, const char *text, px_error *error)
         return (px_parse_number(px_span_of(text), option->positive) == PX_NUMBER &&
                 *option->positive > 0 && isfinite(*option->positive)) ||
                px_fail_usage(error, "is not a number above 0");
+    if (option->nonnegative)
+        return (px_parse_number(px_span_of(text), option->nonnegative) == PX_NUMBER &&
+                *option->nonnegative >= 0 && isfinite(*option->nonnegative)) ||
+               px_fail_usage(error, "is not a number of 0 or more");
     return store_choice(option, text, error);
 }
 

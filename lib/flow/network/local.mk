@@ -1,4 +1,8 @@
 lib_libcore_a_SOURCES += \
 	%D%/cells.c %D%/cells.h %D%/cycles.c %D%/cycles.h %D%/decimal.c %D%/decimal.h \
-	%D%/feasible.c %D%/network.c %D%/network.h %D%/read.c %D%/read.h %D%/reduce.c \
-	%D%/reduce.h %D%/shortfall.c %D%/shortfall.h
+	%D%/earlier.c %D%/earlier.h %D%/ease.c %D%/feasible.c %D%/network.c %D%/network.h \
+	%D%/plan.c %D%/plan.h %D%/read.c %D%/read.h %D%/reduce.c %D%/reduce.h %D%/shortfall.c \
+	%D%/shortfall.h %D%/write.c %D%/write.h
+if GLPK
+bin_PROGRAMS += cmd/bpso-fcnf
+endif

@@ -4,7 +4,7 @@
 #include "flow/network/cells.h"
 #include "table/number.h"
 
-#include <stdlib.h>
+enum { LARGEST_SLIP = 2 }; /* letters */
 
 typedef struct {
     px_network *network;
@@ -30,7 +30,8 @@ static bool find_optional_column(const px_header *header, const char *name, size
     for (size_t other = 0; other < header->count; other++)
         px_suggest(&suggestion, px_header_name(header, other));
     *column = px_header_lookup(header, suggestion.typed);
-    return !suggestion.nearest || find_column(header, name, column, error);
+    return !suggestion.nearest || suggestion.distance > LARGEST_SLIP ||
+           find_column(header, name, column, error);
 }
 
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)

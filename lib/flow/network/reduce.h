@@ -30,8 +30,8 @@ PX_MUST_USE bool px_first_routing(const px_reduction *reduction, const px_networ
                                   const px_monitor *monitor, px_routing *routing, px_error *error);
 
 /*
- * Makes a routing of a feasible network's flows, which are whole and not negative but need not fit.
- * `misfit` is how many units had to move. It leaves no routing if the monitor stops it.
+ * Makes a routing of flows that are whole but need not fit; `misfit` says by how many units. It
+ * leaves no routing if there is none, or if the monitor stops it.
  */
 PX_MUST_USE bool px_repair_routing(const px_digraph *digraph, const px_monitor *monitor,
                                    px_routing *routing, double *misfit, px_error *error);

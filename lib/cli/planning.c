@@ -1,0 +1,234 @@
+/* From the command line to a network and its first routing. */
+#include "cli/planning.h"
+
+#include "base/clock.h"
+#include "cli/signals.h"
+#include "flow/network/earlier.h"
+#include "flow/network/read.h"
+#include "flow/network/write.h"
+
+enum { DEFAULT_SECONDS = 10 };
+
+void px_planning_options(px_planning_request *r, px_option table[PX_PLANNING_OPTIONS])
+{
+    *r = (px_planning_request){.method = PX_DESIGN_HYBRID, .shortage_cost = NAN};
+    const px_option options[PX_PLANNING_OPTIONS] = {
+        {0, "time", "SECONDS", "stop so long after the start (default: 10, if no limit is given)",
+         .positive = &r->seconds},
+        {0, "iterations", "N", "stop after N iterations, with the same result on any machine",
+         .count = &r->iterations, .least = 1, .most = UINT32_MAX},
+        {0, "gap", "SHARE", "stop once (cost - bound) / |cost| is at most SHARE, such as 0.01",
+         .nonnegative = &r->gap},
+        {0, "init", "FILE", "start from the earlier flows in FILE", .text = &r->init_path},
+        {0, "supplies", "FILE", "take the supplies from a table node,supply",
+         .text = &r->supplies_path},
+        {'z', "scenarios", "FILE", "serve every scenario of a table scenario,node,supply",
+         .text = &r->scenario_path},
+        {0, "shortage", "COST", "let demand go unmet at COST a unit",
+         .nonnegative = &r->shortage_cost},
+        {0, "data", "FILE", "the data of a MathProg model", .text = &r->data_path},
+        {0, "export", "FILE", "write the problem as a model: FILE.mod, FILE.lp or FILE.mps",
+         .text = &r->export_path},
+        {0, "summary", "FILE", "write a row with the status, cost, bound and gap to FILE",
+         .text = &r->summary_path},
+        {0, "trace", "FILE", "write the time and cost of each improvement to FILE",
+         .text = &r->trace_path},
+        {0, "unmet", "FILE", "write the demand that goes unmet to FILE", .text = &r->unmet_path},
+        {0}};
+    memcpy(table, options, sizeof options);
+}
+
+static void pass_on(void *context, px_verbosity verbosity, const char *message)
+{
+    const px_planning *p = context;
+    px_tell(&p->app->console.monitor, verbosity, "%s", message);
+}
+
+static bool has_time(void *context, double share, const char *status)
+{
+    const px_planning *p = context;
+    return px_progress(&p->app->console.monitor, share, "%s", status) &&
+           px_now() < p->settings.deadline;
+}
+
+static void start_clock(px_planning *p)
+{
+    const px_planning_request *r = p->request;
+    const double seconds = r->seconds > 0 ? r->seconds : r->iterations ? INFINITY : DEFAULT_SECONDS;
+    const double now = px_now();
+    p->timer = (px_monitor){pass_on, has_time, p};
+    p->settings = (px_design_settings){.method = (px_design_method)r->method,
+                                       .particles = r->particles,
+                                       .iterations = r->iterations,
+                                       .started = now,
+                                       .deadline = now + seconds,
+                                       .gap = r->gap,
+                                       .seed = p->app->seed};
+}
+
+/* The operand that is a model, or NULL. */
+static const char *model_among(const px_strings *operands)
+{
+    for (size_t i = 0; i < operands->count; i++)
+        if (px_language_of(operands->items[i]) != PX_NO_MODEL)
+            return operands->items[i];
+    return NULL;
+}
+
+static size_t count_standard_inputs(const px_planning *p)
+{
+    const px_strings *operands = &p->app->operands;
+    const px_planning_request *r = p->request;
+    const char *const paths[] = {r->supplies_path, r->scenario_path, r->init_path};
+    size_t count = operands->count == 0;
+    for (size_t i = 0; i < operands->count; i++)
+        count += strcmp(operands->items[i], "-") == 0;
+    for (size_t i = 0; i < PX_LENGTH(paths); i++)
+        count += paths[i] && strcmp(paths[i], "-") == 0;
+    return count;
+}
+
+static bool check_request(const px_planning *p, const char *model, px_error *error)
+{
+    const px_planning_request *r = p->request;
+    if (r->gap > 1)
+        return px_fail_usage(error, "--gap is a share of the cost, at most 1; 0.05 is 5%%");
+    if (r->shortage_cost > PX_DEAREST)
+        return px_fail_usage(error, "--shortage may be at most %g", PX_DEAREST);
+    if (r->unmet_path && isnan(r->shortage_cost))
+        return px_fail_usage(error, "--unmet needs --shortage");
+    if (model && p->app->operands.count > 1)
+        return px_fail_usage(error,
+                             "%s is a model, and must be the only operand; its data go "
+                             "after --data",
+                             model);
+    if (r->data_path && (!model || px_language_of(model) != PX_MATHPROG))
+        return px_fail_usage(error, "--data is for a MathProg model, whose name ends in .mod");
+    if (r->export_path && px_language_of(r->export_path) == PX_NO_MODEL)
+        return px_fail_usage(error, "--export: the name must end in .mod, .lp or .mps");
+    return count_standard_inputs(p) <= 1 ||
+           px_fail_usage(error, "only one table can come from standard input");
+}
+
+static bool open_output(px_app *app, const char *path, px_output **output, px_error *error)
+{
+    *output = path ? px_app_open_output(app, path, error) : NULL;
+    return *output || !path;
+}
+
+static bool open_outputs(px_planning *p, px_error *error)
+{
+    const px_planning_request *r = p->request;
+    return open_output(p->app, r->summary_path, &p->summary, error) &&
+           open_output(p->app, r->trace_path, &p->trace, error) &&
+           open_output(p->app, r->unmet_path, &p->unmet, error) &&
+           px_app_check_apart(p->app, r->export_path, error);
+}
+
+static bool read_table(px_planning *p, px_error *error)
+{
+    p->header = px_app_open_input(p->app, error);
+    return p->header &&
+           px_read_network(p->app->reader, &p->network, &p->arc_rows, &p->timer, error);
+}
+
+static bool read_model(px_planning *p, const char *path, px_error *error)
+{
+    p->model_header.file = path;
+    p->header = &p->model_header;
+    return px_bridge_import(p->settings.bridge, path, p->request->data_path, &p->network, &p->timer,
+                            error) &&
+           px_tabulate_arcs(&p->network, &p->model_header, &p->arc_rows, error);
+}
+
+/* Of the options for the layout only --decimal applies, since nothing in a file may settle that. */
+static px_reader *open_other_table(const px_planning *p, const char *const *path, px_error *error)
+{
+    const px_reader_options options = {
+        .overrides.decimal_mark = p->app->reading.overrides.decimal_mark, .monitor = &p->timer};
+    return px_reader_open(path, 1, &options, error);
+}
+
+static bool read_demand(px_planning *p, px_error *error)
+{
+    const px_planning_request *r = p->request;
+    if (r->supplies_path) {
+        PX_AUTO_POINTER(px_reader) reader = open_other_table(p, &r->supplies_path, error);
+        if (!reader || !px_read_supplies(reader, &p->network, &p->timer, error))
+            return false;
+    }
+    if (r->scenario_path) {
+        PX_AUTO_POINTER(px_reader) reader = open_other_table(p, &r->scenario_path, error);
+        if (!reader || !px_read_scenarios(reader, &p->network, error))
+            return false;
+    }
+    p->network.allows_shortage = !isnan(r->shortage_cost);
+    p->network.shortage_cost = p->network.allows_shortage ? r->shortage_cost : 0;
+    return px_review_network(&p->network, &p->timer, error);
+}
+
+bool px_planning_load(px_planning *p, px_error *error)
+{
+    const px_planning_request *r = p->request;
+    const char *model = model_among(&p->app->operands);
+    start_clock(p);
+    if (!check_request(p, model, error) || !open_outputs(p, error))
+        return false;
+    if (model || r->export_path || r->method == PX_DESIGN_EXACT) {
+        p->settings.bridge = px_bridge_new(error);
+        if (!p->settings.bridge)
+            return false;
+    }
+    if (!(model ? read_model(p, model, error) : read_table(p, error)) || !read_demand(p, error))
+        return false;
+    p->settings.constant = p->network.constant;
+    p->app->rows = p->network.arc_count;
+    px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", p->network.nodes.count,
+            px_plural(p->network.nodes.count), p->app->rows, px_plural(p->app->rows));
+    return px_reduce_network(&p->reduction, &p->network, &p->timer, error) &&
+           (!r->export_path || px_bridge_export(p->settings.bridge, r->export_path, &p->network,
+                                                &p->reduction, error));
+}
+
+bool px_planning_wants_search(const px_planning *p)
+{
+    const px_planning_request *r = p->request;
+    return !r->export_path || r->seconds > 0 || r->iterations > 0 || p->app->output_path ||
+           p->summary || p->trace || p->unmet;
+}
+
+static bool read_earlier_flows(px_planning *p, px_error *error)
+{
+    const px_reader_options options = {.monitor = &p->timer};
+    PX_AUTO_POINTER(px_reader) reader = px_reader_open(&p->request->init_path, 1, &options, error);
+    return reader &&
+           px_read_routing(reader, &p->network, &p->reduction, &p->timer, &p->design.best, error);
+}
+
+bool px_planning_start(px_planning *p, px_error *error)
+{
+    px_routing *best = &p->design.best;
+    *best = px_routing_take(&p->reduction.digraph, &p->arena);
+    if (!px_arena_check(&p->arena, error) ||
+        (p->request->init_path && !read_earlier_flows(p, error)))
+        return false;
+    px_defer_signals();
+    if (isinf(best->cost) && !px_first_routing(&p->reduction, &p->network, &p->timer, best, error))
+        return error->status == PX_INFEASIBLE && px_planning_give_up(p, "infeasible", error);
+    if (isfinite(best->cost))
+        return true;
+    px_error_set(error, PX_INFEASIBLE, "unknown: stopped before any feasible flows were found%s",
+                 px_stop_signal() ? "" : "; give more --time");
+    return px_planning_give_up(p, "unknown", error);
+}
+
+void px_planning_free(px_planning *p)
+{
+    px_bridge_free(p->settings.bridge);
+    px_design_free(&p->design);
+    px_reduction_free(&p->reduction);
+    px_network_free(&p->network);
+    px_table_free(&p->arc_rows);
+    px_header_free(&p->model_header);
+    px_arena_free(&p->arena);
+}

@@ -1,0 +1,57 @@
+/* What the tools that design networks share: their options, and all before and after the search. */
+#ifndef PX_CLI_PLANNING_H
+#define PX_CLI_PLANNING_H
+
+#include "cli/app.h"
+#include "flow/design.h"
+
+typedef struct {
+    int method;
+    uint64_t iterations, particles;
+    double seconds, gap, shortage_cost; /* the last is NaN if demand must be met */
+    const char *supplies_path, *scenario_path, *data_path, *init_path;
+    const char *export_path, *summary_path, *trace_path, *unmet_path;
+} px_planning_request;
+
+enum { PX_PLANNING_OPTIONS = 13 };
+
+/* Sets the defaults, and fills in a table that ends. Method and particles are the tool's to ask. */
+void px_planning_options(px_planning_request *request, px_option table[PX_PLANNING_OPTIONS]);
+
+/* Set the first two members, load, start, search, and finish. It must stay where it is. */
+typedef struct {
+    px_app *app;
+    const px_planning_request *request;
+
+    px_design_settings settings;
+    px_monitor timer; /* the console's monitor, which also stops work at the deadline */
+    px_network network;
+    px_reduction reduction;
+    px_design design;
+
+    const px_header *header; /* of the arcs' rows */
+    px_header model_header;
+    px_table arc_rows;
+    px_output *summary, *trace, *unmet;
+    px_arena arena;
+} px_planning;
+
+/* Starts the clock, reads and reduces the network, and exports it. No thread may have run yet. */
+PX_MUST_USE bool px_planning_load(px_planning *planning, px_error *error);
+
+/* False if an export is all that was asked for. */
+bool px_planning_wants_search(const px_planning *planning);
+
+/* Gives the design a feasible routing, or fails and writes the summary. Signals now stop the work.
+ */
+PX_MUST_USE bool px_planning_start(px_planning *planning, px_error *error);
+
+/* Checks the design, reports on it, and writes every output. */
+PX_MUST_USE bool px_planning_finish(px_planning *planning, px_error *error);
+
+/* Publishes the summary of a run that fails for want of a routing, and returns false. */
+bool px_planning_give_up(px_planning *planning, const char *status, px_error *error);
+
+void px_planning_free(px_planning *planning);
+
+#endif

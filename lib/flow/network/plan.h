@@ -1,0 +1,33 @@
+/* An answer in its user's units, checked against the network as it was read. */
+#ifndef PX_FLOW_NETWORK_PLAN_H
+#define PX_FLOW_NETWORK_PLAN_H
+
+#include "flow/network/reduce.h"
+
+typedef struct {
+    double *flows; /* on the network's arcs, scenario by scenario */
+    double *unmet; /* demand at its nodes, the same */
+    bool *is_open;
+    size_t open_count;
+    size_t worst; /* the dearest scenario */
+    double cost;
+    px_arena arena;
+} px_plan;
+
+/*
+ * Only the dearest scenario counts for the cost, so a search may leave the others wasteful. This
+ * gives each its cheapest flows on the arcs that are open or free.
+ */
+PX_MUST_USE bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error *error);
+
+/* Fills in a zeroed plan. Fails unless it balances, fits, and costs what the routing claims. */
+PX_MUST_USE bool px_plan_routing(px_plan *plan, const px_network *network,
+                                 const px_reduction *reduction, const px_routing *routing,
+                                 px_error *error);
+
+/* Tells of unmet demand, unused supply and the dearest scenario. */
+void px_plan_remark(const px_plan *plan, const px_network *network, const px_monitor *monitor);
+
+void px_plan_free(px_plan *plan);
+
+#endif
