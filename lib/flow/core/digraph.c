@@ -3,9 +3,9 @@
 bool px_digraph_allocate(px_digraph *digraph, px_error *error)
 {
     const size_t arcs = digraph->arc_count, nodes = digraph->node_count;
-    if (arcs > PX_MOST_ARCS || nodes > PX_MOST_NODES)
+    if (arcs > PX_MOST_ARCS || nodes > PX_MOST_DIGRAPH_NODES)
         return px_fail(error, "a network may have at most %d arcs and %d nodes", PX_MOST_ARCS,
-                       PX_MOST_NODES);
+                       PX_MOST_DIGRAPH_NODES);
     size_t items;
     if (__builtin_mul_overflow(digraph->scenario_count, px_max(arcs, nodes), &items))
         return px_fail_memory(error);

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 
 /* So that twice an arc's number, or the nodes and arcs together, fit in 32 bits. */
-enum { PX_MOST_ARCS = 1 << 30, PX_MOST_NODES = 1 << 29 };
+enum { PX_MOST_ARCS = 1 << 30, PX_MOST_DIGRAPH_NODES = 1 << 29 };
 
 /* Arcs may be parallel, and may be loops. */
 typedef struct {

@@ -8,8 +8,8 @@ bool px_network_node(px_network *network, px_span name, uint32_t *node, px_error
 {
     const size_t known = network->nodes.count;
     size_t number;
-    if (known == PX_MOST_NODES)
-        return px_fail(error, "a network may have at most %d nodes", PX_MOST_NODES);
+    if (known == PX_MOST_DIGRAPH_NODES)
+        return px_fail(error, "a network may have at most %d nodes", PX_MOST_DIGRAPH_NODES);
     if (!PX_RESERVE(network->supplies, network->node_room, known + 1))
         return px_fail_memory(error);
     network->supplies[known] = 0;
