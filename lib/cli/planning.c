@@ -215,8 +215,11 @@ bool px_planning_start(px_planning *p, px_error *error)
     px_defer_signals();
     if (isinf(best->cost) && !px_first_routing(&p->reduction, &p->network, &p->timer, best, error))
         return error->status == PX_INFEASIBLE && px_planning_give_up(p, "infeasible", error);
-    if (isfinite(best->cost))
+    if (isfinite(best->cost)) {
+        px_tell(&p->timer, PX_DETAIL, "the first flows cost %.15g, after %.3f s",
+                best->cost + p->network.constant, px_now() - p->settings.started);
         return true;
+    }
     px_error_set(error, PX_INFEASIBLE, "unknown: stopped before any feasible flows were found%s",
                  px_stop_signal() ? "" : "; give more --time");
     return px_planning_give_up(p, "unknown", error);

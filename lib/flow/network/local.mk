@@ -3,6 +3,10 @@ lib_libcore_a_SOURCES += \
 	%D%/earlier.c %D%/earlier.h %D%/ease.c %D%/feasible.c %D%/network.c %D%/network.h \
 	%D%/plan.c %D%/plan.h %D%/read.c %D%/read.h %D%/reduce.c %D%/reduce.h %D%/shortfall.c \
 	%D%/shortfall.h %D%/write.c %D%/write.h
+UNIT_TESTS += tests/unit/network.c
+EXTRA_DIST += tests/networks.sh
 if GLPK
 bin_PROGRAMS += cmd/bpso-fcnf
+dist_man_MANS += man/bpso-fcnf.1 man/pessimax-network.5
+TESTS += tests/cli/bpso-fcnf.test tests/cli/pessimax-network.test
 endif
