@@ -41,7 +41,6 @@ px_simplex *px_simplex_new(const px_digraph *digraph, px_error *error)
     if (!s)
         return NULL;
     s->digraph = digraph;
-    s->block = px_max(SMALLEST_BLOCK, (size_t)sqrt((double)digraph->arc_count));
     s->nodes = PX_NEW(&s->arena, node, digraph->node_count + 1);
     s->potentials = PX_NEW(&s->arena, double, digraph->node_count + 1);
     s->freedoms = PX_NEW(&s->arena, uint8_t, digraph->arc_count);
@@ -102,6 +101,8 @@ void px_simplex_load(px_simplex *s, const double *capacities, double *flows)
 {
     s->capacities = capacities;
     s->flows = flows;
+    s->block = px_max(SMALLEST_BLOCK, (size_t)sqrt((double)s->digraph->arc_count));
+    s->cursor = 0;
     for (size_t arc = 0; arc < s->digraph->arc_count; arc++)
         note_freedom(s, arc);
     plant(s);

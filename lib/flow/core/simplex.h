@@ -9,7 +9,10 @@
 
 typedef struct px_simplex px_simplex;
 
-/* It uses only the digraph's counts, tails and heads, which must outlive it. */
+/*
+ * It uses only the counts, tails and heads of the digraph, which must outlive it. They may change
+ * before a load, so long as the counts never exceed those of now.
+ */
 px_simplex *px_simplex_new(const px_digraph *digraph, px_error *error);
 
 /* Starts from one scenario's flows, which it will change in place. Both arrays must last. */

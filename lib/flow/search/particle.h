@@ -27,7 +27,7 @@ uint64_t px_particle_update(px_particle *particle);
 /* Copies the swarm's best, which must be feasible and rightly costed. */
 void px_particle_take(px_particle *particle, const px_routing *best);
 
-/* The best that it has found, which lasts until the next call. */
+/* The best that it has found or taken, which lasts until the next call. */
 const px_routing *px_particle_give(const px_particle *particle);
 
 void px_particle_free(px_particle *particle);

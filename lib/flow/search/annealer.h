@@ -1,0 +1,40 @@
+/* Decodes a particle's bits on an excerpt, and improves the flows by annealed pivots. */
+#ifndef PX_FLOW_SEARCH_ANNEALER_H
+#define PX_FLOW_SEARCH_ANNEALER_H
+
+#include "flow/search/excerpt.h"
+#include "flow/search/forest.h"
+#include "flow/search/merger.h"
+
+typedef struct {
+    px_excerpt *excerpt;
+    double *trial; /* the flows as the last call left them */
+
+    px_simplex *simplex;
+    px_forest *forest;
+    px_merger *merger;
+    double *prices;
+    uint32_t *users; /* of each arc: the scenarios in which it carries flow */
+    px_arena arena;
+} px_annealer;
+
+/* The excerpt must outlive it, and not have been drawn yet. */
+PX_MUST_USE bool px_annealer_start(px_annealer *annealer, px_excerpt *excerpt, px_error *error);
+
+/* Makes the trial the cheapest flows if arcs whose bits are set have no fee, and others are dear. */
+void px_decode(px_annealer *annealer, const bool *bits, double load);
+
+typedef struct {
+    double heat; /* the first temperature, as a share of a typical fee in use */
+    size_t sweeps;
+} px_schedule;
+
+/*
+ * Anneals the trial, and on the way gives the excerpt's flows each block of it that is cheaper.
+ * Returns how many pivots it has tried.
+ */
+uint64_t px_anneal(px_annealer *annealer, px_schedule schedule, px_random *random);
+
+void px_annealer_free(px_annealer *annealer);
+
+#endif

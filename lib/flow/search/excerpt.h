@@ -1,0 +1,40 @@
+/*
+ * A neighbourhood of a routing, copied out as a small digraph of its own: some nodes that lie
+ * together, the arcs between them that carry flow, and a draw of those that might.
+ */
+#ifndef PX_FLOW_SEARCH_EXCERPT_H
+#define PX_FLOW_SEARCH_EXCERPT_H
+
+#include "base/random.h"
+#include "flow/search/outlook.h"
+
+enum { PX_LARGEST_EXCERPT = 1024 }; /* nodes */
+
+typedef struct {
+    px_digraph digraph; /* with its arcs grouped by their tails, and no supplies */
+    double *flows;
+    double *elsewhere;      /* each scenario's haulage outside it, if there are several */
+    uint32_t *nodes, *arcs; /* their numbers in the whole */
+    uint32_t *places;       /* of the whole's nodes in it, from 1; or 0 */
+    size_t arc_room;
+} px_excerpt;
+
+typedef struct {
+    size_t nodes;
+    double breadth;          /* down to which rank arcs are sure to be drawn */
+    const float *velocities; /* of the whole's arcs: those that are not at rest are drawn too */
+} px_scope;
+
+/* Until the first draw, its digraph has the largest counts that it ever will. */
+PX_MUST_USE bool px_excerpt_start(px_excerpt *excerpt, const px_digraph *whole, px_error *error);
+
+void px_excerpt_draw(px_excerpt *excerpt, const px_outlook *outlook, const double *flows,
+                     px_scope scope, px_random *random);
+
+/* Copies flows of the excerpt into those of the whole. */
+void px_excerpt_paste(const px_excerpt *excerpt, const double *flows, const px_digraph *whole,
+                      double *whole_flows);
+
+void px_excerpt_free(px_excerpt *excerpt);
+
+#endif

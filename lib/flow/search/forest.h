@@ -1,0 +1,32 @@
+/*
+ * One scenario's flows as a forest: every arc outside it is empty or full. Such an arc closes one
+ * cycle, and a pivot pushes as much flow round that as it will take.
+ */
+#ifndef PX_FLOW_SEARCH_FOREST_H
+#define PX_FLOW_SEARCH_FOREST_H
+
+#include "base/random.h"
+#include "flow/core/digraph.h"
+
+/* The arrays are of the digraph's arcs, and must last while the forest is used. */
+typedef struct {
+    const double *fees, *capacities;
+    double cost_weight; /* by which the digraph's unit costs are multiplied */
+    double *flows;
+} px_ground;
+
+typedef struct px_forest px_forest;
+
+/* The arena owns it, and remembers a failure. The digraph may shrink and change before a plant. */
+px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena);
+
+/* Starts from any flows, and cancels their cycles. */
+void px_forest_plant(px_forest *forest, px_ground ground);
+
+/*
+ * Tries a pivot on each arc in turn, by Metropolis's rule, and returns how many it tried. It is
+ * fastest if the arcs are grouped by their tails.
+ */
+size_t px_forest_sweep(px_forest *forest, double temperature, px_random *random);
+
+#endif
