@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-bool px_annealer_start(px_annealer *a, px_excerpt *excerpt, px_error *error)
+bool px_annealer_start(px_annealer *a, px_district *district, px_error *error)
 {
-    const px_digraph *d = &excerpt->digraph;
-    *a = (px_annealer){excerpt, .simplex = px_simplex_new(d, error)};
+    const px_digraph *d = &district->digraph;
+    *a = (px_annealer){district, .simplex = px_simplex_new(d, error)};
     a->trial = px_routing_take(d, &a->arena).flows;
     a->forest = px_forest_take(d, &a->arena);
     a->merger = px_merger_take(d, &a->arena);
@@ -23,7 +23,7 @@ void px_annealer_free(px_annealer *a)
 
 static void route_by_prices(px_annealer *a)
 {
-    const px_digraph *d = &a->excerpt->digraph;
+    const px_digraph *d = &a->district->digraph;
     for (size_t s = 0; s < d->scenario_count; s++) {
         px_simplex_load(a->simplex, px_capacities_in(d, s), a->trial + s * d->arc_count);
         px_simplex_price(a->simplex, a->prices);
@@ -33,8 +33,8 @@ static void route_by_prices(px_annealer *a)
 
 void px_decode(px_annealer *a, const bool *bits, double load)
 {
-    const px_digraph *d = &a->excerpt->digraph;
-    memcpy(a->trial, a->excerpt->flows, d->scenario_count * d->arc_count * sizeof(double));
+    const px_digraph *d = &a->district->digraph;
+    memcpy(a->trial, a->district->flows, d->scenario_count * d->arc_count * sizeof(double));
     if (!bits) return;
     for (size_t arc = 0; arc < d->arc_count; arc++) {
         const double penalty = P(DEAR,4) * px_spread_fee(d->fees[arc], d->capacities[arc], load);
@@ -47,10 +47,10 @@ void px_decode(px_annealer *a, const bool *bits, double load)
 static double typical_fee(px_annealer *a, px_random *random)
 {
     enum { SAMPLE = 9 };
-    const px_digraph *d = &a->excerpt->digraph;
+    const px_digraph *d = &a->district->digraph;
     size_t count = 0;
     for (size_t arc = 0; arc < d->arc_count; arc++) {
-        if (d->fees[arc] > 0 && px_is_open(d, a->excerpt->flows, arc))
+        if (d->fees[arc] > 0 && px_is_open(d, a->district->flows, arc))
             a->prices[count++] = d->fees[arc];
     }
     if (count == 0)
@@ -68,7 +68,7 @@ static double typical_fee(px_annealer *a, px_random *random)
 
 static void keep_gains(px_annealer *a)
 {
-    px_merge(a->merger, a->excerpt->flows, a->trial, a->excerpt->elsewhere);
+    px_merge(a->merger, a->district->flows, a->trial, a->district->elsewhere);
 }
 
 static double temperature_at(px_schedule schedule, size_t sweep)
@@ -79,7 +79,7 @@ static double temperature_at(px_schedule schedule, size_t sweep)
 
 static uint64_t anneal_alone(px_annealer *a, px_schedule schedule, px_random *random)
 {
-    const px_digraph *d = &a->excerpt->digraph;
+    const px_digraph *d = &a->district->digraph;
     uint64_t tried = 0;
     px_forest_plant(a->forest, (px_ground){d->fees, d->capacities, 1, a->trial});
     for (size_t sweep = 0; sweep < schedule.sweeps; sweep++) {
@@ -95,18 +95,18 @@ static uint64_t anneal_alone(px_annealer *a, px_schedule schedule, px_random *ra
 
 static void count_users(px_annealer *a, size_t scenario, int change)
 {
-    const size_t arcs = a->excerpt->digraph.arc_count;
+    const size_t arcs = a->district->digraph.arc_count;
     for (size_t arc = 0; arc < arcs; arc++)
         a->users[arc] += (uint32_t)(a->trial[scenario * arcs + arc] > 0 ? change : 0);
 }
 
 static size_t dearest_scenario(const px_annealer *a)
 {
-    const px_digraph *d = &a->excerpt->digraph;
+    const px_digraph *d = &a->district->digraph;
     size_t dearest = 0;
     double most = -INFINITY;
     for (size_t s = 0; s < d->scenario_count; s++) {
-        const double haulage = a->excerpt->elsewhere[s] + px_haulage(d, a->trial + s * d->arc_count);
+        const double haulage = a->district->elsewhere[s] + px_haulage(d, a->trial + s * d->arc_count);
         if (haulage > most) {
             most = haulage;
             dearest = s;
@@ -121,7 +121,7 @@ static size_t dearest_scenario(const px_annealer *a)
  */
 static uint64_t anneal_together(px_annealer *a, px_schedule schedule, px_random *random)
 {
-    const px_digraph *d = &a->excerpt->digraph;
+    const px_digraph *d = &a->district->digraph;
     const double share = 1 / (double)d->scenario_count;
     uint64_t tried = 0;
     memset(a->users, 0, d->arc_count * sizeof *a->users);
@@ -154,6 +154,6 @@ uint64_t px_anneal(px_annealer *a, px_schedule schedule, px_random *random)
 {
     schedule.heat *= typical_fee(a, random);
     keep_gains(a);
-    return a->excerpt->digraph.scenario_count == 1 ? anneal_alone(a, schedule, random)
+    return a->district->digraph.scenario_count == 1 ? anneal_alone(a, schedule, random)
                                                    : anneal_together(a, schedule, random);
 }

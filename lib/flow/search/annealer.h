@@ -1,13 +1,13 @@
-/* Decodes a particle's bits on an excerpt, and improves the flows by annealed pivots. */
+/* Decodes a particle's bits on a district, and improves the flows by annealed pivots. */
 #ifndef PX_FLOW_SEARCH_ANNEALER_H
 #define PX_FLOW_SEARCH_ANNEALER_H
 
-#include "flow/search/excerpt.h"
+#include "flow/search/district.h"
 #include "flow/search/forest.h"
 #include "flow/search/merger.h"
 
 typedef struct {
-    px_excerpt *excerpt;
+    px_district *district;
     double *trial; /* the flows as the last call left them */
 
     px_simplex *simplex;
@@ -18,8 +18,8 @@ typedef struct {
     px_arena arena;
 } px_annealer;
 
-/* The excerpt must outlive it, and not have been drawn yet. */
-PX_MUST_USE bool px_annealer_start(px_annealer *annealer, px_excerpt *excerpt, px_error *error);
+/* The district must outlive it, and not have been drawn yet. */
+PX_MUST_USE bool px_annealer_start(px_annealer *annealer, px_district *district, px_error *error);
 
 /* Makes the trial the cheapest flows if arcs whose bits are set have no fee, and others are dear. */
 void px_decode(px_annealer *annealer, const bool *bits, double load);
@@ -30,7 +30,7 @@ typedef struct {
 } px_schedule;
 
 /*
- * Anneals the trial, and on the way gives the excerpt's flows each block of it that is cheaper.
+ * Anneals the trial, and on the way gives the district's flows each block of it that is cheaper.
  * Returns how many pivots it has tried.
  */
 uint64_t px_anneal(px_annealer *annealer, px_schedule schedule, px_random *random);

@@ -10,7 +10,7 @@ struct px_hybrid {
     const px_digraph *digraph;
     px_random random;
     px_outlook outlook;
-    px_excerpt excerpt;
+    px_district district;
     px_annealer annealer;
     px_merger *merger;
     px_routing position, spare;
@@ -36,8 +36,8 @@ px_hybrid *px_hybrid_new(const px_digraph *d, const px_routing *start, px_random
     h->bits = PX_NEW(&h->arena, bool, d->arc_count);
     if (!px_arena_check(&h->arena, error) ||
         !px_outlook_start(&h->outlook, d, P(B0,0.4) + P(B1,0.6) * px_random_unit(&h->random), error) ||
-        !px_excerpt_start(&h->excerpt, d, error) ||
-        !px_annealer_start(&h->annealer, &h->excerpt, error)) {
+        !px_district_start(&h->district, d, error) ||
+        !px_annealer_start(&h->annealer, &h->district, error)) {
         px_hybrid_free(h);
         return NULL;
     }
@@ -50,7 +50,7 @@ void px_hybrid_free(px_hybrid *h)
     if (!h)
         return;
     px_annealer_free(&h->annealer);
-    px_excerpt_free(&h->excerpt);
+    px_district_free(&h->district);
     px_outlook_free(&h->outlook);
     px_arena_free(&h->arena);
     free(h);
@@ -75,7 +75,7 @@ static double draw_scale(px_random *random, double low, double high)
 
 static void fly(px_hybrid *h, double flips)
 {
-    const px_excerpt *e = &h->excerpt;
+    const px_district *e = &h->district;
     const px_digraph *d = &e->digraph;
     double open = 0, closed = 0;
     for (size_t i = 0; i < d->arc_count; i++) {
@@ -92,7 +92,7 @@ static void fly(px_hybrid *h, double flips)
 
 static void steer(px_hybrid *h, const px_routing *best)
 {
-    const px_excerpt *e = &h->excerpt;
+    const px_district *e = &h->district;
     for (size_t i = 0; i < e->digraph.arc_count; i++) {
         const double pull = 0.5 * px_is_open(&e->digraph, h->annealer.trial, i) + 0.5 * px_is_open(h->digraph, best->flows, e->arcs[i]);
         float *v = &h->velocities[e->arcs[i]];
@@ -117,20 +117,20 @@ static uint64_t episode(px_hybrid *h, px_routing *best)
     px_scope scope = {(size_t)draw_scale(&h->random, P(N0,60), P(N1,600)), draw_scale(&h->random, P(K0,2), P(K1,6)), h->velocities};
     px_schedule schedule = {draw_scale(&h->random, P(H0,0.08), P(H1,0.2)), (size_t)draw_scale(&h->random, P(S0,15), P(S1,60))};
     if (restarts) schedule.heat *= P(RH,3);
-    px_excerpt_draw(&h->excerpt, &h->outlook, at->flows, scope, &h->random);
-    double flips = restarts ? P(RF,0.3) * h->excerpt.digraph.node_count : px_random_unit(&h->random) < P(FP,0.5) ? draw_scale(&h->random, P(F0,0.5), P(F1,4)) : 0;
+    px_district_draw(&h->district, &h->outlook, at->flows, scope, &h->random);
+    double flips = restarts ? P(RF,0.3) * h->district.digraph.node_count : px_random_unit(&h->random) < P(FP,0.5) ? draw_scale(&h->random, P(F0,0.5), P(F1,4)) : 0;
     fly(h, flips);
     px_decode(&h->annealer, flips ? h->bits : NULL, h->outlook.load);
     const uint64_t tried = px_anneal(&h->annealer, schedule, &h->random);
     steer(h, best);
 
     const double before = at->cost;
-    px_excerpt_paste(&h->excerpt, restarts ? h->annealer.trial : h->excerpt.flows, d, at->flows);
+    px_district_paste(&h->district, restarts ? h->annealer.trial : h->district.flows, d, at->flows);
     at->cost = px_routing_cost(d, at->flows);
-    h->staleness = at->cost < before ? 0 : h->staleness + (double)(schedule.sweeps * h->excerpt.digraph.node_count) / (double)d->node_count;
-    h->age += (double)(schedule.sweeps * h->excerpt.digraph.node_count) / (double)d->node_count;
+    h->staleness = at->cost < before ? 0 : h->staleness + (double)(schedule.sweeps * h->district.digraph.node_count) / (double)d->node_count;
+    h->age += (double)(schedule.sweeps * h->district.digraph.node_count) / (double)d->node_count;
 #ifdef TUNING
-    if (!h->is_exploring) note(h->excerpt.digraph.node_count, schedule.sweeps, schedule.heat, scope.breadth, flips, before - at->cost, tried, h->age);
+    if (!h->is_exploring) note(h->district.digraph.node_count, schedule.sweeps, schedule.heat, scope.breadth, flips, before - at->cost, tried, h->age);
 #endif
     if (h->is_exploring && at->cost < before)
         px_hybrid_learn(h, best, at);

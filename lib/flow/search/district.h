@@ -2,13 +2,13 @@
  * A neighbourhood of a routing, copied out as a small digraph of its own: some nodes that lie
  * together, the arcs between them that carry flow, and a draw of those that might.
  */
-#ifndef PX_FLOW_SEARCH_EXCERPT_H
-#define PX_FLOW_SEARCH_EXCERPT_H
+#ifndef PX_FLOW_SEARCH_DISTRICT_H
+#define PX_FLOW_SEARCH_DISTRICT_H
 
 #include "base/random.h"
 #include "flow/search/outlook.h"
 
-enum { PX_LARGEST_EXCERPT = 1024 }; /* nodes */
+enum { PX_LARGEST_DISTRICT = 1024 }; /* nodes */
 
 typedef struct {
     px_digraph digraph; /* with its arcs grouped by their tails, and no supplies */
@@ -17,7 +17,7 @@ typedef struct {
     uint32_t *nodes, *arcs; /* their numbers in the whole */
     uint32_t *places;       /* of the whole's nodes in it, from 1; or 0 */
     size_t arc_room;
-} px_excerpt;
+} px_district;
 
 typedef struct {
     size_t nodes;
@@ -26,15 +26,15 @@ typedef struct {
 } px_scope;
 
 /* Until the first draw, its digraph has the largest counts that it ever will. */
-PX_MUST_USE bool px_excerpt_start(px_excerpt *excerpt, const px_digraph *whole, px_error *error);
+PX_MUST_USE bool px_district_start(px_district *district, const px_digraph *whole, px_error *error);
 
-void px_excerpt_draw(px_excerpt *excerpt, const px_outlook *outlook, const double *flows,
+void px_district_draw(px_district *district, const px_outlook *outlook, const double *flows,
                      px_scope scope, px_random *random);
 
-/* Copies flows of the excerpt into those of the whole. */
-void px_excerpt_paste(const px_excerpt *excerpt, const double *flows, const px_digraph *whole,
+/* Copies flows of the district into those of the whole. */
+void px_district_paste(const px_district *district, const double *flows, const px_digraph *whole,
                       double *whole_flows);
 
-void px_excerpt_free(px_excerpt *excerpt);
+void px_district_free(px_district *district);
 
 #endif

@@ -1,4 +1,4 @@
-#include "flow/search/excerpt.h"
+#include "flow/search/district.h"
 #include "tune.h"
 
 #include "flow/core/routing.h"
@@ -7,11 +7,11 @@
 
 enum { ARCS_A_NODE = 32, MOST_BRANCHES = 6 };
 
-bool px_excerpt_start(px_excerpt *e, const px_digraph *whole, px_error *error)
+bool px_district_start(px_district *e, const px_digraph *whole, px_error *error)
 {
     px_digraph *d = &e->digraph;
-    *e = (px_excerpt){.arc_room = px_min(whole->arc_count, ARCS_A_NODE * PX_LARGEST_EXCERPT)};
-    *d = (px_digraph){px_min(whole->node_count, PX_LARGEST_EXCERPT), e->arc_room,
+    *e = (px_district){.arc_room = px_min(whole->arc_count, ARCS_A_NODE * PX_LARGEST_DISTRICT)};
+    *d = (px_digraph){px_min(whole->node_count, PX_LARGEST_DISTRICT), e->arc_room,
                       .scenario_count = whole->scenario_count};
     e->flows = px_routing_take(d, &d->arena).flows;
     e->elsewhere = PX_NEW(&d->arena, double, d->scenario_count);
@@ -21,12 +21,12 @@ bool px_excerpt_start(px_excerpt *e, const px_digraph *whole, px_error *error)
     return px_digraph_allocate(d, error);
 }
 
-void px_excerpt_free(px_excerpt *e)
+void px_district_free(px_district *e)
 {
     px_digraph_free(&e->digraph);
 }
 
-static bool admit(px_excerpt *e, uint32_t v)
+static bool admit(px_district *e, uint32_t v)
 {
     if (e->places[v] != 0)
         return false;
@@ -35,8 +35,8 @@ static bool admit(px_excerpt *e, uint32_t v)
     return true;
 }
 
-/* A node brings in a few neighbours only, or a hub would fill the excerpt with strangers. */
-static void branch_out(px_excerpt *e, const px_outlook *o, const double *flows, uint32_t v,
+/* A node brings in a few neighbours only, or a hub would fill the district with strangers. */
+static void branch_out(px_district *e, const px_outlook *o, const double *flows, uint32_t v,
                        bool outward, size_t size, px_random *random)
 {
     const px_incidence incidence = outward ? o->outward : o->inward;
@@ -52,7 +52,7 @@ static void branch_out(px_excerpt *e, const px_outlook *o, const double *flows, 
     }
 }
 
-static void gather_nodes(px_excerpt *e, const px_outlook *o, const double *flows, size_t size,
+static void gather_nodes(px_district *e, const px_outlook *o, const double *flows, size_t size,
                          px_random *random)
 {
     px_digraph *d = &e->digraph;
@@ -76,7 +76,7 @@ static bool has_capacity(const px_digraph *whole, size_t arc)
     return px_is_open(whole, whole->capacities, arc);
 }
 
-static void gather_arcs(px_excerpt *e, const px_outlook *o, const double *flows, px_scope scope,
+static void gather_arcs(px_district *e, const px_outlook *o, const double *flows, px_scope scope,
                         px_random *random)
 {
     const px_digraph *whole = o->digraph;
@@ -101,7 +101,7 @@ static void gather_arcs(px_excerpt *e, const px_outlook *o, const double *flows,
     e->digraph.arc_count = count;
 }
 
-static void copy_arcs(px_excerpt *e, const px_digraph *whole, const double *flows)
+static void copy_arcs(px_district *e, const px_digraph *whole, const double *flows)
 {
     px_digraph *d = &e->digraph;
     for (size_t i = 0; i < d->arc_count; i++) {
@@ -122,16 +122,16 @@ static void copy_arcs(px_excerpt *e, const px_digraph *whole, const double *flow
     }
 }
 
-void px_excerpt_draw(px_excerpt *e, const px_outlook *o, const double *flows, px_scope scope,
+void px_district_draw(px_district *e, const px_outlook *o, const double *flows, px_scope scope,
                      px_random *random)
 {
-    const size_t size = px_min(px_min(scope.nodes, PX_LARGEST_EXCERPT), o->digraph->node_count);
+    const size_t size = px_min(px_min(scope.nodes, PX_LARGEST_DISTRICT), o->digraph->node_count);
     gather_nodes(e, o, flows, size, random);
     gather_arcs(e, o, flows, scope, random);
     copy_arcs(e, o->digraph, flows);
 }
 
-void px_excerpt_paste(const px_excerpt *e, const double *flows, const px_digraph *whole,
+void px_district_paste(const px_district *e, const double *flows, const px_digraph *whole,
                       double *whole_flows)
 {
     const px_digraph *d = &e->digraph;
