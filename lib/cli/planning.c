@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/signals.h"
+#include "flow/glpk/export.h"
 #include "flow/network/earlier.h"
 #include "flow/network/read.h"
 #include "flow/network/write.h"
@@ -102,6 +103,8 @@ static bool check_request(const px_planning *p, const char *model, px_error *err
                              "%s is a model, and must be the only operand; its data go "
                              "after --data",
                              model);
+    if (model && (r->supplies_path || r->scenario_path || !isnan(r->shortage_cost)))
+        return px_fail_usage(error, "--supplies, -z and --shortage are for a table, not a model");
     if (r->data_path && (!model || px_language_of(model) != PX_MATHPROG))
         return px_fail_usage(error, "--data is for a MathProg model, whose name ends in .mod");
     if (r->export_path && px_language_of(r->export_path) == PX_NO_MODEL)
@@ -174,7 +177,7 @@ bool px_planning_load(px_planning *p, px_error *error)
     start_clock(p);
     if (!check_request(p, model, error) || !open_outputs(p, error))
         return false;
-    if (model || r->export_path || r->method == PX_DESIGN_EXACT) {
+    if (model || r->method == PX_DESIGN_EXACT) {
         p->settings.bridge = px_bridge_new(error);
         if (!p->settings.bridge)
             return false;
@@ -186,7 +189,7 @@ bool px_planning_load(px_planning *p, px_error *error)
     px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", p->network.nodes.count,
             px_plural(p->network.nodes.count), p->app->rows, px_plural(p->app->rows));
     return px_reduce_network(&p->reduction, &p->network, &p->timer, error) &&
-           (!r->export_path || px_bridge_export(p->settings.bridge, r->export_path, &p->network,
+           (!r->export_path || px_export_model(r->export_path, &p->network,
                                                 &p->reduction, error));
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/app.h"
 #include "flow/design.h"
+#include "flow/network/reduce.h"
 
 typedef struct {
     int method;

@@ -4,12 +4,8 @@
 
 #include "base/monitor.h"
 #include "flow/core/routing.h"
-#include "flow/network/reduce.h"
-
-typedef enum { PX_NO_MODEL, PX_MATHPROG, PX_CPLEX_LP, PX_MPS } px_model_language;
-
-/* What a file's name says that it holds. */
-px_model_language px_language_of(const char *path);
+#include "flow/glpk/language.h"
+#include "flow/network/network.h"
 
 typedef struct px_bridge px_bridge;
 
@@ -20,10 +16,6 @@ px_bridge *px_bridge_new(px_error *error);
 PX_MUST_USE bool px_bridge_import(px_bridge *bridge, const char *path, const char *data,
                                   px_network *network, const px_monitor *monitor, px_error *error);
 
-/* Writes a model, whole or not at all, in the language that its name says. */
-PX_MUST_USE bool px_bridge_export(px_bridge *bridge, const char *path, const px_network *network,
-                                  const px_reduction *reduction, px_error *error);
-
 /* Starts branch and cut from a feasible routing. The digraph must outlive the bridge. */
 PX_MUST_USE bool px_bridge_solve(px_bridge *bridge, const px_digraph *digraph,
                                  const px_routing *start, px_error *error);
@@ -32,7 +24,7 @@ typedef struct {
     const px_routing *best; /* checked and re-costed; it lasts until the next call */
     double bound;           /* -INFINITY at first; the best's cost at a proof */
     uint64_t nodes;         /* of the search's tree */
-    bool has_ended;
+    bool has_ended; /* with no proof, if GLPK has failed or the numbers are beyond its tolerances */
 } px_bridge_news;
 
 /*

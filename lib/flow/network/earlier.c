@@ -45,7 +45,7 @@ static bool index_arcs(matching *m, px_error *error)
     if (!px_arena_check(&m->arena, error))
         return false;
     for (size_t arc = network->arc_count; arc-- > 0;) {
-        const size_t ends[] = {network->arcs[arc].tail, network->arcs[arc].head};
+        const size_t ends[] = {network->arcs[arc].tail, px_named_head(network, arc)};
         const size_t known = m->pairs.count;
         size_t pair;
         if (!px_names_add(&m->pairs, (px_span){(const char *)ends, sizeof ends}, &pair, error))

@@ -36,5 +36,6 @@ void px_network_free(px_network *network)
     px_names_free(&network->scenarios);
     free(network->supplies);
     free(network->arcs);
+    free(network->named_heads);
     free(network->scenario_supplies);
 }

@@ -19,8 +19,11 @@ typedef struct {
     double *supplies; /* of the nodes; demand is negative */
     px_arc *arcs;
     size_t arc_count;
-    px_names arc_names; /* a model's variables, one for each arc; a table has none */
-    double constant;    /* what a model adds to every cost */
+
+    /* Only of a model: */
+    px_names arc_names;    /* its variables. Any further arcs are slack, and are not shown */
+    uint32_t *named_heads; /* where those arcs lead, as the model has it */
+    double constant;       /* what it adds to every cost */
 
     px_names scenarios;        /* none if the demand is certain */
     double *scenario_supplies; /* of every node, scenario by scenario */
@@ -47,6 +50,12 @@ static inline const double *px_network_supplies(const px_network *network, size_
     return network->scenarios.count == 0
                ? network->supplies
                : network->scenario_supplies + scenario * network->nodes.count;
+}
+
+/* The head that the user knows, which for a variable with a lower bound is not the arc's own. */
+static inline uint32_t px_named_head(const px_network *network, size_t arc)
+{
+    return arc < network->arc_names.count ? network->named_heads[arc] : network->arcs[arc].head;
 }
 
 /* A node's name, for a message. */

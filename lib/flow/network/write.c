@@ -19,13 +19,12 @@ static void add_number(px_text *text, double value, px_cell **next)
 static void add_arc(px_text *text, const px_network *network, size_t arc, px_cell *next)
 {
     const px_arc *a = &network->arcs[arc];
-    const px_names *names = &network->arc_names;
     add_cell(text, px_names_get(&network->nodes, a->tail), &next);
-    add_cell(text, px_names_get(&network->nodes, a->head), &next);
+    add_cell(text, px_names_get(&network->nodes, px_named_head(network, arc)), &next);
     add_number(text, a->fixed, &next);
     add_number(text, a->cost, &next);
     add_number(text, a->capacity, &next);
-    add_cell(text, arc < names->count ? px_names_get(names, arc) : px_span_of(""), &next);
+    add_cell(text, px_names_get(&network->arc_names, arc), &next);
 }
 
 bool px_tabulate_arcs(const px_network *network, px_header *header, px_table *arc_rows,
@@ -41,8 +40,8 @@ bool px_tabulate_arcs(const px_network *network, px_header *header, px_table *ar
     px_cell cells[ROWS_AT_ONCE * MODEL_COLUMNS];
     size_t lines[ROWS_AT_ONCE] = {0};
     px_rows rows = {header, header->file, .width = MODEL_COLUMNS, .cells = cells, .lines = lines};
-    for (size_t first = 0; first < network->arc_count; first += ROWS_AT_ONCE) {
-        rows.count = px_min(ROWS_AT_ONCE, network->arc_count - first);
+    for (size_t first = 0; first < network->arc_names.count; first += ROWS_AT_ONCE) {
+        rows.count = px_min(ROWS_AT_ONCE, network->arc_names.count - first);
         text.length = 0;
         for (size_t row = 0; row < rows.count; row++)
             add_arc(&text, network, first + row, cells + row * MODEL_COLUMNS);
@@ -101,7 +100,7 @@ bool px_write_flows(px_writer *writer, const px_header *header, const px_table *
         !add_scenario_column(writer, network, error) || !px_writer_add(writer, "flow", error) ||
         !px_writer_add(writer, "total", error))
         return false;
-    for (size_t scenario = 0; plan->open_count > 0 && scenario < px_scenario_count(network);
+    for (size_t scenario = 0; arc_rows->block_count > 0 && scenario < px_scenario_count(network);
          scenario++)
         if (!write_scenario(writer, arc_rows, network, plan, scenario, error))
             return false;

@@ -1,0 +1,183 @@
+#include "flow/glpk/bridge.h"
+
+#include "flow/glpk/recognise.h"
+#include "flow/glpk/server.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Seconds for which the reading of a model may hold up the monitor. */
+static const double LONGEST_WAIT = 0.02;
+
+struct px_bridge {
+    pid_t child;
+    int socket;
+    const px_digraph *digraph;
+    px_routing best, offer;
+    px_bridge_news news;
+    px_arena arena;
+};
+
+static bool cannot_start(int number, px_error *error)
+{
+    return px_fail(error, "cannot start a process for GLPK: %s", strerror(number));
+}
+
+static bool fork_child(px_bridge *bridge, px_error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return cannot_start(errno, error);
+    sigset_t all, before; /* our handlers must never run in the child */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const pid_t parent = getpid();
+    bridge->child = fork();
+    if (bridge->child == 0) {
+        close(ends[0]);
+        px_glpk_serve(ends[1], parent);
+    }
+    const int failure = errno;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
+    bridge->socket = ends[0];
+    return bridge->child > 0 || cannot_start(failure, error);
+}
+
+px_bridge *px_bridge_new(px_error *error)
+{
+    px_bridge *bridge = px_allocate(sizeof *bridge, error);
+    if (!bridge)
+        return NULL;
+    bridge->socket = -1;
+    if (fork_child(bridge, error))
+        return bridge;
+    px_bridge_free(bridge);
+    return NULL;
+}
+
+void px_bridge_free(px_bridge *bridge)
+{
+    if (!bridge)
+        return;
+    if (bridge->child > 0) {
+        kill(bridge->child, SIGKILL);
+        while (waitpid(bridge->child, NULL, 0) < 0 && errno == EINTR)
+            continue;
+    }
+    if (bridge->socket >= 0)
+        close(bridge->socket);
+    px_arena_free(&bridge->arena);
+    free(bridge);
+}
+
+/* Whether a message, or the child's end, has come within so many seconds. */
+static bool hears(const px_bridge *bridge, double seconds)
+{
+    struct pollfd watched = {.fd = bridge->socket, .events = POLLIN};
+    return poll(&watched, 1, (int)px_clamp(ceil(1000 * seconds), 0, INT_MAX)) > 0;
+}
+
+static bool name_file(char name[PATH_MAX], const char *path, px_error *error)
+{
+    if (access(path, R_OK) != 0)
+        return px_fail(error, "%s: cannot read: %s", path, strerror(errno));
+    snprintf(name, PATH_MAX, "%s", path);
+    return true;
+}
+
+static bool fetch_program(px_bridge *bridge, px_glpk_request *request, px_mip *mip,
+                          const px_monitor *monitor, px_error *error)
+{
+    const px_link in = px_link_in(bridge->socket);
+    if (!PX_LINK(px_link_out(bridge->socket), request, 1, error))
+        return false;
+    while (!hears(bridge, LONGEST_WAIT)) {
+        if (!px_progress(monitor, NAN, "reading the model"))
+            return px_fail(error, "%s: stopped before GLPK had read it", request->model);
+    }
+    px_error verdict;
+    if (!PX_LINK(in, &verdict, 1, error) ||
+        (verdict.status == PX_OK && !px_link_mip(in, mip, error)))
+        return px_fail_within(error, "%s: ", request->model);
+    if (verdict.status != PX_OK)
+        *error = verdict;
+    return verdict.status == PX_OK;
+}
+
+bool px_bridge_import(px_bridge *bridge, const char *path, const char *data, px_network *network,
+                      const px_monitor *monitor, px_error *error)
+{
+    px_glpk_request request = {.task = PX_READ_MODEL};
+    PX_AUTO(px_mip) mip = {0};
+    if (!name_file(request.model, path, error) || (data && !name_file(request.data, data, error)) ||
+        !fetch_program(bridge, &request, &mip, monitor, error))
+        return false;
+    if (!px_recognise_network(&mip, network, error))
+        return px_fail_within(error, "%s: ", path);
+    if (mip.maximises)
+        px_tell(monitor, PX_NOTE, "%s maximises; the cost is its objective, negated", path);
+    if (mip.constant != 0 && px_language_of(path) == PX_MPS)
+        px_tell(monitor, PX_NOTE,
+                "%s: the objective's right-hand side is added to it; some solvers subtract it",
+                path);
+    return true;
+}
+
+bool px_bridge_solve(px_bridge *bridge, const px_digraph *digraph, const px_routing *start,
+                     px_error *error)
+{
+    px_arena_free(&bridge->arena);
+    bridge->digraph = digraph;
+    bridge->best = px_routing_take(digraph, &bridge->arena);
+    bridge->offer = px_routing_take(digraph, &bridge->arena);
+    bridge->news = (px_bridge_news){.best = &bridge->best, .bound = -INFINITY};
+    if (!px_arena_check(&bridge->arena, error))
+        return false;
+    px_routing_copy(digraph, &bridge->best, start);
+
+    const px_link out = px_link_out(bridge->socket);
+    px_glpk_request request = {.task = PX_SOLVE};
+    px_digraph sent = *digraph;
+    return PX_LINK(out, &request, 1, error) && px_link_digraph(out, &sent, error) &&
+           px_link_flows(out, digraph, start->flows, error);
+}
+
+/* If the child has died, its search has ended, and what it reported earlier still stands. */
+static bool take_report(px_bridge *bridge, px_error *error)
+{
+    const px_link in = px_link_in(bridge->socket);
+    px_routing *offer = &bridge->offer;
+    px_glpk_report report;
+    px_error death;
+    if (!PX_LINK(in, &report, 1, &death) ||
+        (report.has_flows && !px_link_flows(in, bridge->digraph, offer->flows, &death))) {
+        bridge->news.has_ended = true;
+        return true;
+    }
+    if (report.has_flows) {
+        if (!px_routing_check(bridge->digraph, offer->flows, error))
+            return px_fail_within(error, "GLPK's routing: ");
+        offer->cost = px_routing_cost(bridge->digraph, offer->flows);
+        px_routing_keep(bridge->digraph, &bridge->best, offer);
+    }
+    bridge->news = (px_bridge_news){&bridge->best, report.bound, report.nodes, report.is_last};
+    return true;
+}
+
+bool px_bridge_wait(px_bridge *bridge, double seconds, px_bridge_news *news, bool *is_fresh,
+                    px_error *error)
+{
+    *is_fresh = !bridge->news.has_ended && hears(bridge, seconds);
+    if (*is_fresh && !take_report(bridge, error))
+        return false;
+    *news = bridge->news;
+    return true;
+}
