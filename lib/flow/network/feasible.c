@@ -115,6 +115,21 @@ static bool prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
     return lower_price(s, NULL);
 }
 
+/* Only from empty arcs are the props that remain the unmet demand. True if it is stopped. */
+static bool explain(scaffold *s, const px_reduction *reduction, const px_network *network,
+                    size_t scenario, px_error *error)
+{
+    if (scenario > 0) {
+        memset(s->flows, 0, s->digraph->arc_count * sizeof *s->flows);
+        prop_up(s, scenario, s->flows);
+        if (!empty_props(s))
+            return true;
+    }
+    px_explain_shortfall(reduction, network, scenario, s->flows, s->props, error);
+    return false;
+}
+
+/* Each scenario starts from the one before, which is quicker and opens fewer arcs. */
 bool px_first_routing(const px_reduction *reduction, const px_network *network,
                       const px_monitor *monitor, px_routing *routing, px_error *error)
 {
@@ -124,16 +139,13 @@ bool px_first_routing(const px_reduction *reduction, const px_network *network,
     if (!erect(&s, error))
         return false;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
-        double *flows = routing->flows + scenario * digraph->arc_count;
-        memset(flows, 0, digraph->arc_count * sizeof *flows);
-        prop_up(&s, scenario, flows);
+        prop_up(&s, scenario, s.flows);
         if (!empty_props(&s))
             return true;
-        if (!stands_alone(&s)) {
-            px_explain_shortfall(reduction, network, scenario, s.flows, s.props, error);
-            return false;
-        }
-        memcpy(flows, s.flows, digraph->arc_count * sizeof *flows);
+        if (!stands_alone(&s))
+            return explain(&s, reduction, network, scenario, error);
+        memcpy(routing->flows + scenario * digraph->arc_count, s.flows,
+               digraph->arc_count * sizeof *s.flows);
     }
     routing->cost = px_routing_cost(digraph, routing->flows);
     return true;
