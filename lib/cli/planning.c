@@ -189,8 +189,7 @@ bool px_planning_load(px_planning *p, px_error *error)
     px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", p->network.nodes.count,
             px_plural(p->network.nodes.count), p->app->rows, px_plural(p->app->rows));
     return px_reduce_network(&p->reduction, &p->network, &p->timer, error) &&
-           (!r->export_path || px_export_model(r->export_path, &p->network,
-                                                &p->reduction, error));
+           (!r->export_path || px_export_model(r->export_path, &p->network, &p->reduction, error));
 }
 
 bool px_planning_wants_search(const px_planning *p)

@@ -1,6 +1,6 @@
 #include "digraphs.h"
+#include "flow/network/answer.h"
 #include "flow/network/decimal.h"
-#include "flow/network/plan.h"
 #include "table/number.h"
 
 #include <stdio.h>
@@ -88,8 +88,8 @@ static bool start(const px_network *network, px_reduction *reduction, px_routing
 static void expect_sound(const px_network *network, const px_reduction *reduction,
                          const px_routing *routing, size_t round)
 {
-    PX_AUTO(px_plan) plan = {0};
-    EXPECT(px_plan_routing(&plan, network, reduction, routing, &failure), "round %zu: %s", round,
+    PX_AUTO(px_answer) answer = {0};
+    EXPECT(px_answer_of(&answer, network, reduction, routing, &failure), "round %zu: %s", round,
            failure.message);
 }
 
@@ -214,10 +214,10 @@ START_TEST(the_check_trusts_neither_the_search_nor_the_reduction)
     double *const figures[] = {&routing.cost,        &routing.flows[0],   &network.supplies[0],
                                &network.supplies[1], &network.arcs->cost, &network.arcs->capacity};
     for (size_t i = 0; i < PX_LENGTH(figures); i++) {
-        PX_AUTO(px_plan) plan = {0};
+        PX_AUTO(px_answer) answer = {0};
         const double right = *figures[i];
         *figures[i] = 1.999999;
-        ck_assert(!px_plan_routing(&plan, &network, &reduction, &routing, &failure));
+        ck_assert(!px_answer_of(&answer, &network, &reduction, &routing, &failure));
         *figures[i] = right;
     }
     expect_sound(&network, &reduction, &routing, 0);

@@ -1,5 +1,5 @@
 #include "flow/core/simplex.h"
-#include "flow/network/plan.h"
+#include "flow/network/answer.h"
 
 /* Few arcs are open, so they make a digraph of their own. */
 static bool keep_usable(px_digraph *usable, uint32_t *origins, const px_digraph *digraph,

@@ -59,14 +59,14 @@ static bool add_scenario_column(px_writer *writer, const px_network *network, px
 }
 
 static bool write_scenario(px_writer *writer, const px_table *arc_rows, const px_network *network,
-                           const px_plan *plan, size_t scenario, px_error *error)
+                           const px_answer *answer, size_t scenario, px_error *error)
 {
     PX_AUTO(px_arena) arena = {0};
-    const double *flows = plan->flows + scenario * network->arc_count;
+    const double *flows = answer->flows + scenario * network->arc_count;
     const size_t width = arc_rows->blocks->width;
-    px_cell *cells = PX_NEW(&arena, px_cell, plan->open_count * width);
+    px_cell *cells = PX_NEW(&arena, px_cell, answer->open_count * width);
     px_matrix numbers = {.columns = writer->computed};
-    numbers.values = PX_NEW(&arena, double, plan->open_count *numbers.columns);
+    numbers.values = PX_NEW(&arena, double, answer->open_count *numbers.columns);
     if (!px_arena_check(&arena, error))
         return false;
 
@@ -76,7 +76,7 @@ static bool write_scenario(px_writer *writer, const px_table *arc_rows, const px
         open.cells = cells;
         open.count = 0;
         for (size_t row = 0; row < all->count; row++, arc++) {
-            if (!plan->is_open[arc])
+            if (!answer->is_open[arc])
                 continue;
             memcpy(cells + open.count * width, all->cells + row * width, width * sizeof *cells);
             double *number = px_row(&numbers, open.count++);
@@ -94,7 +94,7 @@ static bool write_scenario(px_writer *writer, const px_table *arc_rows, const px
 }
 
 bool px_write_flows(px_writer *writer, const px_header *header, const px_table *arc_rows,
-                    const px_network *network, const px_plan *plan, px_error *error)
+                    const px_network *network, const px_answer *answer, px_error *error)
 {
     if (!px_writer_pass_all(writer, header, error) ||
         !add_scenario_column(writer, network, error) || !px_writer_add(writer, "flow", error) ||
@@ -102,12 +102,12 @@ bool px_write_flows(px_writer *writer, const px_header *header, const px_table *
         return false;
     for (size_t scenario = 0; arc_rows->block_count > 0 && scenario < px_scenario_count(network);
          scenario++)
-        if (!write_scenario(writer, arc_rows, network, plan, scenario, error))
+        if (!write_scenario(writer, arc_rows, network, answer, scenario, error))
             return false;
     return px_writer_finish(writer, error);
 }
 
-bool px_write_unmet(px_writer *writer, const px_network *network, const px_plan *plan,
+bool px_write_unmet(px_writer *writer, const px_network *network, const px_answer *answer,
                     px_error *error)
 {
     PX_AUTO(px_matrix) numbers = {0};
@@ -117,7 +117,7 @@ bool px_write_unmet(px_writer *writer, const px_network *network, const px_plan 
         !px_matrix_resize(&numbers, network->nodes.count, writer->computed, error))
         return false;
     for (size_t scenario = 0; scenario < px_scenario_count(network); scenario++) {
-        const double *unmet = plan->unmet + scenario * network->nodes.count;
+        const double *unmet = answer->unmet + scenario * network->nodes.count;
         numbers.rows = 0;
         for (size_t node = 0; node < network->nodes.count; node++) {
             if (unmet[node] == 0)

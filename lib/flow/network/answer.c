@@ -1,4 +1,4 @@
-#include "flow/network/plan.h"
+#include "flow/network/answer.h"
 
 #include "base/sum.h"
 #include "flow/network/decimal.h"
@@ -23,31 +23,31 @@ static void book(account *a, double term, double slack)
 }
 
 /* A capacity that was rounded up holds again. */
-static void convert(px_plan *plan, const px_network *network, const px_reduction *reduction,
+static void convert(px_answer *answer, const px_network *network, const px_reduction *reduction,
                     const double *units, size_t scenario)
 {
     const px_digraph *digraph = &reduction->digraph;
-    double *flows = plan->flows + scenario * network->arc_count;
-    double *unmet = plan->unmet + scenario * network->nodes.count;
+    double *flows = answer->flows + scenario * network->arc_count;
+    double *unmet = answer->unmet + scenario * network->nodes.count;
     for (size_t arc = 0; arc < digraph->arc_count; arc++) {
         if (units[arc] == 0)
             continue;
         const double amount = px_shift(units[arc], -reduction->places);
         if (arc < network->arc_count) {
             flows[arc] = fmin(amount, network->arcs[arc].capacity);
-            plan->open_count += !plan->is_open[arc];
-            plan->is_open[arc] = true;
+            answer->open_count += !answer->is_open[arc];
+            answer->is_open[arc] = true;
         } else if (digraph->tails[arc] == network->nodes.count) {
             unmet[digraph->heads[arc]] = amount;
         }
     }
 }
 
-static bool check_balance(const px_plan *plan, const px_network *network, double slack,
+static bool check_balance(const px_answer *answer, const px_network *network, double slack,
                           size_t scenario, account *outflows, px_error *error)
 {
-    const double *flows = plan->flows + scenario * network->arc_count;
-    const double *unmet = plan->unmet + scenario * network->nodes.count;
+    const double *flows = answer->flows + scenario * network->arc_count;
+    const double *unmet = answer->unmet + scenario * network->nodes.count;
     const double *supplies = px_network_supplies(network, scenario);
     memset(outflows, 0, network->nodes.count * sizeof *outflows);
     for (size_t arc = 0; arc < network->arc_count; arc++) {
@@ -66,16 +66,16 @@ static bool check_balance(const px_plan *plan, const px_network *network, double
     return true;
 }
 
-static account cost_in(const px_plan *plan, const px_network *network, double slack,
+static account cost_in(const px_answer *answer, const px_network *network, double slack,
                        size_t scenario)
 {
-    const double *flows = plan->flows + scenario * network->arc_count;
-    const double *unmet = plan->unmet + scenario * network->nodes.count;
+    const double *flows = answer->flows + scenario * network->arc_count;
+    const double *unmet = answer->unmet + scenario * network->nodes.count;
     account cost = {0};
     book(&cost, network->constant, 0);
     for (size_t arc = 0; arc < network->arc_count; arc++) {
         const px_arc *a = &network->arcs[arc];
-        if (plan->is_open[arc]) {
+        if (answer->is_open[arc]) {
             book(&cost, a->fixed, 0);
             book(&cost, px_tidy(a->cost * flows[arc]), fabs(a->cost) * slack);
         }
@@ -85,46 +85,47 @@ static account cost_in(const px_plan *plan, const px_network *network, double sl
     return cost;
 }
 
-static bool audit(px_plan *plan, const px_network *network, const px_reduction *reduction,
+static bool audit(px_answer *answer, const px_network *network, const px_reduction *reduction,
                   const px_routing *routing, account *outflows, px_error *error)
 {
     const px_digraph *digraph = &reduction->digraph;
     if (!px_routing_check(digraph, routing->flows, error))
         return false;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
-        convert(plan, network, reduction, routing->flows + scenario * digraph->arc_count, scenario);
-        if (!check_balance(plan, network, reduction->slack, scenario, outflows, error))
+        convert(answer, network, reduction, routing->flows + scenario * digraph->arc_count,
+                scenario);
+        if (!check_balance(answer, network, reduction->slack, scenario, outflows, error))
             return false;
     }
 
     double doubt = DBL_MIN;
-    plan->cost = -INFINITY;
+    answer->cost = -INFINITY;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
-        const account cost = cost_in(plan, network, reduction->slack, scenario);
+        const account cost = cost_in(answer, network, reduction->slack, scenario);
         const double total = px_tidy(px_sum_total(cost.value));
         doubt = fmax(doubt, cost.doubt);
-        if (total > plan->cost) {
-            plan->cost = total;
-            plan->worst = scenario;
+        if (total > answer->cost) {
+            answer->cost = total;
+            answer->worst = scenario;
         }
     }
     const double claimed = routing->cost + network->constant;
-    return fabs(plan->cost - claimed) <= 2 * doubt ||
-           px_fail(error, "the flows cost %.17g, not %.17g", plan->cost, claimed);
+    return fabs(answer->cost - claimed) <= 2 * doubt ||
+           px_fail(error, "the flows cost %.17g, not %.17g", answer->cost, claimed);
 }
 
-bool px_plan_routing(px_plan *plan, const px_network *network, const px_reduction *reduction,
-                     const px_routing *routing, px_error *error)
+bool px_answer_of(px_answer *answer, const px_network *network, const px_reduction *reduction,
+                  const px_routing *routing, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
     const size_t scenarios = px_scenario_count(network);
     account *outflows = PX_NEW(&scratch, account, network->nodes.count);
-    plan->flows = PX_NEW(&plan->arena, double, network->arc_count *scenarios);
-    plan->unmet = PX_NEW(&plan->arena, double, network->nodes.count *scenarios);
-    plan->is_open = PX_NEW(&plan->arena, bool, network->arc_count);
-    if (!px_arena_check(&scratch, error) || !px_arena_check(&plan->arena, error))
+    answer->flows = PX_NEW(&answer->arena, double, network->arc_count *scenarios);
+    answer->unmet = PX_NEW(&answer->arena, double, network->nodes.count *scenarios);
+    answer->is_open = PX_NEW(&answer->arena, bool, network->arc_count);
+    if (!px_arena_check(&scratch, error) || !px_arena_check(&answer->arena, error))
         return false;
-    return audit(plan, network, reduction, routing, outflows, error) ||
+    return audit(answer, network, reduction, routing, outflows, error) ||
            px_fail_within(error, "the answer has failed its check, which is a bug: ");
 }
 
@@ -148,14 +149,14 @@ static void list_unmet(const px_network *network, const double *unmet, px_text *
                        px_plural(count - NODES_NAMED));
 }
 
-static void remark_on_shortage(const px_plan *plan, const px_network *network,
+static void remark_on_shortage(const px_answer *answer, const px_network *network,
                                const px_monitor *monitor)
 {
     const size_t nodes = network->nodes.count;
     size_t shortest = 0, short_count = 0;
     double most = 0;
     for (size_t scenario = 0; scenario < px_scenario_count(network); scenario++) {
-        const double unmet = sum_of(plan->unmet + scenario * nodes, nodes);
+        const double unmet = sum_of(answer->unmet + scenario * nodes, nodes);
         short_count += unmet > 0;
         shortest = unmet > most ? scenario : shortest;
         most = fmax(most, unmet);
@@ -169,32 +170,32 @@ static void remark_on_shortage(const px_plan *plan, const px_network *network,
                        px_excerpt_of(px_names_get(&network->scenarios, shortest)).text);
     px_text_format(&text, ": a demand of %.12g goes unmet, at a cost of %.12g: ", most,
                    most * network->shortage_cost);
-    list_unmet(network, plan->unmet + shortest * nodes, &text);
+    list_unmet(network, answer->unmet + shortest * nodes, &text);
     px_tell(monitor, PX_NOTE, "shortage%.*s", (int)text.length, px_text_span(&text).bytes);
 }
 
-static void remark_on_surplus(const px_plan *plan, const px_network *network,
+static void remark_on_surplus(const px_answer *answer, const px_network *network,
                               const px_monitor *monitor)
 {
     account surplus = {0};
     for (size_t node = 0; node < network->nodes.count; node++)
-        book(&surplus, network->supplies[node] + plan->unmet[node], 0);
+        book(&surplus, network->supplies[node] + answer->unmet[node], 0);
     if (px_sum_total(surplus.value) > surplus.doubt)
         px_tell(monitor, PX_NOTE, "a surplus of %.12g stays where it is",
                 px_sum_total(surplus.value));
 }
 
-void px_plan_remark(const px_plan *plan, const px_network *network, const px_monitor *monitor)
+void px_answer_remark(const px_answer *answer, const px_network *network, const px_monitor *monitor)
 {
-    remark_on_shortage(plan, network, monitor);
+    remark_on_shortage(answer, network, monitor);
     if (network->scenarios.count == 0)
-        remark_on_surplus(plan, network, monitor);
+        remark_on_surplus(answer, network, monitor);
     else
         px_tell(monitor, PX_NOTE, "the dearest scenario is \"%s\"",
-                px_excerpt_of(px_names_get(&network->scenarios, plan->worst)).text);
+                px_excerpt_of(px_names_get(&network->scenarios, answer->worst)).text);
 }
 
-void px_plan_free(px_plan *plan)
+void px_answer_free(px_answer *answer)
 {
-    px_arena_free(&plan->arena);
+    px_arena_free(&answer->arena);
 }

@@ -56,48 +56,48 @@ static bool write_trace(const px_planning *p, double final_cost, px_error *error
     return write_text(p->trace, &text, error);
 }
 
-static bool write_unmet(const px_planning *p, const px_plan *plan, px_error *error)
+static bool write_unmet(const px_planning *p, const px_answer *answer, px_error *error)
 {
     PX_AUTO(px_writer) writer = {.output = p->unmet, .excel = p->app->writer.excel};
-    return px_write_unmet(&writer, &p->network, plan, error);
+    return px_write_unmet(&writer, &p->network, answer, error);
 }
 
-static void report(const px_planning *p, const px_plan *plan, verdict v)
+static void report(const px_planning *p, const px_answer *answer, verdict v)
 {
     const px_monitor *monitor = &p->app->console.monitor;
     const px_output *output = p->app->writer.output;
     if (px_stop_signal())
         px_tell(monitor, PX_NOTE, "interrupted; the best flows so far go to %s%s", output->name,
                 output->path ? ".partial" : "");
-    px_plan_remark(plan, &p->network, monitor);
+    px_answer_remark(answer, &p->network, monitor);
     px_tell(monitor, PX_NOTE, "%s: cost %s, bound %s, gap %.3g%%; %zu of %zu arc%s open", v.status,
             px_numeral_of(v.cost).text, px_numeral_of(v.bound).text,
-            100 * px_design_gap(v.cost, v.bound), plan->open_count, p->network.arc_count,
+            100 * px_design_gap(v.cost, v.bound), answer->open_count, p->network.arc_count,
             px_plural(p->network.arc_count));
 }
 
-static verdict judge(const px_planning *p, const px_plan *plan, bool is_proven)
+static verdict judge(const px_planning *p, const px_answer *answer, bool is_proven)
 {
     const double bound = p->design.bound + p->network.constant;
-    return is_proven || bound >= plan->cost ? (verdict){"optimal", plan->cost, plan->cost}
-                                            : (verdict){"feasible", plan->cost, bound};
+    return is_proven || bound >= answer->cost ? (verdict){"optimal", answer->cost, answer->cost}
+                                              : (verdict){"feasible", answer->cost, bound};
 }
 
 bool px_planning_finish(px_planning *p, px_error *error)
 {
-    PX_AUTO(px_plan) plan = {0};
+    PX_AUTO(px_answer) answer = {0};
     px_routing *best = &p->design.best;
     const bool is_proven = p->design.bound >= best->cost;
     if (!px_ease_scenarios(&p->reduction.digraph, best, error) ||
-        !px_plan_routing(&plan, &p->network, &p->reduction, best, error))
+        !px_answer_of(&answer, &p->network, &p->reduction, best, error))
         return false;
-    const verdict v = judge(p, &plan, is_proven);
+    const verdict v = judge(p, &answer, is_proven);
     px_console_clear(&p->app->console);
-    if (!px_write_flows(&p->app->writer, p->header, &p->arc_rows, &p->network, &plan, error))
+    if (!px_write_flows(&p->app->writer, p->header, &p->arc_rows, &p->network, &answer, error))
         return false;
-    report(p, &plan, v);
-    return (!p->unmet || write_unmet(p, &plan, error)) &&
-           (!p->trace || write_trace(p, plan.cost, error)) &&
+    report(p, &answer, v);
+    return (!p->unmet || write_unmet(p, &answer, error)) &&
+           (!p->trace || write_trace(p, answer.cost, error)) &&
            (!p->summary || write_summary(p, v, error));
 }
 

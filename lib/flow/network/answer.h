@@ -1,6 +1,6 @@
 /* An answer in its user's units, checked against the network as it was read. */
-#ifndef PX_FLOW_NETWORK_PLAN_H
-#define PX_FLOW_NETWORK_PLAN_H
+#ifndef PX_FLOW_NETWORK_ANSWER_H
+#define PX_FLOW_NETWORK_ANSWER_H
 
 #include "flow/network/reduce.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     size_t worst; /* the dearest scenario */
     double cost;
     px_arena arena;
-} px_plan;
+} px_answer;
 
 /*
  * Only the dearest scenario counts for the cost, so a search may leave the others wasteful. This
@@ -20,14 +20,15 @@ typedef struct {
  */
 PX_MUST_USE bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error *error);
 
-/* Fills in a zeroed plan. Fails unless it balances, fits, and costs what the routing claims. */
-PX_MUST_USE bool px_plan_routing(px_plan *plan, const px_network *network,
-                                 const px_reduction *reduction, const px_routing *routing,
-                                 px_error *error);
+/* Fills in a zeroed answer. Fails unless it balances, fits, and costs what the routing claims. */
+PX_MUST_USE bool px_answer_of(px_answer *answer, const px_network *network,
+                              const px_reduction *reduction, const px_routing *routing,
+                              px_error *error);
 
 /* Tells of unmet demand, unused supply and the dearest scenario. */
-void px_plan_remark(const px_plan *plan, const px_network *network, const px_monitor *monitor);
+void px_answer_remark(const px_answer *answer, const px_network *network,
+                      const px_monitor *monitor);
 
-void px_plan_free(px_plan *plan);
+void px_answer_free(px_answer *answer);
 
 #endif
