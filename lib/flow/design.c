@@ -78,8 +78,14 @@ bool px_design_search(px_design *design, const px_digraph *digraph,
                      settings->particles ? settings->particles : usual, error);
     if (!swarm)
         return false;
-    if (settings->method == PX_DESIGN_EXACT)
-        return branch_and_cut(swarm, &board, error);
+    if (settings->method == PX_DESIGN_EXACT) {
+        if (!branch_and_cut(swarm, &board, error))
+            return false;
+        if (px_board_is_closed(&board))
+            return true;
+        px_tell(monitor, PX_NOTE,
+                "GLPK can give no sound proof for these numbers; the hybrid method goes on");
+    }
     return settings->iterations ? step_in_lockstep(swarm, &board, error)
                                 : px_swarm_race(swarm, error);
 }

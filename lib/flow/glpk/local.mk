@@ -7,4 +7,5 @@ if GLPK
 lib_libcore_a_SOURCES += \
 	%D%/bridge.c %D%/formulation.c %D%/formulation.h %D%/reading.c %D%/server.c %D%/server.h \
 	%D%/solving.c
+UNIT_TESTS += tests/unit/bridge.c tests/unit/recognise.c
 endif

@@ -159,14 +159,19 @@ static bool refuse_fraction(const builder *b, size_t integer, const char *kind, 
         px_numeral_of(fabs(amount)).text);
 }
 
+static bool is_whole_flow(const builder *b, size_t column)
+{
+    const px_column_role *c = &b->roles.columns[column];
+    return b->roles.mip->columns[column].is_integer && c->kind == PX_FLOW && c->degree > 0;
+}
+
 /* Where all amounts are whole, so are the flows, and asking for that changes nothing. */
 static bool check_wholeness(const builder *b, px_error *error)
 {
     const px_mip *mip = b->roles.mip;
     const px_network *network = b->network;
     size_t integer = 0;
-    while (integer < mip->column_count &&
-           !(mip->columns[integer].is_integer && b->roles.columns[integer].kind == PX_FLOW))
+    while (integer < mip->column_count && !is_whole_flow(b, integer))
         integer++;
     if (integer == mip->column_count)
         return true;

@@ -245,11 +245,23 @@ static bool find_ends(px_roles *r, size_t column, px_error *error)
     return true;
 }
 
+/* A row that has only fixed columns. An equation stays a node, to show where they lead. */
+static bool check_constant_row(px_roles *r, size_t row, px_error *error)
+{
+    const px_limits limits = px_row_limits(r, row, 1);
+    r->rows[row].is_node = is_equation(r, row);
+    return (limits.lower <= 0 && limits.upper >= 0) ||
+           px_fail_infeasible(error, "row \"%s\" cannot hold, as no variable in it can change",
+                              px_row_excerpt(r, row).text);
+}
+
 /* All of a node's flows have coefficients of one size. */
 static bool measure_node(px_roles *r, size_t row, px_error *error)
 {
     const px_mip_term *first = first_flow(r, row);
     r->rows[row].divisor = first ? fabs(first->value) : 1;
+    if (r->rows[row].live == 0)
+        return check_constant_row(r, row, error);
     for (size_t k = r->sums.starts[row]; k < r->sums.starts[row + 1]; k++) {
         const px_mip_term *term = &r->sums.terms[k];
         if (r->columns[term->column].kind != PX_FLOW || fabs(term->value) == r->rows[row].divisor)
