@@ -1,6 +1,6 @@
 # Runs every sample.
 
-SAMPLES = beam cancer damper deck hyperspectral iris policies quadratic
+SAMPLES = beam cancer damper deck hyperspectral iris policies quadratic salt swarms
 
 all clean: $(SAMPLES)
 
