@@ -12,12 +12,13 @@ import tempfile
 
 import formulas
 import indicators
+import networks
 import optimisers
 import outcomes
 import svm
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, networks]
 
 
 def main(names):
