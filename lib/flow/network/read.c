@@ -206,15 +206,6 @@ static bool find_scenario(reading *r, px_record row, size_t *scenario, px_error 
     return true;
 }
 
-static px_suggestion nearest_node(const px_network *network, px_span name, const bool *eligible)
-{
-    px_suggestion suggestion = {.typed = name};
-    for (size_t node = 0; node < network->nodes.count; node++)
-        if (!eligible || eligible[node])
-            px_suggest(&suggestion, px_names_get(&network->nodes, node).bytes);
-    return suggestion;
-}
-
 static bool read_scenario_row(reading *r, px_record row, px_error *error)
 {
     px_network *network = r->network;
@@ -224,7 +215,9 @@ static bool read_scenario_row(reading *r, px_record row, px_error *error)
         return false;
     const size_t node = px_names_find(&network->nodes, name);
     if (node == PX_NONE) {
-        px_suggestion suggestion = nearest_node(network, name, NULL);
+        px_suggestion suggestion = {.typed = name};
+        for (size_t other = 0; other < network->nodes.count; other++)
+            px_suggest(&suggestion, px_names_get(&network->nodes, other).bytes);
         return px_fail_at(row, r->from, error, "the network has no node \"%s\"; %s",
                           px_excerpt_of(name).text,
                           px_suggestion_or(&suggestion, "names must match exactly"));
@@ -249,36 +242,5 @@ bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
     for (size_t i = 0; i < network->scenarios.count * nodes; i++)
         if (isnan(network->scenario_supplies[i]))
             network->scenario_supplies[i] = network->supplies[i % nodes];
-    return true;
-}
-
-bool px_review_network(const px_network *network, const px_monitor *monitor, px_error *error)
-{
-    PX_AUTO(px_arena) arena = {0};
-    bool *has_arcs = PX_NEW(&arena, bool, network->nodes.count);
-    if (!px_arena_check(&arena, error))
-        return false;
-    for (const px_arc *arc = network->arcs; arc < network->arcs + network->arc_count; arc++)
-        has_arcs[arc->tail] = has_arcs[arc->head] = true;
-
-    size_t stranded = PX_NONE;
-    bool has_demand = false;
-    for (size_t scenario = 0; scenario < px_scenario_count(network); scenario++) {
-        const double *supplies = px_network_supplies(network, scenario);
-        for (size_t node = 0; node < network->nodes.count; node++) {
-            has_demand |= supplies[node] < 0;
-            if (supplies[node] != 0 && !has_arcs[node])
-                stranded = px_min(stranded, node);
-        }
-    }
-    if (stranded != PX_NONE) {
-        px_suggestion suggestion =
-            nearest_node(network, px_names_get(&network->nodes, stranded), has_arcs);
-        px_tell(monitor, PX_NOTE, "no arc starts or ends at \"%s\"; %s",
-                px_node_excerpt(network, stranded).text,
-                px_suggestion_or(&suggestion, "names must match exactly"));
-    }
-    if (!has_demand)
-        px_tell(monitor, PX_NOTE, "no node has a demand, which is a negative supply");
     return true;
 }

@@ -16,7 +16,7 @@ PX_MUST_USE bool px_read_supplies(px_reader *reader, px_network *network, const 
 /* The network must have all its nodes and supplies by now. */
 PX_MUST_USE bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error);
 
-/* Tells of what is allowed but may be a mistake: nodes without arcs, and no demand at all. */
+/* Tells of what may be a mistake, such as names that look alike, or nodes without arcs. */
 PX_MUST_USE bool px_review_network(const px_network *network, const px_monitor *monitor,
                                    px_error *error);
 
