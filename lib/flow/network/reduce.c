@@ -119,7 +119,7 @@ static double units_of(scaling *s, double amount, direction way)
     const double units = px_shift(amount, places) * (1 + way * BLUR);
     if (units < (places < FINE_PLACES ? MANY_UNITS : 1))
         s->unfit = amount;
-    s->reduction->slack = px_shift(1, -places);
+    s->reduction->slack = fmax(s->reduction->slack, px_shift(1, -places) + BLUR * amount);
     return way == UP ? ceil(units) : floor(units);
 }
 
@@ -261,7 +261,7 @@ bool px_reduce_network(px_reduction *reduction, const px_network *network,
         px_tell(monitor, PX_NOTE, "amounts of %.3g and less are taken for rounding dust, and as 0",
                 s.largest_dust);
     if (reduction->slack > 0)
-        px_tell(monitor, PX_DETAIL, "amounts are rounded to multiples of %g", reduction->slack);
+        px_tell(monitor, PX_DETAIL, "amounts are rounded by up to %.1g", reduction->slack);
     reduction->slack = fmax(reduction->slack, s.largest_dust);
     return true;
 }
