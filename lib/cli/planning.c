@@ -16,7 +16,7 @@ void px_planning_options(px_planning_request *r, px_option table[PX_PLANNING_OPT
     const px_option options[PX_PLANNING_OPTIONS] = {
         {0, "time", "SECONDS", "stop so long after the start (default: 10, if no limit is given)",
          .positive = &r->seconds},
-        {0, "iterations", "N", "stop after N iterations, with the same result on any machine",
+        {0, "iterations", "N", "stop after N iterations, with the same result for any -j",
          .count = &r->iterations, .least = 1, .most = UINT32_MAX},
         {0, "gap", "SHARE", "stop once (cost - bound) / |cost| is at most SHARE, such as 0.01",
          .nonnegative = &r->gap},
