@@ -6,41 +6,49 @@
 
 /* The penalties, for a typical fee and a typical amount of 1. */
 #define CUT_STIFFNESS 0.2
-#define BALANCE_STIFFNESS 0.2
+#define BALANCE_STIFFNESS 0.5
 /* How far the multipliers move towards the pressures after a sweep. */
-#define PACE 0.5
+#define PACE 1
 /* An unused arc is promising if it would pay at a fee that was less by this share. */
-#define MARGIN 0.15
+#define MARGIN 0.2
 
-/* A cut's multiplier plus the penalty on its shortfall is its pressure, if that is positive. */
+/* The flow of the part of an arc that is closed. */
+#define SHUT (-1.0)
+
+/* Where a promising arc's crossings are listed. */
 typedef struct {
-    double pressure, reciprocal; /* of the amount */
-} gauge;
+    size_t first;
+    uint32_t along_count, against_count;
+} listing;
 
 typedef struct {
-    uint32_t arc, cut_count;
-    size_t first_cut;
-} candidate;
+    px_usage *items;
+    size_t count, room;
+} usage_list;
 
 struct px_ascent {
     const px_subproblem *subproblem;
-    px_dicuts *pool;
-    px_usage *usages;
-    bool *is_promising;
-    double *potentials, *pressures; /* of the nodes, as for the cuts */
-    double typical_amount, cut_stiffness, balance_stiffness;
-    double fees_paid, openings; /* of the arcs with fees that were last gathered */
+    px_cuts *pool;
+    const double *first_flows; /* until the first gathering is over */
+    double *potentials;
+    /* A pressure is a multiplier or a potential, plus the penalty on what is unmet. */
+    double *cut_pressures, *node_pressures;
+    double cut_stiffness, balance_stiffness;
+    struct {
+        double fees, paid_openings, amounts, openings;
+    } totals; /* of the last gathering, which set the scales of the next */
 
-    gauge *gauges;
-    candidate *candidates;
-    uint32_t *cuts, *pressing;
-    size_t candidate_count, cut_count;
-    size_t gauge_room, candidate_room, cut_room, pressing_room;
-    size_t cursor, sweeps_done;
+    usage_list usages, former;
+    listing *listings;
+    uint32_t *crossed, *pressing;
+    px_corner *corners;
+    size_t crossed_count;
+    size_t pressure_room, listing_room, crossed_room, pressing_room, corner_room;
+    size_t cursor, former_cursor, sweeps_done;
     px_arena arena;
 };
 
-px_ascent *px_ascent_new(px_dicuts *pool, px_error *error)
+px_ascent *px_ascent_new(px_cuts *pool, px_error *error)
 {
     const px_digraph *digraph = pool->subproblem->digraph;
     px_ascent *a = px_allocate(sizeof *a, error);
@@ -48,10 +56,8 @@ px_ascent *px_ascent_new(px_dicuts *pool, px_error *error)
         return NULL;
     a->subproblem = pool->subproblem;
     a->pool = pool;
-    a->usages = PX_NEW(&a->arena, px_usage, digraph->arc_count);
-    a->is_promising = PX_NEW(&a->arena, bool, digraph->arc_count);
     a->potentials = PX_NEW(&a->arena, double, digraph->node_count);
-    a->pressures = PX_NEW(&a->arena, double, digraph->node_count);
+    a->node_pressures = PX_NEW(&a->arena, double, digraph->node_count);
     if (px_arena_check(&a->arena, error))
         return a;
     px_ascent_free(a);
@@ -62,135 +68,180 @@ void px_ascent_free(px_ascent *a)
 {
     if (!a)
         return;
-    free(a->gauges);
-    free(a->candidates);
-    free(a->cuts);
+    free(a->cut_pressures);
+    free(a->usages.items);
+    free(a->former.items);
+    free(a->listings);
+    free(a->crossed);
     free(a->pressing);
+    free(a->corners);
     px_arena_free(&a->arena);
     free(a);
+}
+
+static void count_in_totals(px_ascent *a, size_t arc, px_part part)
+{
+    const double fee = a->subproblem->digraph->fees[arc];
+    a->totals.fees += fee * part.weight;
+    a->totals.paid_openings += fee > 0 ? part.weight : 0;
+    a->totals.amounts += part.flow * part.weight;
+    a->totals.openings += part.flow > 0 ? part.weight : 0;
 }
 
 void px_ascent_start(px_ascent *a, const double *flows, const double *potentials)
 {
     const px_digraph *digraph = a->subproblem->digraph;
-    double amounts = 0, used = 0;
+    a->first_flows = flows;
+    a->cut_stiffness = a->balance_stiffness = 1;
     for (size_t arc = 0; arc < digraph->arc_count; arc++) {
-        if (flows[arc] == 0)
-            continue;
-        a->usages[arc] = (px_usage){flows[arc], flows[arc] / a->subproblem->capacities[arc]};
-        a->is_promising[arc] = true;
-        a->fees_paid += digraph->fees[arc];
-        a->openings += digraph->fees[arc] > 0;
-        amounts += flows[arc];
-        used++;
+        if (flows[arc] > 0)
+            count_in_totals(a, arc, (px_part){flows[arc], 1});
     }
-    a->typical_amount = used ? amounts / used : 1;
-    a->cut_stiffness = 1;
     memcpy(a->potentials, potentials, digraph->node_count * sizeof *potentials);
 }
 
-static double coverage(px_usage usage, const gauge *g)
+static px_crossings crossings_of(const px_ascent *a, size_t usage)
 {
-    return px_lesser(usage.flow * g->reciprocal, usage.opening);
+    const listing l = a->listings[usage];
+    const uint32_t *along = a->crossed + l.first;
+    return (px_crossings){along, along + l.along_count, l.along_count, l.against_count};
 }
 
-/* Changes an arc's usage, and the pressures with it. */
-static void move(px_ascent *a, const candidate *c, px_usage from, px_usage to)
+/* How much more of a cut an arc covers with one flow than with another. */
+PX_INLINE double gain_in(const px_shape *shape, double from, double to)
+{
+    return (to != SHUT ? px_share(shape, to) : 0) - (from != SHUT ? px_share(shape, from) : 0);
+}
+
+/* Changes the pressures as moving some weight from one flow to another does. */
+static void press(px_ascent *a, size_t arc, const px_crossings *crossings, double from, double to,
+                  double weight)
 {
     const px_digraph *digraph = a->subproblem->digraph;
-    const double stiffness = a->cut_stiffness, push = a->balance_stiffness * (to.flow - from.flow);
-    const uint32_t *cuts = a->cuts + c->first_cut;
-    for (size_t i = 0; i < c->cut_count; i++) {
-        gauge *g = &a->gauges[cuts[i]];
-        g->pressure -= stiffness * (coverage(to, g) - coverage(from, g));
+    const double relief = a->cut_stiffness * weight;
+    for (size_t i = 0; i < crossings->along_count; i++) {
+        const uint32_t k = crossings->along[i];
+        a->cut_pressures[k] -= relief * gain_in(&a->pool->shapes[k], from, to);
     }
-    a->pressures[digraph->tails[c->arc]] += push;
-    a->pressures[digraph->heads[c->arc]] -= push;
-    a->usages[c->arc] = to;
+    for (size_t i = 0; (from == SHUT || to == SHUT) && i < crossings->against_count; i++)
+        a->cut_pressures[crossings->against[i]] -= to == SHUT ? -relief : relief;
+    const double push = a->balance_stiffness * weight * (px_greater(to, 0) - px_greater(from, 0));
+    a->node_pressures[digraph->tails[arc]] += push;
+    a->node_pressures[digraph->heads[arc]] -= push;
 }
+
+/* Gathering */
 
 /* Sets the pressures as if no arc were used. */
 static bool begin_gathering(px_ascent *a)
 {
-    const px_dicuts *pool = a->pool;
-    if (!PX_RESERVE(a->gauges, a->gauge_room, pool->filed_count + 1) ||
-        !PX_RESERVE(a->pressing, a->pressing_room, pool->filed_count + 1))
+    const px_cuts *pool = a->pool;
+    if (!PX_RESERVE(a->cut_pressures, a->pressure_room, pool->filed_count + 1) ||
+        !PX_RESERVE(a->pressing, a->pressing_room, pool->filed_count + 1) ||
+        !PX_RESERVE(a->corners, a->corner_room, pool->filed_count + 2))
         return false;
-    if (a->fees_paid > 0)
-        a->cut_stiffness = CUT_STIFFNESS * a->fees_paid / a->openings;
-    a->balance_stiffness = a->cut_stiffness * (BALANCE_STIFFNESS / CUT_STIFFNESS) /
-                           (a->typical_amount * a->typical_amount);
-    for (size_t k = 0; k < pool->filed_count; k++) {
-        const px_dicut *cut = &pool->cuts[k];
-        a->gauges[k] = (gauge){cut->multiplier + a->cut_stiffness, 1 / cut->amount};
+    if (a->totals.fees > 0 && a->totals.amounts > 0) {
+        const double fee = a->totals.fees / a->totals.paid_openings;
+        const double amount = a->totals.amounts / a->totals.openings;
+        a->cut_stiffness = CUT_STIFFNESS * fee;
+        a->balance_stiffness = BALANCE_STIFFNESS * fee / (amount * amount);
     }
+    memset(&a->totals, 0, sizeof a->totals);
+    for (size_t k = 0; k < pool->filed_count; k++)
+        a->cut_pressures[k] = pool->multipliers[k] + a->cut_stiffness;
     for (size_t v = 0; v < a->subproblem->digraph->node_count; v++)
-        a->pressures[v] = a->potentials[v] - a->balance_stiffness * a->subproblem->supplies[v];
-    a->candidate_count = a->cut_count = 0;
-    a->fees_paid = a->openings = 0;
+        a->node_pressures[v] = a->potentials[v] - a->balance_stiffness * a->subproblem->supplies[v];
+
+    const usage_list spare = a->former;
+    a->former = a->usages;
+    a->usages = spare;
+    a->usages.count = a->crossed_count = a->former_cursor = 0;
     return true;
 }
 
-/* Whether the multipliers would nearly pay an arc's fee, at any flow. Its cuts have been listed. */
-static bool nearly_pays(const px_ascent *a, size_t arc, size_t cut_count)
+static double reduced_cost(const px_digraph *digraph, const double *potentials, size_t arc)
+{
+    return digraph->costs[arc] + potentials[digraph->tails[arc]] - potentials[digraph->heads[arc]];
+}
+
+static bool nearly_pays(const px_ascent *a, size_t arc, const px_crossings *crossings)
 {
     const px_digraph *digraph = a->subproblem->digraph;
-    const double capacity = a->subproblem->capacities[arc];
-    double slope = digraph->costs[arc] + a->potentials[digraph->tails[arc]] -
-                   a->potentials[digraph->heads[arc]];
-    double fee = (1 - MARGIN) * digraph->fees[arc];
-    for (size_t i = 0; i < cut_count; i++)
-        fee -= a->pool->cuts[a->pool->crossed[i]].multiplier;
-    double least = INFINITY, flow = capacity;
-    for (size_t i = cut_count; i-- > 0;) {
-        const px_dicut *cut = &a->pool->cuts[a->pool->crossed[i]];
-        if (cut->amount < capacity) {
-            least = px_lesser(least, fee + slope * flow);
-            flow = cut->amount;
-        }
-        fee += cut->multiplier;
-        slope -= cut->multiplier * a->gauges[a->pool->crossed[i]].reciprocal;
+    const double fee = digraph->fees[arc];
+    const double margin = MARGIN / CUT_STIFFNESS * a->cut_stiffness;
+    const double cost = reduced_cost(digraph, a->potentials, arc);
+    const size_t count = px_find_corners(a->pool, crossings, a->pool->multipliers,
+                                         a->subproblem->capacities[arc], a->corners);
+    for (size_t i = 0; i < count; i++) {
+        const px_corner c = a->corners[i];
+        if (fee + cost * c.flow - c.reward < (c.flow > 0 ? margin : 0))
+            return true;
     }
-    return px_lesser(least, fee + slope * flow) < 0;
+    return false;
 }
 
-static bool enlist(px_ascent *a, size_t arc, size_t cut_count)
+static bool enlist(px_ascent *a, const px_usage *usage, const px_crossings *crossings)
 {
-    if (!PX_RESERVE(a->candidates, a->candidate_room, a->candidate_count + 1) ||
-        !PX_RESERVE(a->cuts, a->cut_room, a->cut_count + cut_count + 1))
+    const size_t along = crossings->along_count, against = crossings->against_count;
+    if (!PX_RESERVE(a->usages.items, a->usages.room, a->usages.count + 1) ||
+        !PX_RESERVE(a->listings, a->listing_room, a->usages.count + 1) ||
+        !PX_RESERVE(a->crossed, a->crossed_room, a->crossed_count + along + against + 1))
         return false;
-    candidate *c = &a->candidates[a->candidate_count++];
-    *c = (candidate){(uint32_t)arc, (uint32_t)cut_count, a->cut_count};
-    memcpy(a->cuts + a->cut_count, a->pool->crossed, cut_count * sizeof *a->cuts);
-    a->cut_count += cut_count;
-
-    const px_usage usage = a->usages[arc];
-    const double fee = a->subproblem->digraph->fees[arc];
-    if (usage.opening > 0)
-        move(a, c, (px_usage){0}, usage);
-    a->fees_paid += fee * usage.opening;
-    a->openings += fee > 0 ? usage.opening : 0;
+    a->listings[a->usages.count] = (listing){a->crossed_count, (uint32_t)along, (uint32_t)against};
+    a->usages.items[a->usages.count++] = *usage;
+    memcpy(a->crossed + a->crossed_count, crossings->along, along * sizeof *a->crossed);
+    memcpy(a->crossed + a->crossed_count + along, crossings->against, against * sizeof *a->crossed);
+    a->crossed_count += along + against;
+    for (const px_part *part = usage->parts; part < usage->parts + usage->part_count; part++) {
+        press(a, usage->arc, crossings, SHUT, part->flow, part->weight);
+        count_in_totals(a, usage->arc, *part);
+    }
     return true;
+}
+
+/* The part with that flow, which is added if there is none and there is room; or else NULL. */
+static px_part *part_for(px_usage *usage, double flow)
+{
+    for (size_t i = 0; i < usage->part_count; i++) {
+        if (usage->parts[i].flow == flow)
+            return &usage->parts[i];
+    }
+    if (usage->part_count == PX_MOST_PARTS)
+        return NULL;
+    usage->parts[usage->part_count] = (px_part){flow, 0};
+    return &usage->parts[usage->part_count++];
+}
+
+static void open_fully(px_usage *usage)
+{
+    const double lack = 1 - px_opening_of(usage);
+    if (lack > 1e-9) {
+        px_part *idle = part_for(usage, 0);
+        (idle ? idle : usage->parts)->weight += lack;
+    }
 }
 
 static bool consider(px_ascent *a, size_t arc, bool reviews, px_meter *meter)
 {
+    const bool was_promising =
+        a->former_cursor < a->former.count && a->former.items[a->former_cursor].arc == arc;
+    a->former_cursor += was_promising;
     const uint8_t decision = a->subproblem->decisions[arc];
-    if (decision == PX_CLOSED || a->subproblem->capacities[arc] == 0) {
-        a->usages[arc] = (px_usage){0};
+    if (!(was_promising || reviews) || decision == PX_CLOSED || a->subproblem->capacities[arc] == 0)
         return true;
-    }
+
+    px_usage usage = {.arc = (uint32_t)arc};
+    if (was_promising)
+        usage = a->former.items[a->former_cursor - 1];
+    else if (a->first_flows && a->first_flows[arc] > 0)
+        part_for(&usage, a->first_flows[arc])->weight = 1;
     if (decision == PX_OPEN)
-        a->usages[arc].opening = 1;
-    const bool is_used = a->usages[arc].opening > 0;
-    if (!is_used && !reviews && !a->is_promising[arc])
+        open_fully(&usage);
+    const px_crossings crossings = px_cuts_crossed(a->pool, arc, meter);
+    meter->spent += 20 + 6 * crossings.along_count;
+    if (reviews && usage.part_count == 0 && !nearly_pays(a, arc, &crossings))
         return true;
-    const size_t cut_count = px_dicuts_crossed(a->pool, arc, meter);
-    meter->spent += 3 * cut_count;
-    if (reviews)
-        a->is_promising[arc] =
-            is_used || nearly_pays(a, arc, cut_count) || a->subproblem->digraph->arc_count < 1500;
-    return !(is_used || a->is_promising[arc]) || enlist(a, arc, cut_count);
+    return enlist(a, &usage, &crossings);
 }
 
 bool px_ascent_gather(px_ascent *a, bool reviews, px_meter *meter)
@@ -203,104 +254,178 @@ bool px_ascent_gather(px_ascent *a, bool reviews, px_meter *meter)
             return false;
     }
     a->cursor = 0;
+    a->first_flows = NULL;
     return !a->arena.failed;
 }
 
-/* Near an arc's usage: what more of each of its parts costs, and how fast that price rises. */
-typedef struct {
-    px_usage usage, price, stiffness;
-    double least_opening;
-} model;
+/* Sweeping */
 
-/* The model's best usage among those whose flow is `level` times their opening. */
-static px_usage best_at_level(const model *m, double level)
+/* A flow, the price of having the arc open with it, and how much weight it has to give. */
+typedef struct {
+    double flow, price, weight;
+} option;
+
+typedef struct {
+    option from, to;
+    double gain;
+} shift;
+
+/* An arc's cuts that are under pressure. Those against it pay the same at every flow. */
+typedef struct {
+    px_crossings crossings; /* along it */
+    size_t against_count;
+    double fee, most_reward; /* less what those against pay; and of those along */
+} market;
+
+static market survey(const px_ascent *a, size_t arc, const px_crossings *crossings)
 {
-    const double pull = m->stiffness.opening * m->usage.opening - m->price.opening +
-                        level * (m->stiffness.flow * m->usage.flow - m->price.flow);
-    const double stiffness = m->stiffness.opening + level * level * m->stiffness.flow;
-    const double opening = px_clamp(pull / stiffness, m->least_opening, 1);
-    return (px_usage){level * opening, opening};
+    market m = {.crossings.along = a->pressing};
+    double twice_along = 0, twice_against = 0;
+    for (size_t i = 0; i < crossings->along_count; i++) {
+        const double pressure = a->cut_pressures[crossings->along[i]];
+        a->pressing[m.crossings.along_count] = crossings->along[i];
+        m.crossings.along_count += pressure > 0;
+        twice_along += pressure + fabs(pressure);
+    }
+    for (size_t i = 0; i < crossings->against_count; i++) {
+        const double pressure = a->cut_pressures[crossings->against[i]];
+        m.against_count += pressure > 0;
+        twice_against += pressure + fabs(pressure);
+    }
+    m.fee = a->subproblem->digraph->fees[arc] - twice_against / 2;
+    m.most_reward = twice_along / 2;
+    return m;
 }
 
-/*
- * A cut rewards the flow at levels below its amount, and the opening at those above. So the level
- * is raised past one amount after another, until the best usage at those prices lies below it.
- */
-static px_usage best_usage(const px_ascent *a, model *m, size_t pressing_count, double capacity)
+static double reward_at(const px_ascent *a, const market *m, double flow)
 {
-    const px_usage give = {1 / m->stiffness.flow, 1 / m->stiffness.opening};
-    double low = 0;
-    for (size_t i = 0;; i++) {
-        const double amount = i < pressing_count ? a->pool->cuts[a->pressing[i]].amount : capacity;
-        const double high = px_lesser(amount, capacity);
-        const double flow = m->usage.flow - m->price.flow * give.flow;
-        const double opening = px_lesser(
-            px_greater(m->usage.opening - m->price.opening * give.opening, m->least_opening), 1);
-        if (flow <= high * opening)
-            return flow >= low * opening ? (px_usage){flow, opening} : best_at_level(m, low);
-        if (amount >= capacity)
-            return best_at_level(m, capacity);
-        const gauge *g = &a->gauges[a->pressing[i]];
-        m->price.opening -= g->pressure;
-        m->price.flow += g->pressure * g->reciprocal;
-        low = high;
+    double reward = 0;
+    for (size_t i = 0; i < m->crossings.along_count; i++) {
+        const uint32_t k = m->crossings.along[i];
+        reward += a->cut_pressures[k] * px_share(&a->pool->shapes[k], flow);
+    }
+    return reward;
+}
+
+static double balance_curvature(const px_ascent *a, double from, double to)
+{
+    const double change = px_greater(to, 0) - px_greater(from, 0);
+    return 2 * a->balance_stiffness * change * change;
+}
+
+/* How fast the saving of a shift shrinks as weight moves. */
+static double curvature_of(const px_ascent *a, const market *m, double from, double to)
+{
+    double squares = 0.1 + (from == SHUT || to == SHUT ? (double)m->against_count : 0);
+    for (size_t i = 0; i < m->crossings.along_count; i++) {
+        const double gain = gain_in(&a->pool->shapes[m->crossings.along[i]], from, to);
+        squares += gain * gain;
+    }
+    return a->cut_stiffness * squares + balance_curvature(a, from, to);
+}
+
+/* Keeps the shift to `to` that seems to gain most, by a guess at the curvature. */
+PX_INLINE void weigh(const px_ascent *a, const option *sources, size_t count, option to,
+                     size_t cuts, shift *best)
+{
+    for (const option *from = sources; from < sources + count; from++) {
+        const double saving = from->price - to.price;
+        if (saving <= 0 || from->flow == to.flow)
+            continue;
+        const double squares =
+            (from->flow == SHUT || to.flow == SHUT ? 0.25 : 0.1) * (double)cuts + 0.5;
+        const double curvature =
+            a->cut_stiffness * squares + balance_curvature(a, from->flow, to.flow);
+        const double weight = px_lesser(saving / curvature, from->weight);
+        const double gain = weight * (saving - weight * curvature / 2);
+        if (gain > best->gain)
+            *best = (shift){*from, to, gain};
     }
 }
 
-/* Returns the work done. */
-static size_t adjust(px_ascent *a, const candidate *c)
+/* Of all shifts from a part of the arc to a corner or to closing, the most promising. */
+static shift choose_shift(const px_ascent *a, const px_usage *usage, const market *m)
 {
     const px_digraph *digraph = a->subproblem->digraph;
-    const size_t arc = c->arc;
-    const double capacity = a->subproblem->capacities[arc];
-    model m = {.usage = a->usages[arc], .price.opening = digraph->fees[arc]};
-    m.price.flow =
-        digraph->costs[arc] + a->pressures[digraph->tails[arc]] - a->pressures[digraph->heads[arc]];
-    m.least_opening = a->subproblem->decisions[arc] == PX_OPEN;
+    const bool may_close = a->subproblem->decisions[usage->arc] == PX_UNDECIDED;
+    const double cost = reduced_cost(digraph, a->node_pressures, usage->arc);
+    const double fee = m->fee, capacity = a->subproblem->capacities[usage->arc];
+    if (usage->part_count == 0 && fee + px_lesser(cost, 0) * capacity >= m->most_reward)
+        return (shift){0};
 
-    const uint32_t *cuts = a->cuts + c->first_cut;
-    size_t pressing_count = 0;
-    double reward = 0;
-    for (size_t i = 0; i < c->cut_count; i++) {
-        const double pressure = a->gauges[cuts[i]].pressure;
-        a->pressing[pressing_count] = cuts[i];
-        pressing_count += pressure > 0;
-        reward += pressure + fabs(pressure);
+    option sources[PX_MOST_PARTS + 1];
+    size_t count = 0;
+    for (; count < usage->part_count; count++) {
+        const px_part part = usage->parts[count];
+        const double price = fee + cost * part.flow - reward_at(a, m, part.flow);
+        sources[count] = (option){part.flow, price, part.weight};
     }
-    if (m.usage.opening == 0 &&
-        m.price.opening + px_lesser(m.price.flow, 0) * capacity >= reward / 2)
-        return 15 + 2 * c->cut_count;
+    shift best = {0};
+    const size_t cuts = m->crossings.along_count + m->against_count;
+    if (may_close) {
+        weigh(a, sources, count, (option){.flow = SHUT}, cuts, &best);
+        sources[count++] = (option){SHUT, 0, px_greater(1 - px_opening_of(usage), 0)};
+    }
+    const size_t corners =
+        px_find_corners(a->pool, &m->crossings, a->cut_pressures, capacity, a->corners);
+    for (const px_corner *c = a->corners; c < a->corners + corners; c++)
+        weigh(a, sources, count, (option){c->flow, fee + cost * c->flow - c->reward, 0}, cuts,
+              &best);
+    return best;
+}
 
-    const double steepest =
-        m.usage.opening > 0 ? m.usage.opening / m.usage.flow : 1 / a->typical_amount;
-    double squares = 0;
-    for (size_t i = 0; i < pressing_count; i++) {
-        const gauge *g = &a->gauges[a->pressing[i]];
-        const double slope = px_lesser(g->reciprocal, steepest);
-        m.price.flow -= g->pressure * g->reciprocal;
-        squares += slope * slope;
+/* Makes room for a part with a new flow, by giving it the lightest one's weight. */
+static px_part *take_over(px_ascent *a, px_usage *usage, const px_crossings *crossings, double flow,
+                          double keep)
+{
+    px_part *lightest = NULL;
+    for (px_part *part = usage->parts; part < usage->parts + usage->part_count; part++) {
+        if (part->flow != keep &&
+            (!lightest || part->weight * (1 + fabs(part->flow - flow)) <
+                              lightest->weight * (1 + fabs(lightest->flow - flow))))
+            lightest = part;
     }
-    m.stiffness.flow = 2 * a->balance_stiffness + 1 * a->cut_stiffness * squares;
-    m.stiffness.opening = a->cut_stiffness * (1 * (double)pressing_count + 1);
-    const px_usage best = best_usage(a, &m, pressing_count, capacity);
-    if (best.flow != m.usage.flow || best.opening != m.usage.opening)
-        move(a, c, m.usage, best);
-    return 50 + 4 * c->cut_count + 4 * pressing_count;
+    press(a, usage->arc, crossings, lightest->flow, flow, lightest->weight);
+    lightest->flow = flow;
+    return lightest;
+}
+
+/* Returns whether anything has changed. */
+static bool adjust(px_ascent *a, px_usage *usage, const px_crossings *crossings)
+{
+    const market m = survey(a, usage->arc, crossings);
+    const shift s = choose_shift(a, usage, &m);
+    if (!(s.gain > 1e-9 * a->cut_stiffness))
+        return false;
+    const double curvature = curvature_of(a, &m, s.from.flow, s.to.flow);
+    const double weight = px_lesser(1 * (s.from.price - s.to.price) / curvature, s.from.weight);
+    if (s.from.flow != SHUT) {
+        px_part *part = part_for(usage, s.from.flow);
+        part->weight -= weight;
+        if (part->weight <= 0)
+            *part = usage->parts[--usage->part_count];
+    }
+    if (s.to.flow != SHUT) {
+        px_part *part = part_for(usage, s.to.flow);
+        (part ? part : take_over(a, usage, crossings, s.to.flow, SHUT))->weight += weight;
+    }
+    press(a, usage->arc, crossings, s.from.flow, s.to.flow, weight);
+    return true;
 }
 
 static void move_multipliers(px_ascent *a, px_meter *meter)
 {
     const size_t nodes = a->subproblem->digraph->node_count;
     for (size_t k = 0; k < a->pool->filed_count; k++) {
-        double *multiplier = &a->pool->cuts[k].multiplier, *pressure = &a->gauges[k].pressure;
+        double *multiplier = &a->pool->multipliers[k], *pressure = &a->cut_pressures[k];
         const double moved = px_greater(*multiplier + PACE * (*pressure - *multiplier), 0);
         *pressure += moved - *multiplier;
         *multiplier = moved;
     }
     for (size_t v = 0; v < nodes; v++) {
-        const double step = PACE * (a->pressures[v] - a->potentials[v]);
+        const double step = PACE * (a->node_pressures[v] - a->potentials[v]);
         a->potentials[v] += step;
-        a->pressures[v] += step;
+        a->node_pressures[v] += step;
     }
     meter->spent += 3 * a->pool->filed_count + nodes;
 }
@@ -308,10 +433,19 @@ static void move_multipliers(px_ascent *a, px_meter *meter)
 bool px_ascent_sweep(px_ascent *a, size_t sweeps, px_meter *meter)
 {
     for (; a->sweeps_done < sweeps; a->sweeps_done++, a->cursor = 0) {
-        for (; a->cursor < a->candidate_count; a->cursor++) {
+        for (; a->cursor < a->usages.count; a->cursor++) {
             if (px_has_run_out(meter))
                 return false;
-            meter->spent += adjust(a, &a->candidates[a->cursor]);
+            const px_crossings crossings = crossings_of(a, a->cursor);
+            px_usage *usage = &a->usages.items[a->cursor];
+            for (int n = 0; n < 1; n++) {
+                const bool has_changed = adjust(a, usage, &crossings);
+                meter->spent +=
+                    (20 + 4 * crossings.along_count) * (2 + usage->part_count + 2 * has_changed) +
+                    2 * crossings.against_count;
+                if (!has_changed)
+                    break;
+            }
         }
         move_multipliers(a, meter);
     }
@@ -319,9 +453,10 @@ bool px_ascent_sweep(px_ascent *a, size_t sweeps, px_meter *meter)
     return true;
 }
 
-const px_usage *px_ascent_usages(const px_ascent *a)
+const px_usage *px_ascent_usages(const px_ascent *a, size_t *count)
 {
-    return a->usages;
+    *count = a->usages.count;
+    return a->usages.items;
 }
 
 bool px_ascent_check(const px_ascent *a, px_error *error)

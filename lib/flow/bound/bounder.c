@@ -12,6 +12,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Relative to the best cost: what a node may save and yet be dropped, and what a proof may miss. */
 #define NEGLIGIBLE 0x1p-46
@@ -35,6 +36,7 @@ struct px_bounder {
     double bound;
 
     uint8_t *decisions;
+    double *openings;
     px_relaxation *relaxations;
     px_workshop workshop;
     px_meter meter;
@@ -46,8 +48,9 @@ struct px_bounder {
 
     px_tree tree;
     px_branch_point node;
-    double node_bound, last_bound; /* now, and before this round */
-    double unsettled;              /* the least bound of the leaves that rounding has kept open */
+    double node_bound, round_bound, last_bound;
+    size_t node_rounds;
+    double unsettled; /* the least bound of the leaves that rounding has kept open */
     px_arena arena;
 };
 
@@ -78,6 +81,7 @@ static bool equip(px_bounder *b, const px_routing *start, px_error *error)
     b->best = px_routing_take(digraph, &b->arena);
     b->relaxed = px_routing_take(digraph, &b->arena);
     b->decisions = PX_NEW(&b->arena, uint8_t, arcs);
+    b->openings = PX_NEW(&b->arena, double, arcs);
     b->relaxations = PX_NEW(&b->arena, px_relaxation, digraph->scenario_count);
     if (!px_arena_check(&b->arena, error) ||
         !(b->workshop.separator = px_separator_new(digraph, error)) ||
@@ -87,10 +91,8 @@ static bool equip(px_bounder *b, const px_routing *start, px_error *error)
     px_routing_copy(digraph, &b->best, start);
     px_routing_copy(digraph, &b->relaxed, start);
     count_earnings(b, capacities);
-    for (size_t arc = 0; arc < arcs; arc++) {
-        b->decisions[arc] = digraph->fees[arc] > 0 ? PX_UNDECIDED : PX_OPEN;
+    for (size_t arc = 0; arc < arcs; arc++)
         b->choice_count += digraph->fees[arc] > 0;
-    }
     for (size_t s = 0; s < digraph->scenario_count; s++) {
         const px_subproblem subproblem = {digraph, capacities + s * arcs,
                                           px_supplies_in(digraph, s), b->decisions};
@@ -115,7 +117,7 @@ px_bounder *px_bounder_new(const px_digraph *digraph, const px_routing *start, p
     b->round = plain_round;
     b->pace = 1;
     b->node.choice = PX_NONE;
-    b->node_bound = b->bound;
+    b->node_bound = b->round_bound = b->bound;
     b->unsettled = INFINITY;
     return b;
 }
@@ -157,8 +159,10 @@ static void decide_by_rises(px_bounder *b, const px_relaxation *r)
 
 static void finish_scenario(px_bounder *b, px_relaxation *r)
 {
-    if (b->round.proves)
-        b->node_bound = px_greater(b->node_bound, px_envelope_bound(b->workshop.envelope));
+    if (b->round.proves) {
+        b->round_bound = px_greater(b->round_bound, px_envelope_bound(b->workshop.envelope));
+        b->node_bound = px_greater(b->node_bound, b->round_bound);
+    }
     if (b->phase == STARTING)
         px_ascent_start(r->ascent, r->task.flows, px_envelope_potentials(b->workshop.envelope));
     else if (b->phase != SETTLING && b->round.proves && b->node_bound < cutoff(b))
@@ -170,9 +174,9 @@ static void plan_cutting(px_bounder *b)
     const size_t count = b->round_count++;
     const size_t every = 4;
     b->phase = CUTTING;
-    b->round = (px_round){.cut_size = px_min(64, 1 + (size_t)(1 * count)),
+    b->round = (px_round){.cut_size = px_min(64, 1 + (size_t)(4 * count)),
                           .reviews = count < 8 || count % (size_t)2 == 0,
-                          .sweeps = 20,
+                          .sweeps = 8,
                           .proves = count % every == 0};
     if (b->round.proves)
         b->round.sweeps *= 2;
@@ -188,35 +192,44 @@ static void visit_next_node(px_bounder *b)
     }
     b->phase = BRANCHING;
     b->node_bound = b->node.bound;
-    b->round = (px_round){.cut_size = b->tree.pops % (size_t)4 ? 0 : 32,
-                          .reviews = true,
-                          .sweeps = 30,
-                          .proves = true};
+    b->node_rounds = 0;
+    b->last_bound = -INFINITY;
+    b->round = (px_round){.reviews = true, .sweeps = 8, .proves = true};
 }
 
-/* How far the scenarios have opened an arc, on average. */
-static double opening_of(const px_bounder *b, size_t arc)
+/* Works out how far the scenarios have opened each arc, on average. */
+static void find_openings(px_bounder *b)
 {
-    double sum = 0;
-    for (size_t s = 0; s < b->digraph->scenario_count; s++) {
-        const px_relaxation *r = &b->relaxations[s];
-        if (b->phase != SETTLING)
-            sum += px_ascent_usages(r->ascent)[arc].opening;
-        else if (r->task.flows[arc] > 0)
-            sum += px_lesser(r->task.flows[arc] / r->subproblem.capacities[arc], 0.99);
+    const px_digraph *digraph = b->digraph;
+    const double share = 1 / (double)digraph->scenario_count;
+    memset(b->openings, 0, digraph->arc_count * sizeof *b->openings);
+    for (const px_relaxation *r = b->relaxations; r < b->relaxations + digraph->scenario_count;
+         r++) {
+        if (b->phase == SETTLING) {
+            for (size_t arc = 0; arc < digraph->arc_count; arc++)
+                if (r->task.flows[arc] > 0)
+                    b->openings[arc] +=
+                        share *
+                        px_clamp(r->task.flows[arc] / r->subproblem.capacities[arc], 0.01, 0.99);
+            continue;
+        }
+        size_t count;
+        const px_usage *usages = px_ascent_usages(r->ascent, &count);
+        for (size_t i = 0; i < count; i++)
+            b->openings[usages[i].arc] += share * px_opening_of(&usages[i]);
     }
-    return sum / (double)b->digraph->scenario_count;
 }
 
 /* Splits the node, or else moves on to settling it, or from that to the next node. */
 static bool branch(px_bounder *b, px_error *error)
 {
+    find_openings(b);
     size_t chosen = PX_NONE;
     double most = -INFINITY;
     for (size_t choice = 0; choice < b->tree.choice_count; choice++) {
         const size_t arc = b->tree.arcs[choice];
-        const double opening = b->decisions[arc] == PX_UNDECIDED ? opening_of(b, arc) : 0;
-        if (!(opening > 0 && opening < 1))
+        const double opening = b->decisions[arc] == PX_UNDECIDED ? b->openings[arc] : 0;
+        if (!(opening > 0 && opening < 1 - 1e-6))
             continue;
         const double merit = px_tree_merit(&b->tree, choice, b->digraph->fees[arc], opening);
         if (chosen == PX_NONE || merit > most) {
@@ -226,7 +239,7 @@ static bool branch(px_bounder *b, px_error *error)
     }
     b->meter.spent += 4 * b->tree.choice_count * b->digraph->scenario_count;
     if (chosen != PX_NONE) {
-        const double opening = opening_of(b, b->tree.arcs[chosen]);
+        const double opening = b->openings[b->tree.arcs[chosen]];
         if (!px_tree_split(&b->tree, b->decisions, b->node_bound, chosen, opening, error))
             return false;
     } else if (b->phase == SETTLING) {
@@ -247,17 +260,27 @@ static bool finish_round(px_bounder *b, px_error *error)
         px_routing_keep(b->digraph, &b->best, &b->relaxed);
         b->meter.spent += 3 * b->digraph->arc_count * b->digraph->scenario_count;
     }
+    const double reached = b->round_bound;
+    b->round_bound = -INFINITY;
     if (b->node_bound >= cutoff(b)) {
         visit_next_node(b);
         return true;
     }
+    if (b->phase == BRANCHING) {
+        const bool is_rising =
+            reached - b->last_bound > 0.2 * (cutoff(b) - reached) || (reached < b->node.bound && 1);
+        b->last_bound = px_greater(b->last_bound, reached);
+        b->round.cut_size = ++b->node_rounds % (size_t)1 == 0 ? 16 : 0;
+        return (is_rising && b->node_rounds < 12) || branch(b, error);
+    }
+    if (b->phase == SETTLING)
+        return branch(b, error);
     if (b->phase == CUTTING && b->round.proves) {
         const double share = (b->node_bound - b->last_bound) / (b->best.cost - b->last_bound);
-        b->pace += 0.3 * (share - b->pace);
+        b->pace += 0.5 * (share - b->pace);
     }
     b->last_bound = b->node_bound;
-    if (b->phase > CUTTING ||
-        (b->round.proves && b->pace < 0.002 && b->choice_count <= MOST_CHOICES))
+    if (b->round.proves && b->pace * b->choice_count < 1 && b->choice_count <= MOST_CHOICES)
         return branch(b, error);
     plan_cutting(b);
     return true;

@@ -14,10 +14,10 @@
 
 enum { SIMPLEX_STEP = 3 /* in the meter's units */ };
 
-/* Up to `flow`, and from the corner before, the cuts' rewards come to `earned + rate * flow`. */
+/* What an arc costs at some flow, less its rewards and apart from its cost for each unit. */
 typedef struct {
-    double flow, earned, rate;
-} corner;
+    double flow, charge;
+} point;
 
 typedef enum { CUTTING, SOLVING, PROVING } stage;
 
@@ -25,8 +25,9 @@ struct px_envelope {
     px_digraph pieces; /* with the prices as its costs */
     uint32_t *owners;  /* the arcs that they are pieces of */
     double *flows;
-    corner *corners;
-    size_t piece_room, corner_room;
+    px_corner *corners;
+    point *points;
+    size_t piece_room, corner_room, point_room;
     px_simplex *simplex;
 
     stage stage;
@@ -53,6 +54,7 @@ void px_envelope_free(px_envelope *e)
     free(e->owners);
     free(e->flows);
     free(e->corners);
+    free(e->points);
     px_simplex_free(e->simplex);
     free(e);
 }
@@ -77,39 +79,48 @@ static bool make_room(px_envelope *e, size_t needed)
 }
 
 /*
- * Lists the corners of an arc's rewards, the last at its capacity, and returns how many there are.
- * The rewards are overstated by more than the rounding here and in any later use.
+ * Lists an open arc's points by rising flow, and returns how many there are. The charges are
+ * understated by more than the rounding here and in finding their envelope.
  */
-static size_t find_corners(px_envelope *e, const px_envelope_task *task, size_t arc,
-                           px_meter *meter)
+static size_t find_points(px_envelope *e, const px_envelope_task *task, size_t arc, double fee,
+                          px_meter *meter)
 {
-    const px_dicuts *pool = task->pool;
-    const double capacity = pool->subproblem->capacities[arc];
-    const size_t crossed = task->ignores_cuts ? 0 : px_dicuts_crossed(pool, arc, meter);
-    const double excess = 1 + (double)(crossed + 16) * DBL_EPSILON;
-    corner *corners = e->corners;
-    size_t count = 0;
-    double earned = 0, rate = 0;
-    for (size_t i = 0; i < crossed; i++) {
-        const px_dicut *cut = &pool->cuts[pool->crossed[i]];
-        const double reward = cut->multiplier * excess;
-        if (cut->amount >= capacity) {
-            rate += reward / cut->amount;
-        } else if (reward > 0) {
-            corners[count++] = (corner){cut->amount, earned, reward / cut->amount};
-            earned += reward;
-        }
+    const px_cuts *pool = task->pool;
+    const px_crossings crossings =
+        task->ignores_cuts ? (px_crossings){0} : px_cuts_crossed(pool, arc, meter);
+    const size_t count = px_find_corners(pool, &crossings, pool->multipliers,
+                                         pool->subproblem->capacities[arc], e->corners);
+    double size = fee;
+    for (size_t i = 0; i < crossings.along_count; i++)
+        size += pool->multipliers[crossings.along[i]];
+    for (size_t i = 0; i < crossings.against_count; i++)
+        size += pool->multipliers[crossings.against[i]];
+    const double terms = (double)(crossings.along_count + crossings.against_count);
+    const double doubt = (16 * terms + 2) * DBL_EPSILON * size;
+    for (size_t i = 0; i < count; i++) {
+        const px_corner corner = e->corners[count - 1 - i];
+        e->points[i] = (point){corner.flow, fee - corner.reward - doubt};
     }
-    corners[count] = (corner){capacity, earned, rate};
-    for (size_t i = count; i-- > 0;)
-        corners[i].rate += corners[i + 1].rate;
-    meter->spent += 20 + 8 * crossed;
-    return count + 1;
+    meter->spent += 30 + 12 * crossings.along_count;
+    return count;
 }
 
-static double understated_fee(const px_digraph *digraph, size_t arc)
+static double slope_between(point from, point to)
 {
-    return digraph->fees[arc] * (1 - 16 * DBL_EPSILON);
+    return (to.charge - from.charge) / (to.flow - from.flow);
+}
+
+/* Keeps the points of the lower convex hull, and returns how many. */
+static size_t keep_hull(point *points, size_t count)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        while (kept > 1 && slope_between(points[kept - 2], points[kept - 1]) >=
+                               slope_between(points[kept - 2], points[i]))
+            kept--;
+        points[kept++] = points[i];
+    }
+    return kept;
 }
 
 /* Adds a piece at the arc's cost plus `extra`, rounded down, and moves flow from the arc to it. */
@@ -122,7 +133,8 @@ static void add_piece(px_envelope *e, const px_envelope_task *task, size_t arc, 
     e->owners[piece] = (uint32_t)arc;
     e->pieces.tails[piece] = digraph->tails[arc];
     e->pieces.heads[piece] = digraph->heads[arc];
-    e->pieces.costs[piece] = extra == 0 ? price : price - DBL_EPSILON * fabs(price);
+    e->pieces.costs[piece] =
+        extra == 0 ? price : price - 2 * DBL_EPSILON * (fabs(price) + fabs(extra));
     e->pieces.capacities[piece] = length;
     e->flows[piece] = px_lesser(task->flows[arc], length);
     task->flows[arc] -= e->flows[piece];
@@ -140,31 +152,28 @@ static void cut_into_pieces(px_envelope *e, const px_envelope_task *task, size_t
     if (decision == PX_CLOSED || subproblem->capacities[arc] == 0)
         return;
 
-    /* The first piece is the tangent from the origin, which spreads the fee most thinly. */
-    const size_t count = find_corners(e, task, arc, meter);
-    const corner *corners = e->corners;
-    const double fee = decision == PX_OPEN ? 0 : understated_fee(subproblem->digraph, arc);
-    size_t touched = 0;
-    while (touched + 1 < count && corners[touched + 1].earned < fee)
-        touched++;
-    const corner *tangent = &corners[touched];
-    add_piece(e, task, arc, tangent->flow, (fee - tangent->earned) / tangent->flow - tangent->rate);
-    for (size_t i = touched + 1; i < count; i++) {
-        if (corners[i].flow > corners[i - 1].flow)
-            add_piece(e, task, arc, corners[i].flow - corners[i - 1].flow, -corners[i].rate);
-    }
+    const bool may_close = decision == PX_UNDECIDED;
+    point *points = e->points;
+    size_t count = find_points(e, task, arc, may_close ? subproblem->digraph->fees[arc] : 0, meter);
+    points[0].charge = px_lesser(points[0].charge, 0);
+    px_sum_add(&e->value, points[0].charge);
+    count = keep_hull(points, count);
+    for (size_t i = 1; i < count; i++)
+        add_piece(e, task, arc, points[i].flow - points[i - 1].flow,
+                  slope_between(points[i - 1], points[i]));
 }
 
 static bool begin_cutting(px_envelope *e, const px_envelope_task *task)
 {
-    const px_dicuts *pool = task->pool;
+    const px_cuts *pool = task->pool;
     e->pieces.node_count = pool->subproblem->digraph->node_count;
     e->pieces.arc_count = 0;
     e->value = (px_sum){0};
     e->losses[0] = e->losses[1] = 0;
     for (size_t k = 0; !task->ignores_cuts && k < pool->filed_count; k++)
-        px_sum_add(&e->value, pool->cuts[k].multiplier);
-    return PX_RESERVE(e->corners, e->corner_room, pool->filed_count + 1) &&
+        px_sum_add(&e->value, pool->multipliers[k]);
+    return PX_RESERVE(e->corners, e->corner_room, pool->filed_count + 2) &&
+           PX_RESERVE(e->points, e->point_room, pool->filed_count + 2) &&
            make_room(e, pool->subproblem->digraph->arc_count + pool->filed_count + 1);
 }
 
@@ -276,11 +285,13 @@ px_rises px_envelope_rises(px_envelope *e, const px_envelope_task *task, size_t 
     const double *potentials = px_envelope_potentials(e);
     const double tension = potentials[digraph->heads[arc]] - potentials[digraph->tails[arc]];
     const double fee = digraph->fees[arc], cost = digraph->costs[arc];
-    const size_t count = find_corners(e, task, arc, meter);
-    double low = fee, high = fee;
-    for (const corner *c = e->corners; c < e->corners + count; c++) {
-        const double reduced = fee - c->earned + (cost - tension - c->rate) * c->flow;
-        const double size = fee + c->earned + (fabs(cost) + fabs(tension) + c->rate) * c->flow;
+    if (task->pool->subproblem->capacities[arc] == 0)
+        return (px_rises){fee, 0};
+    const size_t count = find_points(e, task, arc, fee, meter);
+    double low = INFINITY, high = INFINITY;
+    for (const point *p = e->points; p < e->points + count; p++) {
+        const double reduced = p->charge + (cost - tension) * p->flow;
+        const double size = fabs(p->charge) + (fabs(cost) + fabs(tension)) * p->flow;
         low = px_lesser(low, reduced - 2 * SHRINKAGE * size);
         high = px_lesser(high, reduced + 2 * SHRINKAGE * size);
     }

@@ -1,21 +1,21 @@
 /*
- * Turns the dicuts' multipliers into a bound. With their rewards taken off, an arc's cost lies
+ * Turns the cuts' multipliers into a bound. With their rewards taken off, an arc's cost lies
  * above a convex broken line, its envelope. Each piece of that is an arc for the simplex method,
  * whose potentials then prove the bound, with an allowance for every rounding.
  */
 #ifndef PX_FLOW_BOUND_ENVELOPE_H
 #define PX_FLOW_BOUND_ENVELOPE_H
 
-#include "flow/bound/dicuts.h"
+#include "flow/bound/cuts.h"
 
 /* It keeps only its answers between tasks, so the scenarios can share it. */
 typedef struct px_envelope px_envelope;
 
 typedef struct {
-    const px_dicuts *pool; /* filed */
-    bool ignores_cuts;     /* for the plain relaxation */
-    double deterrent;      /* added to a closed arc's cost: it may have flow to get rid of */
-    double *flows;         /* feasible but for the decisions; they become the relaxation's best */
+    const px_cuts *pool; /* filed */
+    bool ignores_cuts;   /* for the plain relaxation */
+    double deterrent;    /* added to a closed arc's cost: it may have flow to get rid of */
+    double *flows;       /* feasible but for the decisions; they become the relaxation's best */
 } px_envelope_task;
 
 px_envelope *px_envelope_new(px_error *error);

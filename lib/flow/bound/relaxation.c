@@ -7,7 +7,7 @@ bool px_relaxation_start(px_relaxation *r, px_subproblem subproblem, double *flo
     r->task.pool = &r->pool;
     r->task.flows = flows;
     r->ascent = px_ascent_new(&r->pool, error);
-    return r->ascent && px_dicuts_file(&r->pool, &(px_meter){0}, error);
+    return r->ascent && px_cuts_file(&r->pool, &(px_meter){0}, error);
 }
 
 bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_workshop *workshop,
@@ -18,10 +18,9 @@ bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_wor
     if (r->task.ignores_cuts)
         r->stage = PX_PROVING;
     if (r->stage == PX_SEPARATING && round->cut_size > 0) {
-        const px_usage *usages = px_ascent_usages(r->ascent);
-        if (!px_separate(workshop->separator, usages, round->cut_size, &r->pool, meter))
+        if (!px_separate(workshop->separator, r->ascent, round->cut_size, &r->pool, meter))
             return true;
-        if (!px_dicuts_file(&r->pool, meter, error))
+        if (!px_cuts_file(&r->pool, meter, error))
             return false;
     }
     if (r->stage <= PX_GATHERING) {
@@ -43,5 +42,5 @@ bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_wor
 void px_relaxation_free(px_relaxation *r)
 {
     px_ascent_free(r->ascent);
-    px_dicuts_free(&r->pool);
+    px_cuts_free(&r->pool);
 }

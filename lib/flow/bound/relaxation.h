@@ -1,4 +1,4 @@
-/* One scenario's relaxation, which rounds of work tighten with dicuts. */
+/* One scenario's relaxation, which rounds of work tighten with cuts. */
 #ifndef PX_FLOW_BOUND_RELAXATION_H
 #define PX_FLOW_BOUND_RELAXATION_H
 
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     px_subproblem subproblem;
-    px_dicuts pool;
+    px_cuts pool;
     px_ascent *ascent;
     px_envelope_task task;
     enum { PX_SEPARATING, PX_GATHERING, PX_SWEEPING, PX_PROVING } stage;

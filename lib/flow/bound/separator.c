@@ -1,7 +1,5 @@
 #include "flow/bound/separator.h"
 
-#include "base/random.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +10,9 @@ enum { INWARD, OUTWARD };
 
 #define LEAST_OPENING 0.003
 #define LEAST_BREACH 0.03
-#define NOISE 0.2
+#define NOISE 0.6
 
-/* Link 2a is arc a seen from its head, for which it is inward; and 2a + 1, from its tail. */
+/* Link 2u is usage u seen from its head, for which it is inward; and 2u + 1, from its tail. */
 typedef struct {
     uint32_t first_link, degree;
 } adjacency;
@@ -25,9 +23,9 @@ typedef struct {
     double changes[2]; /* in the weight of the set's inward and outward arcs, if it joined */
 } neighbour;
 
-/* A link from a member to a node that is not one. */
+/* A part of an arc between a member and a node that is not one. */
 typedef struct {
-    px_usage usage;
+    px_part part;
     uint32_t far_end, direction;
 } crossing;
 
@@ -47,6 +45,7 @@ struct px_separator {
     const double *supplies;
     double reciprocal; /* of the amount for which arcs are weighed */
     double supply, weights[2];
+    bool is_directed;
     uint32_t members[MOST_SIZE];
     neighbour *neighbours;
     crossing *crossings;
@@ -65,7 +64,7 @@ px_separator *px_separator_new(const px_digraph *digraph, px_error *error)
     s->places = PX_NEW(&s->arena, uint32_t, digraph->node_count);
     s->next_links = PX_NEW(&s->arena, uint32_t, links);
     s->neighbours = PX_NEW(&s->arena, neighbour, px_min(digraph->node_count, MOST_LINKS));
-    s->crossings = PX_NEW(&s->arena, crossing, px_min(links, MOST_LINKS));
+    s->crossings = PX_NEW(&s->arena, crossing, px_min(links, MOST_LINKS) * PX_MOST_PARTS);
     if (px_arena_check(&s->arena, error))
         return s;
     px_separator_free(s);
@@ -81,16 +80,17 @@ void px_separator_free(px_separator *s)
 
 static uint32_t far_end_of(const px_separator *s, uint32_t link)
 {
-    return (link % 2 == INWARD ? s->digraph->tails : s->digraph->heads)[link / 2];
+    return (link % 2 == INWARD ? s->digraph->tails : s->digraph->heads)[s->usages[link / 2].arc];
 }
 
-static void link_arc(px_separator *s, uint32_t arc)
+static void link_usage(px_separator *s, uint32_t usage)
 {
-    const px_usage usage = s->usages[arc];
-    if (!(usage.opening > LEAST_OPENING && usage.flow > 0) ||
+    const uint32_t arc = s->usages[usage].arc;
+    if (!(px_opening_of(&s->usages[usage]) > LEAST_OPENING) ||
+        (s->usages[usage].part_count == 1 && s->usages[usage].parts[0].flow == 0 && 0) ||
         s->digraph->tails[arc] == s->digraph->heads[arc])
         return;
-    for (uint32_t link = 2 * arc; link <= 2 * arc + 1; link++) {
+    for (uint32_t link = 2 * usage; link <= 2 * usage + 1; link++) {
         adjacency *near = &s->adjacencies[far_end_of(s, link ^ 1)];
         s->next_links[link] = near->first_link;
         near->first_link = link;
@@ -98,9 +98,13 @@ static void link_arc(px_separator *s, uint32_t arc)
     }
 }
 
-static double weight_of(px_usage usage, double reciprocal)
+static double weight_of(const px_separator *s, uint32_t link)
 {
-    return px_lesser(usage.flow * reciprocal, usage.opening);
+    const px_usage *usage = &s->usages[link / 2];
+    double weight = 0;
+    for (const px_part *part = usage->parts; part < usage->parts + usage->part_count; part++)
+        weight += part->weight * (s->is_directed ? px_lesser(part->flow * s->reciprocal, 1) : 1);
+    return weight;
 }
 
 /* Makes a node a neighbour if it is unseen. Gives NULL for a hub. */
@@ -113,7 +117,7 @@ static neighbour *meet(px_separator *s, uint32_t node, px_meter *meter)
         neighbour n = {node, s->supplies[node], {0}};
         for (uint32_t i = 0, link = near.first_link; i < near.degree;
              i++, link = s->next_links[link])
-            n.changes[link % 2] += weight_of(s->usages[link / 2], s->reciprocal);
+            n.changes[link % 2] += weight_of(s, link);
         s->neighbours[s->neighbour_count++] = n;
         s->places[node] = (uint32_t)s->neighbour_count;
         meter->spent += 20 + 5 * near.degree;
@@ -134,35 +138,46 @@ static void admit(px_separator *s, neighbour *chosen, px_meter *meter)
 
     const adjacency near = s->adjacencies[node];
     for (uint32_t i = 0, link = near.first_link; i < near.degree; i++, link = s->next_links[link]) {
-        const crossing c = {s->usages[link / 2], far_end_of(s, link), link % 2};
-        if (s->places[c.far_end] == MEMBER)
+        const px_usage *usage = &s->usages[link / 2];
+        const uint32_t far_end = far_end_of(s, link);
+        if (s->places[far_end] == MEMBER)
             continue;
-        s->crossings[s->crossing_count++] = c;
-        neighbour *n = meet(s, c.far_end, meter);
+        for (size_t part = 0; part < usage->part_count; part++)
+            s->crossings[s->crossing_count++] = (crossing){usage->parts[part], far_end, link % 2};
+        neighbour *n = meet(s, far_end, meter);
         if (n) {
-            n->changes[INWARD] -= weight_of(c.usage, s->reciprocal);
-            n->changes[OUTWARD] -= weight_of(c.usage, s->reciprocal);
+            const double weight = weight_of(s, link);
+            n->changes[INWARD] -= weight;
+            n->changes[OUTWARD] -= weight;
         }
     }
     meter->spent += 40 + 10 * near.degree;
 }
 
-/* The left side of the set's inequality. Forgets the crossings that the newest member has ended. */
-static double measure(px_separator *s)
+/* Adds up the shares in each kind of cut. Forgets the crossings that the newest member ended. */
+static void measure(px_separator *s, double covered[PX_CUT_KINDS])
 {
     const uint32_t newest = s->members[s->size - 1], direction = s->supply > 0 ? OUTWARD : INWARD;
-    const double reciprocal = 1 / px_greater(fabs(s->supply), 1);
-    double sum = 0;
+    const double amount = fabs(s->supply);
+    double below = 0, carried = 0, exact = 0, above = 0, against = 0;
     size_t kept = 0;
     for (size_t i = 0; i < s->crossing_count; i++) {
         const crossing c = s->crossings[i];
         const bool crosses = c.far_end != newest;
+        const double weight = crosses * c.part.weight, along = (c.direction == direction) * weight;
         s->crossings[kept] = c;
         kept += crosses;
-        sum += (crosses & (c.direction == direction)) * weight_of(c.usage, reciprocal);
+        below += (c.part.flow < amount) * along;
+        carried += (c.part.flow < amount) * along * c.part.flow;
+        exact += (c.part.flow == amount) * along;
+        above += (c.part.flow > amount) * along;
+        against += weight - along;
     }
     s->crossing_count = kept;
-    return s->supply == 0 ? INFINITY : sum;
+    covered[PX_DICUT] = carried / px_greater(amount, 1) + exact + above;
+    covered[PX_COVER] = below / 2 + exact + above;
+    covered[PX_OVERFLOW] = below / 2 + exact + against;
+    covered[PX_SPILL] = carried / px_greater(amount, 1) + exact + against;
 }
 
 /* The neighbour that would leave the lightest cut, give or take some noise. */
@@ -176,9 +191,11 @@ static neighbour *choose(px_separator *s)
         const double supply = s->supply + n->supply;
         const size_t direction = supply > 0 ? OUTWARD : INWARD;
         noise = noise * 6364136223846793005 + 1;
-        const double weight = s->weights[direction] + n->changes[direction] + (supply == 0) +
-                              0 * (n->changes[0] + n->changes[1]) +
-                              NOISE * 0x1p-32 * (uint32_t)(noise >> 32);
+        const double weight =
+            (s->is_directed ? s->weights[direction] + n->changes[direction]
+                            : 0.5 * (n->changes[0] + n->changes[1]) +
+                                  0 * (s->weights[!direction] + n->changes[!direction])) +
+            (supply == 0) + NOISE * 0x1p-32 * (uint32_t)(noise >> 32);
         if (weight < least) {
             least = weight;
             chosen = n;
@@ -187,56 +204,61 @@ static neighbour *choose(px_separator *s)
     return chosen;
 }
 
-/* Returns how many of the members make the most broken cut that is new, which may be none. */
-static size_t grow(px_separator *s, neighbour *next, size_t most_size, const px_dicuts *pool,
-                   px_meter *meter)
+/* Grows the set, and adds the most broken new cut of each kind that it passes through. */
+static void grow(px_separator *s, neighbour *next, size_t most_size, px_cuts *pool, px_meter *meter)
 {
-    size_t best_size = 0;
-    double least = 1 - LEAST_BREACH;
+    size_t sizes[PX_CUT_KINDS] = {0}, last = 0;
+    double least[PX_CUT_KINDS], covered[PX_CUT_KINDS];
     for (uint64_t hash = 0; next && s->size < most_size; next = choose(s)) {
         hash += px_node_key(next->node);
         admit(s, next, meter);
-        const double covered = measure(s),
-                     score = covered + 0.005 * (double)(s->size - 1) * (best_size > 0);
-        if (score < least && !px_dicuts_have(pool, hash)) {
-            least = covered + 0.005 * (double)(s->size - 1);
-            best_size = s->size;
+        measure(s, covered);
+        for (size_t kind = 0; s->supply != 0 && kind < PX_CUT_KINDS; kind++) {
+            const double score = covered[kind] + 0 * (double)s->size;
+            if (((int)15 >> kind & 1) && covered[kind] < 1 - LEAST_BREACH &&
+                (!sizes[kind] || score < least[kind]) && !px_cuts_have(pool, hash + kind)) {
+                least[kind] = score;
+                last = sizes[kind] = s->size;
+            }
         }
-        meter->spent += 3 * (s->crossing_count + s->neighbour_count);
-        if (best_size && s->size > best_size + 5)
+        meter->spent += 5 * s->crossing_count + 3 * s->neighbour_count;
+        if (last && s->size > last + 5)
             break;
     }
-    return best_size;
+    for (size_t kind = 0; kind < PX_CUT_KINDS; kind++) {
+        if (sizes[kind])
+            px_cuts_add(pool, kind, s->members, sizes[kind]);
+    }
 }
 
-static void search_from(px_separator *s, uint32_t seed, size_t most_size, px_dicuts *pool,
+static void search_from(px_separator *s, uint32_t seed, size_t most_size, px_cuts *pool,
                         px_meter *meter)
 {
     s->reciprocal =
         1 / px_greater(fabs(s->supplies[seed]) * (0 + 1 * px_random_unit(&s->random)), 1);
+    s->is_directed = px_random_unit(&s->random) < 0.5;
     s->supply = s->weights[INWARD] = s->weights[OUTWARD] = 0;
     s->size = s->neighbour_count = s->crossing_count = 0;
-    const size_t size = grow(s, meet(s, seed, meter), most_size, pool, meter);
-    if (size)
-        px_dicuts_add(pool, s->members, size);
+    grow(s, meet(s, seed, meter), most_size, pool, meter);
     for (size_t i = 0; i < s->size; i++)
         s->places[s->members[i]] = UNSEEN;
     for (size_t i = 0; i < s->neighbour_count; i++)
         s->places[s->neighbours[i].node] = UNSEEN;
 }
 
-bool px_separate(px_separator *s, const px_usage *usages, size_t most_size, px_dicuts *pool,
+bool px_separate(px_separator *s, const px_ascent *ascent, size_t most_size, px_cuts *pool,
                  px_meter *meter)
 {
     const size_t nodes = s->digraph->node_count;
-    s->usages = usages;
+    size_t usage_count;
+    s->usages = px_ascent_usages(ascent, &usage_count);
     s->supplies = pool->subproblem->supplies;
-    for (; s->linked_count < s->digraph->arc_count; s->linked_count++, meter->spent += 3) {
+    for (; s->linked_count < usage_count; s->linked_count++, meter->spent += 15) {
         if (px_has_run_out(meter))
             return false;
-        link_arc(s, (uint32_t)s->linked_count);
+        link_usage(s, (uint32_t)s->linked_count);
     }
-    for (; s->seed_count < nodes && !px_dicuts_are_full(pool); s->seed_count++, meter->spent += 3) {
+    for (; s->seed_count < nodes && !px_cuts_are_full(pool); s->seed_count++, meter->spent += 3) {
         if (px_has_run_out(meter))
             return false;
         s->seed = (s->seed + 1) % nodes;

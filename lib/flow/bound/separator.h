@@ -1,4 +1,4 @@
-/* Finds dicuts that a relaxed solution breaks, by growing a set greedily from each node. */
+/* Finds cuts that a relaxed solution breaks, by growing a set greedily from each node. */
 #ifndef PX_FLOW_BOUND_SEPARATOR_H
 #define PX_FLOW_BOUND_SEPARATOR_H
 
@@ -9,8 +9,8 @@ typedef struct px_separator px_separator;
 
 px_separator *px_separator_new(const px_digraph *digraph, px_error *error);
 
-/* Adds to the pool at most one cut for each node, of at most `most_size` nodes. */
-bool px_separate(px_separator *separator, const px_usage *usages, size_t most_size, px_dicuts *pool,
+/* Adds to the pool at most one cut of each kind for each node, of at most `most_size` nodes. */
+bool px_separate(px_separator *separator, const px_ascent *ascent, size_t most_size, px_cuts *pool,
                  px_meter *meter);
 
 void px_separator_free(px_separator *separator);

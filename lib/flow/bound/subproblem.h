@@ -4,7 +4,7 @@
 
 #include "flow/core/digraph.h"
 
-/* An open arc's fee is due whether it carries flow or not. An arc without a fee is always open. */
+/* An open arc's fee is due whether it carries flow or not. */
 enum { PX_UNDECIDED, PX_OPEN, PX_CLOSED };
 
 typedef struct {

@@ -8,7 +8,7 @@
  * The search goes depth first, where each node starts well from the last. Now and then it jumps to
  * the least bound, so that this rises, unless the nodes left behind have grown too many.
  */
-#define POPS_BETWEEN_JUMPS ((uint64_t)32)
+#define POPS_BETWEEN_JUMPS ((uint64_t)8)
 enum { MOST_BYTES = 1 << 23 };
 
 bool px_tree_start(px_tree *tree, const px_digraph *digraph, px_error *error)
