@@ -44,6 +44,7 @@ static void stretch(px_digraph *d, px_routing *routing, px_random *random)
     for (size_t arc = 0; arc < d->arc_count; arc++) {
         const bool is_wide = px_random_below(random, 2), is_busy = px_random_below(random, 2);
         d->fees[arc] *= px_random_below(random, 3) ? 1 : fee;
+        d->fees[arc] += px_random_below(random, 3) ? 0 : fee;
         d->costs[arc] *= px_random_below(random, 4) ? 1 : cost;
         for (size_t s = 0, i = arc; is_wide && s < d->scenario_count; s++, i += d->arc_count) {
             d->capacities[i] += 2 * amount;

@@ -7,7 +7,7 @@
  * GLPK calls a flow or a reduced cost of 1e-7 nothing. Past these ratios of the largest to the
  * smallest, it may cut off the optimum and still claim a proof.
  */
-static const double WIDEST_AMOUNTS = 0x1p21, WIDEST_COSTS = 0x1p30;
+static const double WIDEST_AMOUNTS = 0x1p21, WIDEST_COSTS = 0x1p24;
 
 /* GLPK takes no more rows or columns. */
 enum { MOST_COLUMNS = 100000000, TIGHTENING_PASSES = 8 };
@@ -56,6 +56,18 @@ static void tighten(px_formulation *f, const px_routing *start, double *room)
     }
 }
 
+static double common_divisor(double divisor, const double *amounts, size_t count)
+{
+    for (size_t i = 0; i < count && divisor != 1; i++) {
+        for (double rest = fabs(amounts[i]); rest > 0;) {
+            const double remainder = fmod(divisor, rest);
+            divisor = rest;
+            rest = remainder;
+        }
+    }
+    return divisor;
+}
+
 /* Of the sizes that are not 0. */
 typedef struct {
     double least, most;
@@ -74,27 +86,28 @@ static double unit_for(span sizes)
     return sizes.most > 0 ? ldexp(1, ilogb(sizes.least)) : 1;
 }
 
+/* The least flow that matters is no amount, but the least by which sums of them can differ. */
 static void choose_units(px_formulation *f)
 {
     const px_digraph *d = f->digraph;
     const size_t flow_count = d->scenario_count * d->arc_count;
-    span amounts = {INFINITY, 0}, costs = {INFINITY, 0};
-    for (size_t i = 0; i < d->scenario_count * d->node_count; i++)
-        include(&amounts, d->supplies[i]);
-    for (size_t i = 0; i < flow_count; i++)
-        include(&amounts, f->capacities[i]);
+    const size_t supply_count = d->scenario_count * d->node_count;
+    const double grain =
+        common_divisor(common_divisor(0, d->supplies, supply_count), d->capacities, flow_count);
+    span amounts = {grain, 0}, costs = {INFINITY, 0};
     for (size_t i = 0; i < flow_count; i++) {
         if (f->capacities[i] == 0)
             continue;
+        amounts.most = fmax(amounts.most, f->capacities[i]);
         include(&costs, d->fees[i % d->arc_count]);
-        include(&costs, d->costs[i % d->arc_count] * amounts.least);
+        include(&costs, d->costs[i % d->arc_count] * grain);
         include(&costs, d->costs[i % d->arc_count] * f->capacities[i]);
     }
     f->flow_unit = unit_for(amounts);
     f->cost_unit = unit_for(costs);
-    f->is_fit = amounts.most <= WIDEST_AMOUNTS * amounts.least && isfinite(costs.most) &&
+    f->is_fit = amounts.most <= WIDEST_AMOUNTS * amounts.least &&
                 costs.most <= WIDEST_COSTS * costs.least && flow_count > 0 &&
-                2 * flow_count + d->scenario_count * (d->node_count + 1) < MOST_COLUMNS;
+                2 * flow_count + supply_count + d->scenario_count < MOST_COLUMNS;
 }
 
 static int add_row(glp_prob *problem, int type, double bound)
