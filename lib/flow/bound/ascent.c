@@ -7,10 +7,8 @@
 /* The penalties, for a typical fee and a typical amount of 1. */
 #define CUT_STIFFNESS 0.2
 #define BALANCE_STIFFNESS 0.5
-/* How far the multipliers move towards the pressures after a sweep. */
-#define PACE 1
-/* An unused arc is promising if it would pay at a fee that was less by this share. */
-#define MARGIN 0.2
+/* An unused arc is promising if it would pay at a fee that was less by so much of a typical one. */
+#define MARGIN 0.15
 
 /* The flow of the part of an arc that is closed. */
 #define SHUT (-1.0)
@@ -316,12 +314,13 @@ static double balance_curvature(const px_ascent *a, double from, double to)
 /* How fast the saving of a shift shrinks as weight moves. */
 static double curvature_of(const px_ascent *a, const market *m, double from, double to)
 {
-    double squares = 0.1 + (from == SHUT || to == SHUT ? (double)m->against_count : 0);
+    double squares = from == SHUT || to == SHUT ? (double)m->against_count : 0;
     for (size_t i = 0; i < m->crossings.along_count; i++) {
         const double gain = gain_in(&a->pool->shapes[m->crossings.along[i]], from, to);
         squares += gain * gain;
     }
-    return a->cut_stiffness * squares + balance_curvature(a, from, to);
+    /* A little more, for the cuts that it may bring under pressure. */
+    return a->cut_stiffness * (squares + 0.1) + balance_curvature(a, from, to);
 }
 
 /* Keeps the shift to `to` that seems to gain most, by a guess at the curvature. */
@@ -332,8 +331,8 @@ PX_INLINE void weigh(const px_ascent *a, const option *sources, size_t count, op
         const double saving = from->price - to.price;
         if (saving <= 0 || from->flow == to.flow)
             continue;
-        const double squares =
-            (from->flow == SHUT || to.flow == SHUT ? 0.25 : 0.1) * (double)cuts + 0.5;
+        const double square = from->flow == SHUT || to.flow == SHUT ? 0.25 : 0.1;
+        const double squares = square * (double)cuts + 0.5;
         const double curvature =
             a->cut_stiffness * squares + balance_curvature(a, from->flow, to.flow);
         const double weight = px_lesser(saving / curvature, from->weight);
@@ -374,20 +373,17 @@ static shift choose_shift(const px_ascent *a, const px_usage *usage, const marke
     return best;
 }
 
-/* Makes room for a part with a new flow, by giving it the lightest one's weight. */
-static px_part *take_over(px_ascent *a, px_usage *usage, const px_crossings *crossings, double flow,
-                          double keep)
+/* Makes room for a part with a new flow, by moving to it the part that disturbs least. */
+static px_part *take_over(px_ascent *a, px_usage *usage, const px_crossings *crossings, double flow)
 {
-    px_part *lightest = NULL;
-    for (px_part *part = usage->parts; part < usage->parts + usage->part_count; part++) {
-        if (part->flow != keep &&
-            (!lightest || part->weight * (1 + fabs(part->flow - flow)) <
-                              lightest->weight * (1 + fabs(lightest->flow - flow))))
-            lightest = part;
+    px_part *taken = usage->parts;
+    for (px_part *part = usage->parts + 1; part < usage->parts + usage->part_count; part++) {
+        if (part->weight * fabs(part->flow - flow) < taken->weight * fabs(taken->flow - flow))
+            taken = part;
     }
-    press(a, usage->arc, crossings, lightest->flow, flow, lightest->weight);
-    lightest->flow = flow;
-    return lightest;
+    press(a, usage->arc, crossings, taken->flow, flow, taken->weight);
+    taken->flow = flow;
+    return taken;
 }
 
 /* Returns whether anything has changed. */
@@ -398,7 +394,7 @@ static bool adjust(px_ascent *a, px_usage *usage, const px_crossings *crossings)
     if (!(s.gain > 1e-9 * a->cut_stiffness))
         return false;
     const double curvature = curvature_of(a, &m, s.from.flow, s.to.flow);
-    const double weight = px_lesser(1 * (s.from.price - s.to.price) / curvature, s.from.weight);
+    const double weight = px_lesser((s.from.price - s.to.price) / curvature, s.from.weight);
     if (s.from.flow != SHUT) {
         px_part *part = part_for(usage, s.from.flow);
         part->weight -= weight;
@@ -407,23 +403,24 @@ static bool adjust(px_ascent *a, px_usage *usage, const px_crossings *crossings)
     }
     if (s.to.flow != SHUT) {
         px_part *part = part_for(usage, s.to.flow);
-        (part ? part : take_over(a, usage, crossings, s.to.flow, SHUT))->weight += weight;
+        (part ? part : take_over(a, usage, crossings, s.to.flow))->weight += weight;
     }
     press(a, usage->arc, crossings, s.from.flow, s.to.flow, weight);
     return true;
 }
 
+/* The multipliers become the pressures, on which the same penalties then fall again. */
 static void move_multipliers(px_ascent *a, px_meter *meter)
 {
     const size_t nodes = a->subproblem->digraph->node_count;
     for (size_t k = 0; k < a->pool->filed_count; k++) {
         double *multiplier = &a->pool->multipliers[k], *pressure = &a->cut_pressures[k];
-        const double moved = px_greater(*multiplier + PACE * (*pressure - *multiplier), 0);
+        const double moved = px_greater(*pressure, 0);
         *pressure += moved - *multiplier;
         *multiplier = moved;
     }
     for (size_t v = 0; v < nodes; v++) {
-        const double step = PACE * (a->node_pressures[v] - a->potentials[v]);
+        const double step = a->node_pressures[v] - a->potentials[v];
         a->potentials[v] += step;
         a->node_pressures[v] += step;
     }
@@ -438,14 +435,9 @@ bool px_ascent_sweep(px_ascent *a, size_t sweeps, px_meter *meter)
                 return false;
             const px_crossings crossings = crossings_of(a, a->cursor);
             px_usage *usage = &a->usages.items[a->cursor];
-            for (int n = 0; n < 1; n++) {
-                const bool has_changed = adjust(a, usage, &crossings);
-                meter->spent +=
-                    (20 + 4 * crossings.along_count) * (2 + usage->part_count + 2 * has_changed) +
-                    2 * crossings.against_count;
-                if (!has_changed)
-                    break;
-            }
+            const bool has_changed = adjust(a, usage, &crossings);
+            const size_t passes = 2 + usage->part_count + 2 * (size_t)has_changed;
+            meter->spent += passes * (25 + 4 * crossings.along_count) + 2 * crossings.against_count;
         }
         move_multipliers(a, meter);
     }

@@ -18,7 +18,11 @@ void px_bounder_take(px_bounder *bounder, const px_routing *best);
 /* The best that it has found or taken, which lasts until the next call. */
 const px_routing *px_bounder_give(const px_bounder *bounder);
 
-/* Valid and finite from the start, and never falling. It equals that best's cost at a proof. */
+/*
+ * Valid and finite from the start, and never falling. It equals that best's cost at a proof, which
+ * rounding allows to miss 1e-9 of that cost, or 1e-14 of all that negative costs could earn. Where
+ * rounding is worse than that, the bounder is done without a proof.
+ */
 double px_bounder_bound(const px_bounder *bounder);
 
 /* The share of a search's time that further updates deserve: up to 1, and 0 once it is done. */

@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* The limits keep a filing, which cannot be interrupted, within milliseconds. */
-enum { MOST_CUTS = 1 << 15, MOST_MEMBERS = 1 << 19, MEMBERS_OF_NEW_CUT = 32 };
-#define MOST_IDLENESS 2
+enum { MOST_CUTS = 1 << 16, MOST_MEMBERS = 1 << 19 };
+enum { NEW_MEMBERS_PER_NODE = 32, MOST_IDLENESS = 2 };
 
 /* An entry is a cut's number above two flags, and END follows each node's last. */
 enum { OUTWARD = 1, COUNTS_AGAINST = 2, FLAG_BITS = 2 };
@@ -77,8 +77,8 @@ static px_cuts successor_of(const px_cuts *old)
 {
     const size_t nodes = old->subproblem->digraph->node_count;
     px_cuts pool = {.subproblem = old->subproblem, .hash_count = 2};
-    pool.most_cuts = px_min(MOST_CUTS, old->count + (size_t)4 * nodes);
-    pool.most_members = px_min(MOST_MEMBERS, old->member_count + MEMBERS_OF_NEW_CUT * nodes);
+    pool.most_cuts = px_min(MOST_CUTS, old->count + PX_CUT_KINDS * nodes);
+    pool.most_members = px_min(MOST_MEMBERS, old->member_count + NEW_MEMBERS_PER_NODE * nodes);
     while (pool.hash_count < 2 * pool.most_cuts)
         pool.hash_count *= 2;
     pool.cuts = PX_NEW(&pool.arena, px_cut, pool.most_cuts);

@@ -8,6 +8,7 @@
  *     PX_DICUT        x / d     1       1         0      enough must enter
  *     PX_COVER        1 / 2     1       1         0      two arcs do, unless one has enough
  *     PX_OVERFLOW     1 / 2     1       0         1      and if one has too much, another leaves
+ *     PX_SPILL        x / d     1       0         1      the same, by amount
  */
 #ifndef PX_FLOW_BOUND_CUTS_H
 #define PX_FLOW_BOUND_CUTS_H
@@ -24,9 +25,9 @@ typedef struct {
 
 static inline px_shape px_shape_of(px_cut_kind kind, double amount)
 {
-    return kind == PX_DICUT || kind == PX_SPILL
-               ? (px_shape){amount, 0, 1 / amount, kind == PX_DICUT}
-               : (px_shape){amount, 0.5, 0, kind == PX_COVER};
+    const bool is_by_amount = kind == PX_DICUT || kind == PX_SPILL;
+    return (px_shape){amount, is_by_amount ? 0 : 0.5, is_by_amount ? 1 / amount : 0,
+                      kind == PX_DICUT || kind == PX_COVER};
 }
 
 static inline double px_share(const px_shape *shape, double flow)

@@ -1,6 +1,6 @@
 #include "flow/bound/presolve.h"
 
-#include "flow/bound/subproblem.h"
+#include "base/sum.h"
 
 #include <float.h>
 #include <math.h>
@@ -69,6 +69,65 @@ double *px_tighten_capacities(const px_digraph *digraph, const px_routing *start
         }
     }
     return all;
+}
+
+double px_least_haulage(const px_subproblem *subproblem)
+{
+    const px_digraph *digraph = subproblem->digraph;
+    px_sum sum = {0};
+    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
+        if (digraph->costs[arc] < 0)
+            px_sum_add(&sum, digraph->costs[arc] * subproblem->capacities[arc]);
+    }
+    return px_sum_total(sum) * (1 + 4 * DBL_EPSILON);
+}
+
+/* What an arc can pay, rounded down, when it carries some flow. */
+static double outlay_on(const px_digraph *digraph, size_t arc, double flow)
+{
+    return (digraph->fees[arc] + px_greater(digraph->costs[arc], 0) * flow) * (1 - 8 * DBL_EPSILON);
+}
+
+static void charge_demand(const px_subproblem *subproblem, size_t arc, double *charges)
+{
+    const uint32_t head = subproblem->digraph->heads[arc];
+    const double demand = -subproblem->supplies[head];
+    const double flow = px_lesser(demand, subproblem->capacities[arc]);
+    if (flow > 0)
+        charges[head] =
+            px_lesser(charges[head], outlay_on(subproblem->digraph, arc, flow) * (demand / flow));
+}
+
+/* The head is paid first, which leaves least when the arc carries the supply or the demand. */
+static void charge_supply(const px_subproblem *subproblem, size_t arc, double *charges)
+{
+    const uint32_t tail = subproblem->digraph->tails[arc], head = subproblem->digraph->heads[arc];
+    const double supply = subproblem->supplies[tail], demand = -subproblem->supplies[head];
+    const double amounts[] = {supply, demand};
+    for (size_t i = 0; supply > 0 && i < PX_LENGTH(amounts); i++) {
+        const double flow = px_lesser(amounts[i], subproblem->capacities[arc]);
+        if (flow <= 0)
+            continue;
+        const double paid = demand > 0 ? charges[head] * px_lesser(flow / demand, 1) : 0;
+        const double left = px_greater(outlay_on(subproblem->digraph, arc, flow) - paid, 0);
+        charges[tail] = px_lesser(charges[tail], left * px_greater(supply / flow, 1));
+    }
+}
+
+/* Each node charges the arcs that serve it in proportion, and as much as all of them can pay. */
+double px_least_outlay(const px_subproblem *subproblem, double *charges)
+{
+    const px_digraph *digraph = subproblem->digraph;
+    for (size_t node = 0; node < digraph->node_count; node++)
+        charges[node] = subproblem->supplies[node] != 0 ? INFINITY : 0;
+    for (size_t arc = 0; arc < digraph->arc_count; arc++)
+        charge_demand(subproblem, arc, charges);
+    for (size_t arc = 0; arc < digraph->arc_count; arc++)
+        charge_supply(subproblem, arc, charges);
+    px_sum sum = {0};
+    for (size_t node = 0; node < digraph->node_count; node++)
+        px_sum_add(&sum, charges[node]);
+    return isfinite(sum.rounded) ? px_sum_total(sum) * (1 - 4 * DBL_EPSILON) : 0;
 }
 
 /* The unit so far is divisor / scale. */

@@ -7,7 +7,7 @@ bool px_relaxation_start(px_relaxation *r, px_subproblem subproblem, double *flo
     r->task.pool = &r->pool;
     r->task.flows = flows;
     r->ascent = px_ascent_new(&r->pool, error);
-    return r->ascent && px_cuts_file(&r->pool, &(px_meter){0}, error);
+    return r->ascent != NULL;
 }
 
 bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_workshop *workshop,
@@ -17,6 +17,8 @@ bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_wor
     r->task.ignores_cuts = round->sweeps == 0;
     if (r->task.ignores_cuts)
         r->stage = PX_PROVING;
+    else if (!r->pool.cuts && !px_cuts_file(&r->pool, meter, error))
+        return false;
     if (r->stage == PX_SEPARATING && round->cut_size > 0) {
         if (!px_separate(workshop->separator, r->ascent, round->cut_size, &r->pool, meter))
             return true;
@@ -37,6 +39,23 @@ bool px_relaxation_advance(px_relaxation *r, const px_round *round, const px_wor
     r->stage = PX_SEPARATING;
     *is_done = true;
     return true;
+}
+
+void px_relaxation_add_openings(const px_relaxation *r, double weight, double *openings)
+{
+    if (!r->task.ignores_cuts) {
+        size_t count;
+        const px_usage *usages = px_ascent_usages(r->ascent, &count);
+        for (size_t i = 0; i < count; i++)
+            openings[usages[i].arc] += weight * px_opening_of(&usages[i]);
+        return;
+    }
+    /* Even a full arc is in doubt, since only a decision makes all scenarios pay its fee. */
+    for (size_t arc = 0; arc < r->subproblem.digraph->arc_count; arc++) {
+        const double flow = r->task.flows[arc];
+        if (flow > 0)
+            openings[arc] += weight * px_clamp(flow / r->subproblem.capacities[arc], 0.01, 0.99);
+    }
 }
 
 void px_relaxation_free(px_relaxation *r)

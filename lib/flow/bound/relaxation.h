@@ -36,6 +36,9 @@ PX_MUST_USE bool px_relaxation_advance(px_relaxation *relaxation, const px_round
                                        const px_workshop *workshop, px_meter *meter, bool *is_done,
                                        px_error *error);
 
+/* Adds `weight` times how far the last round has opened each arc. */
+void px_relaxation_add_openings(const px_relaxation *relaxation, double weight, double *openings);
+
 void px_relaxation_free(px_relaxation *relaxation);
 
 #endif

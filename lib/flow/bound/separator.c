@@ -5,8 +5,11 @@
 #include <string.h>
 
 /* A node with more arcs in use is a hub, which would make every set near it slow to grow. */
-enum { MOST_DEGREE = 128, MOST_SIZE = 128, MOST_LINKS = MOST_DEGREE * MOST_SIZE };
+enum { MOST_DEGREE = 128, MOST_SIZE = 64, MOST_LINKS = MOST_DEGREE * MOST_SIZE };
 enum { INWARD, OUTWARD };
+
+/* A set stops growing so many nodes after its last good cut. */
+enum { PATIENCE = 5 };
 
 #define LEAST_OPENING 0.003
 #define LEAST_BREACH 0.03
@@ -43,9 +46,10 @@ struct px_separator {
     /* The set being grown. */
     const px_usage *usages;
     const double *supplies;
-    double reciprocal; /* of the amount for which arcs are weighed */
-    double supply, weights[2];
+    /* Directed, arcs weigh what they would in a dicut of some amount; or else their openings. */
     bool is_directed;
+    double reciprocal; /* of that amount */
+    double supply, weights[2];
     uint32_t members[MOST_SIZE];
     neighbour *neighbours;
     crossing *crossings;
@@ -87,7 +91,6 @@ static void link_usage(px_separator *s, uint32_t usage)
 {
     const uint32_t arc = s->usages[usage].arc;
     if (!(px_opening_of(&s->usages[usage]) > LEAST_OPENING) ||
-        (s->usages[usage].part_count == 1 && s->usages[usage].parts[0].flow == 0 && 0) ||
         s->digraph->tails[arc] == s->digraph->heads[arc])
         return;
     for (uint32_t link = 2 * usage; link <= 2 * usage + 1; link++) {
@@ -180,22 +183,22 @@ static void measure(px_separator *s, double covered[PX_CUT_KINDS])
     covered[PX_SPILL] = carried / px_greater(amount, 1) + exact + against;
 }
 
+/* What the set's cut would weigh with a neighbour in it, but for a constant. */
+static double weight_with(const px_separator *s, const neighbour *n)
+{
+    const double supply = s->supply + n->supply, for_no_cut = supply == 0;
+    const size_t direction = supply > 0 ? OUTWARD : INWARD;
+    return for_no_cut + (s->is_directed ? s->weights[direction] + n->changes[direction]
+                                        : (n->changes[INWARD] + n->changes[OUTWARD]) / 2);
+}
+
 /* The neighbour that would leave the lightest cut, give or take some noise. */
 static neighbour *choose(px_separator *s)
 {
     neighbour *chosen = NULL;
     double least = INFINITY;
-    uint64_t noise = px_random_bits(&s->random);
-    for (size_t i = 0; i < s->neighbour_count; i++) {
-        neighbour *n = &s->neighbours[i];
-        const double supply = s->supply + n->supply;
-        const size_t direction = supply > 0 ? OUTWARD : INWARD;
-        noise = noise * 6364136223846793005 + 1;
-        const double weight =
-            (s->is_directed ? s->weights[direction] + n->changes[direction]
-                            : 0.5 * (n->changes[0] + n->changes[1]) +
-                                  0 * (s->weights[!direction] + n->changes[!direction])) +
-            (supply == 0) + NOISE * 0x1p-32 * (uint32_t)(noise >> 32);
+    for (neighbour *n = s->neighbours; n < s->neighbours + s->neighbour_count; n++) {
+        const double weight = weight_with(s, n) + NOISE * px_random_unit(&s->random);
         if (weight < least) {
             least = weight;
             chosen = n;
@@ -207,23 +210,21 @@ static neighbour *choose(px_separator *s)
 /* Grows the set, and adds the most broken new cut of each kind that it passes through. */
 static void grow(px_separator *s, neighbour *next, size_t most_size, px_cuts *pool, px_meter *meter)
 {
-    size_t sizes[PX_CUT_KINDS] = {0}, last = 0;
-    double least[PX_CUT_KINDS], covered[PX_CUT_KINDS];
-    for (uint64_t hash = 0; next && s->size < most_size; next = choose(s)) {
+    size_t sizes[PX_CUT_KINDS] = {0}, limit = most_size;
+    double least[PX_CUT_KINDS] = {0}, covered[PX_CUT_KINDS];
+    for (uint64_t hash = 0; next && s->size < limit; next = choose(s)) {
         hash += px_node_key(next->node);
         admit(s, next, meter);
         measure(s, covered);
         for (size_t kind = 0; s->supply != 0 && kind < PX_CUT_KINDS; kind++) {
-            const double score = covered[kind] + 0 * (double)s->size;
-            if (((int)15 >> kind & 1) && covered[kind] < 1 - LEAST_BREACH &&
-                (!sizes[kind] || score < least[kind]) && !px_cuts_have(pool, hash + kind)) {
-                least[kind] = score;
-                last = sizes[kind] = s->size;
+            const double excess = covered[kind] - (1 - LEAST_BREACH);
+            if (excess < least[kind] && !px_cuts_have(pool, hash + kind)) {
+                least[kind] = excess;
+                sizes[kind] = s->size;
+                limit = px_min(s->size + PATIENCE + 1, most_size);
             }
         }
-        meter->spent += 5 * s->crossing_count + 3 * s->neighbour_count;
-        if (last && s->size > last + 5)
-            break;
+        meter->spent += 6 * (s->crossing_count + s->neighbour_count);
     }
     for (size_t kind = 0; kind < PX_CUT_KINDS; kind++) {
         if (sizes[kind])
@@ -234,9 +235,8 @@ static void grow(px_separator *s, neighbour *next, size_t most_size, px_cuts *po
 static void search_from(px_separator *s, uint32_t seed, size_t most_size, px_cuts *pool,
                         px_meter *meter)
 {
-    s->reciprocal =
-        1 / px_greater(fabs(s->supplies[seed]) * (0 + 1 * px_random_unit(&s->random)), 1);
-    s->is_directed = px_random_unit(&s->random) < 0.5;
+    s->is_directed = px_random_below(&s->random, 2);
+    s->reciprocal = 1 / px_greater(fabs(s->supplies[seed]) * px_random_unit(&s->random), 1);
     s->supply = s->weights[INWARD] = s->weights[OUTWARD] = 0;
     s->size = s->neighbour_count = s->crossing_count = 0;
     grow(s, meet(s, seed, meter), most_size, pool, meter);

@@ -90,12 +90,12 @@ void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound)
     if (node->choice == PX_NONE)
         return;
     const double rise = (bound - node->bound) / px_greater(node->distance, 0.05);
-    px_record *own = &tree->records[node->choice][node->opens], *all = &tree->overall[node->opens];
+    px_record *own = &tree->records[node->choice][node->opens];
     *own = (px_record){own->sum + rise, own->count + 1};
-    *all = (px_record){all->sum + rise, all->count + 1};
 }
 
-double px_tree_merit(const px_tree *tree, size_t choice, double fee, double opening)
+/* Until there is a record, a rise of half the fee is assumed. */
+static double merit_of(const px_tree *tree, size_t choice, double fee, double opening)
 {
     double merit = opening * (1 - opening);
     for (size_t opens = 0; opens < 2; opens++) {
@@ -103,6 +103,24 @@ double px_tree_merit(const px_tree *tree, size_t choice, double fee, double open
         merit *= (own.sum + 0.5 * fee) / (own.count + 1);
     }
     return merit;
+}
+
+size_t px_tree_choose(const px_tree *tree, const double *fees, const uint8_t *decisions,
+                      const double *openings)
+{
+    size_t chosen = PX_NONE;
+    double most = 0;
+    for (size_t choice = 0; choice < tree->choice_count; choice++) {
+        const size_t arc = tree->arcs[choice];
+        if (decisions[arc] != PX_UNDECIDED || !(openings[arc] > 0 && openings[arc] < 1 - 1e-6))
+            continue;
+        const double merit = merit_of(tree, choice, fees[arc], openings[arc]);
+        if (chosen == PX_NONE || merit > most) {
+            most = merit;
+            chosen = choice;
+        }
+    }
+    return chosen;
 }
 
 void px_tree_free(px_tree *tree)

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t *arcs; /* of the choices */
     size_t choice_count;
-    px_record (*records)[2], overall[2]; /* by choice, for closing and for opening */
+    px_record (*records)[2]; /* by choice, for closing and for opening */
 
     px_branch_point *nodes; /* a stack */
     uint8_t *decisions;     /* of the choices, node by node */
@@ -47,8 +47,9 @@ double px_tree_least_bound(const px_tree *tree);
 /* Learns from the bound that a node turned out to have. */
 void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound);
 
-/* How well a split is expected to raise the bound on both sides. */
-double px_tree_merit(const px_tree *tree, size_t choice, double fee, double opening);
+/* The partly open choice that should raise the bound best on both sides; or PX_NONE. */
+size_t px_tree_choose(const px_tree *tree, const double *fees, const uint8_t *decisions,
+                      const double *openings);
 
 void px_tree_free(px_tree *tree);
 
