@@ -182,7 +182,7 @@ bool px_planning_load(px_planning *p, px_error *error)
         if (!p->settings.bridge)
             return false;
     }
-    if (!(model ? read_model(p, model, error) : read_table(p, error)) || !read_demand(p, error))
+    if (!(model ? read_model(p, model, error) : read_table(p, error) && read_demand(p, error)))
         return false;
     p->settings.constant = p->network.constant;
     p->app->rows = p->network.arc_count;

@@ -72,8 +72,8 @@ static void report(const px_planning *p, const px_answer *answer, verdict v)
     px_answer_remark(answer, &p->network, monitor);
     px_tell(monitor, PX_NOTE, "%s: cost %s, bound %s, gap %.3g%%; %zu of %zu arc%s open", v.status,
             px_numeral_of(v.cost).text, px_numeral_of(v.bound).text,
-            100 * px_design_gap(v.cost, v.bound), answer->open_count, p->network.arc_count,
-            px_plural(p->network.arc_count));
+            100 * px_design_gap(v.cost, v.bound), answer->open_count,
+            px_named_arc_count(&p->network), px_plural(px_named_arc_count(&p->network)));
 }
 
 static verdict judge(const px_planning *p, const px_answer *answer, bool is_proven)

@@ -38,4 +38,11 @@ static inline double px_quotient(double dividend, double divisor)
     return px_amount_value((px_amount){.doubt = 0}, dividend, divisor);
 }
 
+static inline double px_difference(double minuend, double subtrahend)
+{
+    px_amount amount = {.doubt = 0};
+    px_amount_add(&amount, minuend);
+    return px_amount_value(amount, -subtrahend, 1);
+}
+
 #endif

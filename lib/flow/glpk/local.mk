@@ -8,4 +8,6 @@ lib_libcore_a_SOURCES += \
 	%D%/bridge.c %D%/formulation.c %D%/formulation.h %D%/reading.c %D%/server.c %D%/server.h \
 	%D%/solving.c
 UNIT_TESTS += tests/unit/bridge.c tests/unit/recognise.c
+dist_man_MANS += man/pessimax-glpk.7
+TESTS += tests/cli/network-models.test
 endif

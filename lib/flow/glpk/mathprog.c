@@ -13,7 +13,9 @@ static const struct {
     const char *text;
 } model[] = {
     {0, "set NODES;\n"
-        "set ARCS dimen 3;  # from, to, and a number that tells parallel arcs apart\n"},
+        "set ARCS dimen 3;  # from, to, and a number that tells parallel arcs apart\n"
+        "set LEAVING{NODES} dimen 2, data ARCS(1,2,3), default {} cross {};\n"
+        "set ENTERING{NODES} dimen 2, data ARCS(2,1,3), default {} cross {};\n"},
     {UNCERTAIN, "set SCENARIOS;\n"},
     {0, "\n"
         "param supply{n in NODES@} default 0;  # demand is negative\n"
@@ -46,7 +48,7 @@ static const struct {
     {0, ";\n"
         "\n"
         "s.t. balance{n in NODES@}:\n"
-        "    sum{(n,j,k) in ARCS} flow[n,j,k$] - sum{(i,n,k) in ARCS} flow[i,n,k$]\n"
+        "    sum{(j,k) in LEAVING[n]} flow[n,j,k$] - sum{(i,k) in ENTERING[n]} flow[i,n,k$]\n"
         "    = if supply[n$] > 0 then supplied[n$] else supply[n$]"},
     {SHORTAGE, "\n      + (if supply[n$] < 0 then unmet[n$])"},
     {0, ";\n"

@@ -55,14 +55,12 @@ static bool add_row(builder *b, size_t row, px_error *error)
     const px_limits outflow = px_row_limits(&b->roles, row, b->roles.rows[row].divisor);
     if (!add_node(b, "", mip->names + mip->rows[row].name, &b->nodes[row], error))
         return false;
-    /* The limit that is nearer to 0 is the supply, and slack reaches the other. */
-    const bool is_topped_up = fabs(outflow.lower) < fabs(outflow.upper);
+    /* The supply is as small as may be, so that a limit of a billion makes no large amounts. */
     const uint32_t node = b->nodes[row];
-    px_amount width = {.doubt = 0};
-    px_amount_add(&width, outflow.upper);
-    px_amount_add(&b->supplies[node], is_topped_up ? outflow.lower : outflow.upper);
-    add_slack(b, is_topped_up ? OUTSIDE : node, is_topped_up ? node : OUTSIDE,
-              px_amount_value(width, -outflow.lower, 1));
+    const double supply = px_clamp(0, outflow.lower, outflow.upper);
+    px_amount_add(&b->supplies[node], supply);
+    add_slack(b, OUTSIDE, node, px_difference(outflow.upper, supply));
+    add_slack(b, node, OUTSIDE, px_difference(supply, outflow.lower));
     return true;
 }
 
@@ -149,6 +147,24 @@ static void settle_supplies(builder *b)
     network->supplies[OUTSIDE] = px_amount_value(outside, 0, 1);
 }
 
+/* A node that nothing else reaches could only hand back what the outside has given it. */
+static bool lay_slacks(builder *b, px_error *error)
+{
+    px_network *network = b->network;
+    bool *is_reached = PX_NEW(&b->roles.arena, bool, network->nodes.count);
+    if (!px_arena_check(&b->roles.arena, error))
+        return false;
+    for (size_t arc = 0; arc < network->arc_count; arc++)
+        is_reached[network->arcs[arc].head] = is_reached[network->named_heads[arc]] = true;
+    for (const px_arc *slack = b->slacks; slack < b->slacks + b->slack_count; slack++) {
+        const bool is_idle = slack->tail != OUTSIDE && !is_reached[slack->tail] &&
+                             network->supplies[slack->tail] <= 0;
+        if (!is_idle && !px_network_add(network, *slack, error))
+            return false;
+    }
+    return true;
+}
+
 static bool refuse_fraction(const builder *b, size_t integer, const char *kind, px_span name,
                             double amount, px_error *error)
 {
@@ -208,13 +224,9 @@ static bool build(builder *b, px_error *error)
         if (!add_column(b, column, error))
             return false;
     }
-    for (size_t slack = 0; slack < b->slack_count; slack++) {
-        if (!px_network_add(b->network, b->slacks[slack], error))
-            return false;
-    }
     settle_supplies(b);
     b->network->constant = b->roles.constant;
-    return check_wholeness(b, error);
+    return lay_slacks(b, error) && check_wholeness(b, error);
 }
 
 bool px_recognise_network(const px_mip *mip, px_network *network, px_error *error)
@@ -225,7 +237,7 @@ bool px_recognise_network(const px_mip *mip, px_network *network, px_error *erro
     px_arena *arena = &b.roles.arena;
     b.nodes = PX_NEW(arena, uint32_t, mip->row_count);
     b.supplies = PX_NEW(arena, px_amount, 1 + mip->row_count + mip->column_count);
-    b.slacks = PX_NEW(arena, px_arc, mip->row_count + mip->column_count);
+    b.slacks = PX_NEW(arena, px_arc, 2 * mip->row_count + mip->column_count);
     network->named_heads = px_allocate(2 * mip->column_count * sizeof(uint32_t), error);
     return network->named_heads && px_arena_check(arena, error) && build(&b, error);
 }

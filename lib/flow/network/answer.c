@@ -35,7 +35,7 @@ static void convert(px_answer *answer, const px_network *network, const px_reduc
         const double amount = px_shift(units[arc], -reduction->places);
         if (arc < network->arc_count) {
             flows[arc] = fmin(amount, network->arcs[arc].capacity);
-            answer->open_count += !answer->is_open[arc];
+            answer->open_count += !answer->is_open[arc] && arc < px_named_arc_count(network);
             answer->is_open[arc] = true;
         } else if (digraph->tails[arc] == network->nodes.count) {
             unmet[digraph->heads[arc]] = amount;

@@ -52,6 +52,12 @@ static inline const double *px_network_supplies(const px_network *network, size_
                : network->scenario_supplies + scenario * network->nodes.count;
 }
 
+/* How many of the arcs, from the first on, the user knows. */
+static inline size_t px_named_arc_count(const px_network *network)
+{
+    return network->named_heads ? network->arc_names.count : network->arc_count;
+}
+
 /* The head that the user knows, which for a variable with a lower bound is not the arc's own. */
 static inline uint32_t px_named_head(const px_network *network, size_t arc)
 {
