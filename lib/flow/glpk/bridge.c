@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -85,10 +86,27 @@ static bool hears(const px_bridge *bridge, double seconds)
     return poll(&watched, 1, (int)px_clamp(ceil(1000 * seconds), 0, INT_MAX)) > 0;
 }
 
+/* Only of a regular file, which can be read twice. */
+static bool has_byte_order_mark(const char *path)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char bytes[3];
+    const px_span start = {bytes, fread(bytes, 1, sizeof bytes, file)};
+    fclose(file);
+    return px_span_starts(start, "\ufeff") || px_span_starts(start, "\xff\xfe") ||
+           px_span_starts(start, "\xfe\xff");
+}
+
 static bool name_file(char name[PATH_MAX], const char *path, px_error *error)
 {
     if (access(path, R_OK) != 0)
         return px_fail(error, "%s: cannot read: %s", path, strerror(errno));
+    if (has_byte_order_mark(path))
+        return px_fail(error, "%s: GLPK cannot read a byte order mark; save it as plain UTF-8",
+                       path);
     snprintf(name, PATH_MAX, "%s", path);
     return true;
 }
@@ -109,6 +127,8 @@ static bool fetch_program(px_bridge *bridge, px_glpk_request *request, px_mip *m
         return px_fail_within(error, "%s: ", request->model);
     if (verdict.status != PX_OK)
         *error = verdict;
+    else if (*verdict.message)
+        px_tell(monitor, PX_NOTE, "%s", verdict.message);
     return verdict.status == PX_OK;
 }
 

@@ -26,8 +26,9 @@ static inline px_link px_link_in(int socket)
 }
 
 /*
- * To PX_READ_MODEL the child answers with a px_error and, if that is PX_OK, a program. PX_SOLVE is
- * followed by a digraph and its first flows, and answered by reports.
+ * To PX_READ_MODEL the child answers with a px_error and, if that is PX_OK, which may hold a
+ * warning, a program. PX_SOLVE is followed by a digraph and its first flows, and answered by
+ * reports.
  */
 typedef struct {
     enum { PX_READ_MODEL, PX_SOLVE } task;

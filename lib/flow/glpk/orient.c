@@ -48,6 +48,8 @@ static bool visit(px_roles *r, size_t row, region *g, bool *is_seen, px_error *e
     for (size_t k = r->sums.starts[row]; k < r->sums.starts[row + 1]; k++) {
         const px_mip_term term = r->sums.terms[k];
         const px_column_role *flow = &r->columns[term.column];
+        if (flow->kind == PX_SWITCH) /* what is opened tends to be a source */
+            g->votes -= copysign(1, term.value / r->rows[row].divisor);
         if (flow->kind != PX_FLOW)
             continue;
         g->votes += vote_of_flow(r, row, term);

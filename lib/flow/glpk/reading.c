@@ -36,13 +36,35 @@ static long line_named(px_span line)
     return 0;
 }
 
+/* GLPK may quote control codes, or half a character. */
 static void quote(px_text *message, px_span line)
 {
     px_text_put(message, message->length > 0 ? "; " : "");
-    for (size_t i = 0; i < line.length; i++) {
-        const bool is_control = (unsigned char)line.bytes[i] < ' ' || line.bytes[i] == '\x7f';
-        px_text_add(message, is_control ? px_span_of("?") : (px_span){line.bytes + i, 1});
+    while (line.length > 0) {
+        uint32_t character = 0;
+        const size_t length = px_max(1, px_utf8_decode(line, &character));
+        const bool is_shown = character >= ' ' && !(character >= 0x7f && character < 0xa0);
+        px_text_add(message, is_shown ? (px_span){line.bytes, length} : px_span_of("?"));
+        line = px_span_after(line, length);
     }
+}
+
+static bool mentions(px_span line, const char *words)
+{
+    return memmem(line.bytes, line.length, words, strlen(words)) != NULL;
+}
+
+/* The first warning that may mean a different model, as from a file that was cut short. */
+static void pick_warning(const reader *r, px_error *verdict)
+{
+    PX_AUTO(px_text) message = {0};
+    for (px_span log = px_text_span(&r->log); log.length > 0 && message.length == 0;) {
+        const px_span line = px_span_take_line(&log);
+        if (mentions(line, ": warning: ") &&
+            (mentions(line, "'end' missing") || mentions(line, "redefined")))
+            quote(&message, line);
+    }
+    px_error_set(verdict, PX_OK, "%.*s", (int)message.length, px_text_span(&message).bytes);
 }
 
 /* Takes the complaints out of the log, and returns the last line that they name, or 0. */
@@ -183,6 +205,8 @@ bool px_glpk_read(int socket, const char *model, const char *data, px_error *err
     glp_prob *problem = glp_create_prob();
     const bool is_read =
         read_model(&r, data, problem, &verdict) && copy_problem(problem, &mip, &names, &verdict);
+    if (is_read)
+        pick_warning(&r, &verdict);
     glp_free_env();
     px_text_free(&r.log);
 
