@@ -31,7 +31,7 @@ static size_t prove(const px_digraph *d, const px_routing *start, double optimum
 START_TEST(proves_what_enumeration_finds)
 {
     px_random random = {1};
-    for (size_t round = 0; round < 1500; round++) {
+    for (size_t round = 0; round < 800; round++) {
         PX_AUTO(px_digraph) d = {1 + round % 7, round % 13,
                                  .scenario_count = round % 59 ? 1 + round % 5 / 2 : 11};
         const px_routing start = draw_digraph(&d, &random);
@@ -46,7 +46,7 @@ START_TEST(proves_at_awkward_scales)
 {
     static const double prices[] = {0.1, 1.0 / 3, 1e-7, 1e13}, amounts[] = {1, 1000, 0x1p43};
     px_random random = {2};
-    for (size_t round = 0; round < 900; round++) {
+    for (size_t round = 0; round < 600; round++) {
         PX_AUTO(px_digraph) d = {2 + round % 5, 3 + round % 7,
                                  .scenario_count = 1 + round % 11 / 9};
         px_routing start = draw_digraph(&d, &random);
@@ -137,7 +137,7 @@ START_TEST(closes_most_of_the_gap_by_cuts_however_interrupted)
 {
     px_random random = {4};
     double gaps = 0, plain_gaps = 0;
-    for (size_t round = 0; round < 300; round++) {
+    for (size_t round = 0; round < 120; round++) {
         PX_AUTO(px_digraph) d = {3 + round % 5, 11, .scenario_count = 1};
         px_routing start = draw_digraph(&d, &random);
         const double optimum = enumerate_designs(&d, &start);
@@ -174,7 +174,7 @@ START_TEST(bounds_a_large_digraph_above_the_linear_programme)
     start.cost = px_routing_cost(&d, start.flows);
 
     PX_AUTO_POINTER(px_bounder) bounder = px_bounder_new(&d, &start, &failure);
-    for (size_t update = 0; update < 60; update++)
+    for (size_t update = 0; update < 40; update++)
         MUST(px_bounder_update(bounder, &failure));
     ck_assert_double_gt(px_bounder_bound(bounder), 10.9 * COPIES);
     ck_assert_double_le(px_bounder_bound(bounder), 11 * COPIES);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The penalties, for a typical fee and a typical amount of 1. */
-#define CUT_STIFFNESS 0.2
+#define CUT_STIFFNESS 0.15
 #define BALANCE_STIFFNESS 0.5
 /* An unused arc is promising if it would pay at a fee that was less by so much of a typical one. */
 #define MARGIN 0.15
@@ -323,7 +323,7 @@ static double curvature_of(const px_ascent *a, const market *m, double from, dou
     return a->cut_stiffness * (squares + 0.1) + balance_curvature(a, from, to);
 }
 
-/* Keeps the shift to `to` that seems to gain most, by a guess at the curvature. */
+/* Keeps the shift to `to` that seems to gain most, by a guess at the squares of the gains. */
 PX_INLINE void weigh(const px_ascent *a, const option *sources, size_t count, option to,
                      size_t cuts, shift *best)
 {

@@ -23,7 +23,9 @@ enum {
     FEW_CHOICES = 1000,  /* so that a proof is likely */
     MOST_CHOICES = 4096, /* for branching */
     MOST_CUT_SCENARIOS = 8,
-    MOST_NODE_ROUNDS = 12
+    MOST_NODE_ROUNDS = 12,
+    ROUNDS_PER_PROOF = 4, /* of a bound, at the root */
+    SWEEPS = 8
 };
 
 typedef enum {
@@ -41,6 +43,7 @@ struct px_bounder {
     double unit;  /* of all costs, or 0 */
     double floor; /* what the arcs with negative costs could earn, in any scenario */
     double bound;
+    bool is_whole; /* every fee and cost */
 
     px_relaxation *relaxations;
     double *weaknesses; /* of the scenarios: minus their plain bounds */
@@ -65,9 +68,9 @@ struct px_bounder {
 };
 
 static const px_round plain_round = {.proves = true};
-static const px_round first_node_round = {.reviews = true, .sweeps = 8, .proves = true};
+static const px_round first_node_round = {.reviews = true, .sweeps = SWEEPS, .proves = true};
 static const px_round later_node_round = {
-    .cut_size = 16, .reviews = true, .sweeps = 8, .proves = true};
+    .cut_size = 16, .reviews = true, .sweeps = SWEEPS, .proves = true};
 
 static bool can_branch(const px_bounder *b)
 {
@@ -130,6 +133,7 @@ px_bounder *px_bounder_new(const px_digraph *digraph, const px_routing *start, p
         return NULL;
     }
     b->unit = px_cost_unit(digraph);
+    b->is_whole = px_costs_are_whole(digraph);
     b->round = plain_round;
     b->pace = 1;
     b->node.choice = PX_NONE;
@@ -235,10 +239,10 @@ static bool branch(px_bounder *b, px_error *error)
 /* The cuts' sets grow from round to round. The dearer steps are left out of some. */
 static px_round root_round(size_t count)
 {
-    const bool proves = count % (size_t)4 == 3;
-    return (px_round){.cut_size = px_min(64, 1 + (size_t)(2 * count)),
-                      .reviews = count < 4 || count % (size_t)2 == 0,
-                      .sweeps = proves ? 16 : 8,
+    const bool proves = count % ROUNDS_PER_PROOF == ROUNDS_PER_PROOF - 1;
+    return (px_round){.cut_size = 1 + 2 * count,
+                      .reviews = count < ROUNDS_PER_PROOF || count % 2 == 0,
+                      .sweeps = proves ? 2 * SWEEPS : SWEEPS,
                       .proves = proves};
 }
 
@@ -262,7 +266,7 @@ static bool go_on_at_root(px_bounder *b, double reached, px_error *error)
 /* A node gets more rounds while it has yet to regain its parent's bound, or rises fast. */
 static bool go_on_at_node(px_bounder *b, double reached, px_error *error)
 {
-    const bool is_rising = reached - b->last_bound > 0.2 * (cutoff(b) - reached);
+    const bool is_rising = reached - b->last_bound > 0.3 * (cutoff(b) - reached);
     b->last_bound = px_greater(b->last_bound, reached);
     if (++b->round_count == MOST_NODE_ROUNDS || (!is_rising && reached >= b->node.bound))
         return branch(b, error);
@@ -339,9 +343,10 @@ const px_routing *px_bounder_give(const px_bounder *b)
     return &b->best;
 }
 
+/* Where all costs are whole numbers, so is the optimum. */
 double px_bounder_bound(const px_bounder *b)
 {
-    return px_lesser(b->bound, b->best.cost);
+    return px_lesser(b->is_whole ? ceil(b->bound) + 0.0 /* not -0 */ : b->bound, b->best.cost);
 }
 
 /* Cuts deserve time while they gain, and a tree at first and then as far as it closes the gap. */

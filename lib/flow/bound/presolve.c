@@ -163,3 +163,13 @@ double px_cost_unit(const px_digraph *digraph)
     }
     return (double)u.divisor / u.scale;
 }
+
+bool px_costs_are_whole(const px_digraph *digraph)
+{
+    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
+        if (digraph->fees[arc] != floor(digraph->fees[arc]) ||
+            digraph->costs[arc] != floor(digraph->costs[arc]))
+            return false;
+    }
+    return true;
+}

@@ -23,4 +23,6 @@ double px_least_outlay(const px_subproblem *subproblem, double *charges);
 /* The greatest decimal number of which every fee and cost is a multiple; or 0 if there is none. */
 double px_cost_unit(const px_digraph *digraph);
 
+bool px_costs_are_whole(const px_digraph *digraph);
+
 #endif

@@ -8,8 +8,7 @@
  * The search goes depth first, where each node starts well from the last. Now and then it jumps to
  * the least bound, so that this rises, unless the nodes left behind have grown too many.
  */
-#define POPS_BETWEEN_JUMPS ((uint64_t)8)
-enum { MOST_BYTES = 1 << 23 };
+enum { POPS_BETWEEN_JUMPS = 16, MOST_BYTES = 1 << 23 };
 
 bool px_tree_start(px_tree *tree, const px_digraph *digraph, px_error *error)
 {
@@ -89,18 +88,19 @@ void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound)
 {
     if (node->choice == PX_NONE)
         return;
+    /* Over a very short distance, a rise is mostly noise. */
     const double rise = (bound - node->bound) / px_greater(node->distance, 0.05);
     px_record *own = &tree->records[node->choice][node->opens];
     *own = (px_record){own->sum + rise, own->count + 1};
 }
 
-/* Until there is a record, a rise of half the fee is assumed. */
+/* Until there is a record, a rise of a quarter of the fee is assumed. */
 static double merit_of(const px_tree *tree, size_t choice, double fee, double opening)
 {
     double merit = opening * (1 - opening);
     for (size_t opens = 0; opens < 2; opens++) {
         const px_record own = tree->records[choice][opens];
-        merit *= (own.sum + 0.5 * fee) / (own.count + 1);
+        merit *= (own.sum + fee / 4) / (own.count + 1);
     }
     return merit;
 }

@@ -12,7 +12,7 @@ typedef struct {
     double distance; /* of the decision from the parent's relaxed opening */
 } px_branch_point;
 
-/* The rises of the bound that one kind of decision has brought, for a distance of 1. */
+/* The rises of the bound that one decision has brought, each for a distance of 1. */
 typedef struct {
     double sum, count;
 } px_record;
