@@ -83,13 +83,12 @@ static uint64_t anneal_alone(px_annealer *a, px_schedule schedule, px_random *ra
     uint64_t tried = 0;
     px_forest_plant(a->forest, (px_ground){d->fees, d->capacities, 1, a->trial});
     for (size_t sweep = 0; sweep < schedule.sweeps; sweep++) {
-        tried += px_forest_sweep(a->forest, temperature_at(schedule, sweep), random);
+        tried += px_forest_sweep(a->forest, (px_climate){temperature_at(schedule, sweep), P(AL,0.5) + (P(AL1,0.1) - P(AL,0.5)) * sweep / schedule.sweeps}, random);
         if (sweep % (int)P(ME,2) == 0)
             keep_gains(a);
     }
     for (int i = 0; i < P(Q,2); i++)
-        tried += px_forest_sweep(a->forest, 0, random);
-    keep_gains(a);
+        tried += px_forest_sweep(a->forest, (px_climate){0, 0}, random);
     return tried;
 }
 
@@ -142,7 +141,7 @@ static uint64_t anneal_together(px_annealer *a, px_schedule schedule, px_random 
             px_forest_plant(a->forest, (px_ground){a->prices, px_capacities_in(d, s), weight,
                                                    a->trial + s * d->arc_count});
             for (size_t sweep = 0; sweep < run; sweep++)
-                tried += px_forest_sweep(a->forest, temperature, random);
+                tried += px_forest_sweep(a->forest, (px_climate){temperature, P(ZAL,0.5) * (1 - progress)}, random);
             count_users(a, s, 1);
         }
         keep_gains(a);
@@ -150,10 +149,29 @@ static uint64_t anneal_together(px_annealer *a, px_schedule schedule, px_random 
     return tried;
 }
 
+/* Makes the trial the cheapest flows on the arcs that it has opened. */
+static void settle(px_annealer *a)
+{
+    const px_digraph *d = &a->district->digraph;
+    for (size_t s = 0; s < d->scenario_count; s++) {
+        for (size_t arc = 0; arc < d->arc_count; arc++) {
+            const bool is_paid = d->fees[arc] == 0 || px_is_open(d, a->trial, arc);
+            a->prices[arc] = is_paid ? px_capacities_in(d, s)[arc] : 0;
+        }
+        px_simplex_load(a->simplex, a->prices, a->trial + s * d->arc_count);
+        px_simplex_price(a->simplex, d->costs);
+        px_simplex_improve(a->simplex, SIZE_MAX);
+    }
+}
+
 uint64_t px_anneal(px_annealer *a, px_schedule schedule, px_random *random)
 {
     schedule.heat *= typical_fee(a, random);
     keep_gains(a);
-    return a->district->digraph.scenario_count == 1 ? anneal_alone(a, schedule, random)
+    const uint64_t tried = a->district->digraph.scenario_count == 1 ? anneal_alone(a, schedule, random)
                                                    : anneal_together(a, schedule, random);
+    keep_gains(a);
+    if (P(SET,1)) settle(a);
+    keep_gains(a);
+    return tried;
 }

@@ -76,6 +76,29 @@ static bool has_capacity(const px_digraph *whole, size_t arc)
     return px_is_open(whole, whole->capacities, arc);
 }
 
+static bool is_touched(const px_digraph *whole, px_incidence incidence, const double *flows, uint32_t v)
+{
+    for (uint32_t at = incidence.starts[v]; at < incidence.starts[v + 1]; at++) {
+        if (px_is_open(whole, flows, incidence.arcs[at]))
+            return true;
+    }
+    return false;
+}
+
+/* Where few nodes serve as junctions, the idle ones would take up much of the search. */
+static void drop_idle_nodes(px_district *e, const px_outlook *o, const double *flows, double kept,
+                            px_random *random)
+{
+    const size_t count = e->digraph.node_count;
+    e->digraph.node_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t v = e->nodes[i];
+        e->places[v] = 0;
+        if (o->digraph->supplies[v] != 0 || px_random_unit(random) < kept || is_touched(o->digraph, o->outward, flows, v) || is_touched(o->digraph, o->inward, flows, v))
+            admit(e, v);
+    }
+}
+
 static void gather_arcs(px_district *e, const px_outlook *o, const double *flows, px_scope scope,
                         px_random *random)
 {
@@ -94,7 +117,7 @@ static void gather_arcs(px_district *e, const px_outlook *o, const double *flows
             if (e->places[whole->heads[arc]] == 0)
                 continue;
             if (px_is_open(whole, flows, arc) ||
-                (px_random_unit(random) < chances[o->ranks[arc]] + P(VG,4) * scope.velocities[arc] && has_capacity(whole, arc)))
+                ((whole->fees[arc] == 0 || px_random_unit(random) < chances[o->ranks[arc]] + P(VG,4) * scope.velocities[arc]) && has_capacity(whole, arc)))
                 e->arcs[count++] = arc;
         }
     }
@@ -127,6 +150,7 @@ void px_district_draw(px_district *e, const px_outlook *o, const double *flows, 
 {
     const size_t size = px_min(px_min(scope.nodes, PX_LARGEST_DISTRICT), o->digraph->node_count);
     gather_nodes(e, o, flows, size, random);
+    drop_idle_nodes(e, o, flows, scope.detours, random);
     gather_arcs(e, o, flows, scope, random);
     copy_arcs(e, o->digraph, flows);
 }

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     size_t nodes;
+    double detours; /* the chance that it has a node that flow neither needs nor passes */
     double breadth;          /* down to which rank arcs are sure to be drawn */
     const float *velocities; /* of the whole's arcs: those that are not at rest are drawn too */
 } px_scope;

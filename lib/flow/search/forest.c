@@ -1,43 +1,45 @@
 /*
  * Edge 2a raises the flow on arc a, and edge 2a + 1 lowers it. An edge is tried with its source as
  * the root, so that its cycle is just the way up from its other end.
- *
- * An empty arc of the forest is charged a share of its fee. It is the first half of any new way
- * through its node, and so pivots that move no flow are steered towards cheap arcs.
  */
 #include "flow/search/forest.h"
-#include "tune.h"
 
 #include <math.h>
 
 #define NOBODY UINT32_MAX
-#define IDLE_SHARE 0.5
 
-/* An edge, and what it would cost to push flow along it. */
+/* What it costs to push flow along an edge. */
+typedef struct {
+    int64_t room;
+    double unit_cost;
+    double opening; /* the fee, if it raises an empty arc */
+    double closing; /* the fee, if it lowers an arc */
+} terms;
+
 typedef struct {
     uint32_t to, edge;
-    double room, unit_cost;
-    double opening; /* due for any flow */
-    double closing; /* saved if the room is used up */
 } step;
 
 struct px_forest {
     const px_digraph *digraph;
     px_ground ground;
+    terms *edges;
     step *ups; /* from each node to its parent; a root's leads to NOBODY */
 };
 
 typedef struct {
     uint32_t root;    /* at which it ends: if that is not its source, it is no cycle */
-    uint32_t blocked; /* the node whose step leaves the forest; NOBODY for the first step */
-    double amount, change;
+    uint32_t leaving; /* the last edge with the least room */
+    int64_t amount;
+    double change; /* of the cost */
 } cycle;
 
 px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena)
 {
     px_forest *f = PX_NEW(arena, px_forest, 1);
     if (f)
-        *f = (px_forest){digraph, .ups = PX_NEW(arena, step, digraph->node_count)};
+        *f = (px_forest){digraph, .edges = PX_NEW(arena, terms, 2 * digraph->arc_count),
+                         .ups = PX_NEW(arena, step, digraph->node_count)};
     return f;
 }
 
@@ -46,76 +48,87 @@ static uint32_t source_of(const px_forest *f, uint32_t edge)
     return (edge % 2 ? f->digraph->heads : f->digraph->tails)[edge / 2];
 }
 
-PX_INLINE step describe(const px_forest *f, uint32_t edge, uint32_t to)
-{
-    const size_t arc = edge / 2;
-    const double flow = f->ground.flows[arc], fee = (1 - IDLE_SHARE) * f->ground.fees[arc];
-    const double unit_cost = f->ground.cost_weight * f->digraph->costs[arc];
-    if (edge % 2)
-        return (step){to, edge, flow, -unit_cost, 0, flow > 0 ? fee : 0};
-    return (step){to, edge, f->ground.capacities[arc] - flow, unit_cost, flow > 0 ? 0 : fee, 0};
-}
-
-static void make_root(px_forest *f, uint32_t v)
-{
-    step turned = {.to = NOBODY};
-    for (;;) {
-        const uint32_t parent = f->ups[v].to, edge = f->ups[v].edge;
-        f->ups[v] = turned;
-        if (parent == NOBODY)
-            return;
-        turned = describe(f, edge ^ 1, v);
-        v = parent;
-    }
-}
-
+/* Makes the edge's source the root of its tree. */
 PX_INLINE step approach(px_forest *f, uint32_t edge)
 {
-    if (f->ups[source_of(f, edge)].to != NOBODY)
-        make_root(f, source_of(f, edge));
-    return describe(f, edge, source_of(f, edge ^ 1));
-}
-
-PX_INLINE cycle trace(const px_forest *f, step first)
-{
-    step sum = first;
-    uint32_t v = first.to, blocked = NOBODY;
-    for (const step *up; (up = &f->ups[v])->to != NOBODY; v = up->to) {
-        sum.unit_cost += up->unit_cost;
-        sum.opening += up->opening;
-        if (up->room <= sum.room) {
-            sum.closing = up->room < sum.room ? up->closing : sum.closing + up->closing;
-            sum.room = up->room;
-            sum.edge = up->edge;
-            blocked = v;
-        }
+    step turned = {NOBODY, NOBODY};
+    for (uint32_t v = source_of(f, edge); v != NOBODY;) {
+        const step up = f->ups[v];
+        f->ups[v] = turned;
+        turned = (step){v, up.edge ^ 1};
+        v = up.to;
     }
-    double change = sum.room > 0 ? sum.room * sum.unit_cost + sum.opening - sum.closing : 0;
-    if (first.edge % 2 == 0)
-        change += IDLE_SHARE * f->ground.fees[first.edge / 2];
-    if (sum.edge % 2 == 1)
-        change -= IDLE_SHARE * f->ground.fees[sum.edge / 2];
-    return (cycle){v, blocked, sum.room, change};
+    return (step){source_of(f, edge ^ 1), edge};
 }
 
-static void push(px_forest *f, uint32_t edge, double amount)
+static double closings(const px_forest *f, step first, int64_t amount)
 {
-    f->ground.flows[edge / 2] += edge % 2 ? -amount : amount;
+    double sum = 0;
+    for (step s = first; s.to != NOBODY; s = f->ups[s.to])
+        sum += f->edges[s.edge].room == amount ? f->edges[s.edge].closing : 0;
+    return sum;
+}
+
+/* The search spends most of its time in this loop, which is written to compile without branches. */
+PX_INLINE cycle trace(const px_forest *f, step first, double idle_share)
+{
+    const terms *entering = &f->edges[first.edge];
+    cycle c = {first.to, first.edge, entering->room, 0};
+    double unit_cost = entering->unit_cost, openings = entering->opening;
+    int64_t next_least = INT64_MAX;
+    for (step s = f->ups[c.root]; s.to != NOBODY; s = f->ups[c.root]) {
+        const terms *t = &f->edges[s.edge];
+        const int64_t larger = t->room > c.amount ? t->room : c.amount;
+        next_least = larger < next_least ? larger : next_least;
+        c.leaving ^= (c.leaving ^ s.edge) & -(uint32_t)(t->room <= c.amount);
+        c.amount = t->room < c.amount ? t->room : c.amount;
+        unit_cost += t->unit_cost;
+        openings += t->opening;
+        c.root = s.to;
+    }
+
+    const double closing = f->edges[c.leaving].closing;
+    c.change = idle_share * (entering->opening - closing);
+    if (c.amount > 0) {
+        const double saved = next_least == c.amount ? closings(f, first, c.amount) : closing;
+        c.change += (double)c.amount * unit_cost + (1 - idle_share) * (openings - saved);
+    }
+    return c;
+}
+
+static void push(px_forest *f, uint32_t edge, int64_t amount)
+{
+    terms *raising = &f->edges[edge & ~1U], *lowering = raising + 1;
+    f->edges[edge].room -= amount;
+    f->edges[edge ^ 1].room += amount;
+    raising->opening = lowering->room == 0 ? lowering->closing : 0;
+    f->ground.flows[edge / 2] = (double)lowering->room;
 }
 
 static void pivot(px_forest *f, step first, cycle c)
 {
-    if (c.amount > 0) {
-        push(f, first.edge, c.amount);
-        for (step *up = &f->ups[first.to]; up->to != NOBODY; up = &f->ups[up->to]) {
-            push(f, up->edge, c.amount);
-            *up = describe(f, up->edge, up->to);
-        }
+    for (step s = first; s.to != NOBODY; s = f->ups[s.to])
+        push(f, s.edge, c.amount);
+    if (c.leaving != first.edge) {
+        f->ups[source_of(f, c.leaving)] = (step){NOBODY, NOBODY};
+        f->ups[c.root] = first;
     }
-    if (c.blocked != NOBODY) {
-        f->ups[c.blocked].to = NOBODY;
-        f->ups[c.root] = describe(f, first.edge, first.to);
+}
+
+/* An arc that is neither empty nor full joins two trees, or its cycle is cancelled. */
+static void graft(px_forest *f, uint32_t arc)
+{
+    step first = approach(f, 2 * arc);
+    cycle c = trace(f, first, 0);
+    if (c.root != f->digraph->tails[arc]) {
+        f->ups[f->digraph->tails[arc]] = first;
+        return;
     }
+    if (c.change > 0) {
+        first = approach(f, 2 * arc + 1);
+        c = trace(f, first, 0);
+    }
+    pivot(f, first, c);
 }
 
 void px_forest_plant(px_forest *f, px_ground ground)
@@ -123,21 +136,15 @@ void px_forest_plant(px_forest *f, px_ground ground)
     const px_digraph *d = f->digraph;
     f->ground = ground;
     for (size_t v = 0; v < d->node_count; v++)
-        f->ups[v].to = NOBODY;
+        f->ups[v] = (step){NOBODY, NOBODY};
     for (uint32_t arc = 0; arc < d->arc_count; arc++) {
-        if (ground.flows[arc] == 0 || ground.flows[arc] == ground.capacities[arc])
-            continue;
-        step first = approach(f, 2 * arc);
-        cycle c = trace(f, first);
-        if (c.root != d->tails[arc]) {
-            f->ups[d->tails[arc]] = first;
-            continue;
-        }
-        if (c.change > IDLE_SHARE * ground.fees[arc]) {
-            first = approach(f, 2 * arc + 1);
-            c = trace(f, first);
-        }
-        pivot(f, first, c);
+        const int64_t flow = (int64_t)ground.flows[arc];
+        const int64_t room = (int64_t)ground.capacities[arc] - flow;
+        const double unit_cost = ground.cost_weight * d->costs[arc], fee = ground.fees[arc];
+        f->edges[2 * (size_t)arc] = (terms){room, unit_cost, flow == 0 ? fee : 0, 0};
+        f->edges[2 * (size_t)arc + 1] = (terms){flow, -unit_cost, 0, fee};
+        if (flow > 0 && room > 0)
+            graft(f, arc);
     }
 }
 
@@ -148,22 +155,21 @@ static double draw_exponential(px_random *random)
     return M_LN2 * (__builtin_clzll(bits) + (uint16_t)bits * 0x1p-16);
 }
 
-size_t px_forest_sweep(px_forest *f, double temperature, px_random *random)
+size_t px_forest_sweep(px_forest *f, px_climate climate, px_random *random)
 {
     size_t tried = 0;
-    for (uint32_t arc = 0; arc < f->digraph->arc_count; arc++) {
-        const double flow = f->ground.flows[arc];
-        if ((flow > 0) == (flow < f->ground.capacities[arc]))
+    for (uint32_t raising = 0; raising < 2 * f->digraph->arc_count; raising += 2) {
+        const bool can_fall = f->edges[raising + 1].room > 0;
+        if (can_fall == (f->edges[raising].room > 0))
             continue;
-        const uint32_t edge = 2 * arc + (flow > 0);
-        const step first = approach(f, edge);
-        if (f->ups[first.to].to != NOBODY && f->ups[first.to].edge / 2 == arc)
+        const step first = approach(f, raising + can_fall);
+        if (f->ups[first.to].edge == (first.edge ^ 1))
             continue;
-        const cycle c = trace(f, first);
+        const cycle c = trace(f, first, climate.idle_share);
         tried++;
-        if (c.root != source_of(f, edge))
-            f->ups[source_of(f, edge)] = first;
-        else if (c.change <= temperature * draw_exponential(random))
+        if (c.root != source_of(f, first.edge))
+            f->ups[source_of(f, first.edge)] = first;
+        else if (c.change <= climate.temperature * draw_exponential(random))
             pivot(f, first, c);
     }
     return tried;

@@ -24,9 +24,18 @@ px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena);
 void px_forest_plant(px_forest *forest, px_ground ground);
 
 /*
+ * An empty arc of the forest may be charged a share of its fee. That makes it easier to open a way
+ * through an idle node, which takes two arcs, and to undo a split of the flows into parts that
+ * happen to balance.
+ */
+typedef struct {
+    double temperature, idle_share;
+} px_climate;
+
+/*
  * Tries a pivot on each arc in turn, by Metropolis's rule, and returns how many it tried. It is
  * fastest if the arcs are grouped by their tails.
  */
-size_t px_forest_sweep(px_forest *forest, double temperature, px_random *random);
+size_t px_forest_sweep(px_forest *forest, px_climate climate, px_random *random);
 
 #endif

@@ -114,7 +114,7 @@ static uint64_t episode(px_hybrid *h, px_routing *best)
         if (px_random_unit(&h->random) < P(BACK,0.5) || at->cost == INFINITY) px_routing_copy(d, at, best);
         h->staleness = 0;
     }
-    px_scope scope = {(size_t)draw_scale(&h->random, P(N0,60), P(N1,600)), draw_scale(&h->random, P(K0,2), P(K1,6)), h->velocities};
+    px_scope scope = {(size_t)draw_scale(&h->random, P(N0,60), P(N1,600)), draw_scale(&h->random, P(D0,0.01), P(D1,1)), draw_scale(&h->random, P(K0,2), P(K1,6)), h->velocities};
     px_schedule schedule = {draw_scale(&h->random, P(H0,0.08), P(H1,0.2)), (size_t)draw_scale(&h->random, P(S0,15), P(S1,60))};
     if (restarts) schedule.heat *= P(RH,3);
     px_district_draw(&h->district, &h->outlook, at->flows, scope, &h->random);
