@@ -150,7 +150,7 @@ void px_simplex_price(px_simplex *s, const double *prices)
         survey(s, v);
 }
 
-static double reduced_price(const px_simplex *s, size_t arc)
+PX_INLINE double reduced_price(const px_simplex *s, size_t arc)
 {
     return s->prices[arc] + s->potentials[s->digraph->tails[arc]] -
            s->potentials[s->digraph->heads[arc]];

@@ -21,20 +21,19 @@ typedef struct {
 
 typedef struct {
     size_t nodes;
-    double detours; /* the chance that it has a node that flow neither needs nor passes */
+    double detours;          /* the chance that a node is kept which no flow passes */
     double breadth;          /* down to which rank arcs are sure to be drawn */
-    const float *velocities; /* of the whole's arcs: those that are not at rest are drawn too */
+    const float *velocities; /* of the whole's arcs: they add to their chances */
 } px_scope;
 
 /* Until the first draw, its digraph has the largest counts that it ever will. */
 PX_MUST_USE bool px_district_start(px_district *district, const px_digraph *whole, px_error *error);
 
 void px_district_draw(px_district *district, const px_outlook *outlook, const double *flows,
-                     px_scope scope, px_random *random);
+                      px_scope scope, px_random *random);
 
-/* Copies flows of the district into those of the whole. */
-void px_district_paste(const px_district *district, const double *flows, const px_digraph *whole,
-                      double *whole_flows);
+/* Copies the district's flows into those of the whole. */
+void px_district_paste(const px_district *district, const px_digraph *whole, double *flows);
 
 void px_district_free(px_district *district);
 

@@ -24,7 +24,8 @@ struct px_forest {
     const px_digraph *digraph;
     px_ground ground;
     terms *edges;
-    step *ups; /* from each node to its parent; a root's leads to NOBODY */
+    uint32_t *turns; /* the arcs of a sweep */
+    step *ups;       /* from each node to its parent; a root's leads to NOBODY */
 };
 
 typedef struct {
@@ -39,6 +40,7 @@ px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena)
     px_forest *f = PX_NEW(arena, px_forest, 1);
     if (f)
         *f = (px_forest){digraph, .edges = PX_NEW(arena, terms, 2 * digraph->arc_count),
+                         .turns = PX_NEW(arena, uint32_t, digraph->arc_count),
                          .ups = PX_NEW(arena, step, digraph->node_count)};
     return f;
 }
@@ -155,22 +157,31 @@ static double draw_exponential(px_random *random)
     return M_LN2 * (__builtin_clzll(bits) + (uint16_t)bits * 0x1p-16);
 }
 
+/* Those that are empty or full now: an arc that a sweep empties does not come straight back. */
+static size_t list_turns(px_forest *f)
+{
+    size_t count = 0;
+    for (uint32_t arc = 0; arc < f->digraph->arc_count; arc++) {
+        const terms *raising = &f->edges[2 * (size_t)arc], *lowering = raising + 1;
+        f->turns[count] = arc;
+        count += (raising->room == 0) != (lowering->room == 0);
+    }
+    return count;
+}
+
 size_t px_forest_sweep(px_forest *f, px_climate climate, px_random *random)
 {
-    size_t tried = 0;
-    for (uint32_t raising = 0; raising < 2 * f->digraph->arc_count; raising += 2) {
-        const bool can_fall = f->edges[raising + 1].room > 0;
-        if (can_fall == (f->edges[raising].room > 0))
-            continue;
-        const step first = approach(f, raising + can_fall);
-        if (f->ups[first.to].edge == (first.edge ^ 1))
+    const size_t count = list_turns(f);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t arc = f->turns[i], edge = 2 * arc + (f->edges[2 * (size_t)arc].room == 0);
+        const step first = approach(f, edge);
+        if (f->ups[first.to].edge == (edge ^ 1))
             continue;
         const cycle c = trace(f, first, climate.idle_share);
-        tried++;
-        if (c.root != source_of(f, first.edge))
-            f->ups[source_of(f, first.edge)] = first;
+        if (c.root != source_of(f, edge))
+            f->ups[source_of(f, edge)] = first;
         else if (c.change <= climate.temperature * draw_exponential(random))
             pivot(f, first, c);
     }
-    return tried;
+    return count;
 }

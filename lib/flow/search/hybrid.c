@@ -1,10 +1,36 @@
+/*
+ * The flight is a series of episodes, each in one district of the particle's position. Its bits
+ * there are those of the open arcs, a few of them flipped as their velocities suggest; the simplex
+ * method decodes them, and pivots improve the result.
+ *
+ * Episodes start from the swarm's best until that stops improving. From then on the particle
+ * explores on its own, and leaps away whenever it is stuck.
+ */
 #include "flow/search/hybrid.h"
-#include "tune.h"
 
 #include "flow/search/annealer.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+enum { TRIES_AN_UPDATE = 40000, RUNS_AN_UPDATE = 64 };
+
+/* Work is counted in sweeps of the whole digraph. */
+#define PATIENCE 3000.0
+#define WORK_OF_DECODING 10.0
+
+#define INERTIA 0.8
+#define LEAST_FLIP_WEIGHT 0.1
+#define FLIPS_A_NODE_IN_A_LEAP 0.3
+
+typedef struct {
+    double low, high;
+} range;
+
+/* No one setting suits every network, so each episode draws its own. */
+static const range boldnesses = {0.4, 1}, district_sizes = {100, 600}, detours = {0.001, 0.5},
+                   breadths = {3, 10}, flip_counts = {0.5, 2}, heats = {0.11, 0.18},
+                   haste = {0.3, 1};
 
 struct px_hybrid {
     const px_digraph *digraph;
@@ -13,13 +39,23 @@ struct px_hybrid {
     px_district district;
     px_annealer annealer;
     px_merger *merger;
-    px_routing position, spare;
-    float *velocities;
-    bool *bits;
+
+    px_routing position, blend;
+    float *velocities; /* in [0, 1]: how much each arc has been open lately */
+    bool *bits;        /* of the district's arcs */
     bool is_exploring;
-    double staleness, age;
+    double age, staleness; /* the work since its last leap, and since its last gain */
+    double brief_credit;   /* the work that is due to episodes without annealing */
     px_arena arena;
 };
+
+/* Nearly uniform in the logarithm. */
+static double draw(px_random *random, range r)
+{
+    const double low = sqrt(sqrt(r.low)), high = sqrt(sqrt(r.high));
+    const double root = low + px_random_unit(random) * (high - low);
+    return root * root * root * root;
+}
 
 px_hybrid *px_hybrid_new(const px_digraph *d, const px_routing *start, px_random random,
                          px_error *error)
@@ -31,11 +67,11 @@ px_hybrid *px_hybrid_new(const px_digraph *d, const px_routing *start, px_random
     h->random = random;
     h->merger = px_merger_take(d, &h->arena);
     h->position = px_routing_take(d, &h->arena);
-    h->spare = px_routing_take(d, &h->arena);
+    h->blend = px_routing_take(d, &h->arena);
     h->velocities = PX_NEW(&h->arena, float, d->arc_count);
     h->bits = PX_NEW(&h->arena, bool, d->arc_count);
     if (!px_arena_check(&h->arena, error) ||
-        !px_outlook_start(&h->outlook, d, P(B0,0.4) + P(B1,0.6) * px_random_unit(&h->random), error) ||
+        !px_outlook_start(&h->outlook, d, draw(&h->random, boldnesses), error) ||
         !px_district_start(&h->district, d, error) ||
         !px_annealer_start(&h->annealer, &h->district, error)) {
         px_hybrid_free(h);
@@ -58,96 +94,151 @@ void px_hybrid_free(px_hybrid *h)
 
 void px_hybrid_learn(px_hybrid *h, px_routing *best, const px_routing *other)
 {
-    px_routing_copy(h->digraph, &h->spare, best);
+    px_routing_copy(h->digraph, &h->blend, best);
+    px_merge(h->merger, h->blend.flows, other->flows, NULL);
+    h->blend.cost = px_routing_cost(h->digraph, h->blend.flows);
     px_routing_keep(h->digraph, best, other);
-    px_merge(h->merger, h->spare.flows, other->flows, NULL);
-    h->spare.cost = px_routing_cost(h->digraph, h->spare.flows);
-    if (h->spare.cost <= best->cost)
-        px_routing_copy(h->digraph, best, &h->spare);
+    if (h->blend.cost <= best->cost)
+        px_routing_copy(h->digraph, best, &h->blend);
 }
 
-static double draw_scale(px_random *random, double low, double high)
+static double flip_weight(const px_hybrid *h, size_t arc)
 {
-    const double u = px_random_unit(random);
-    const double root = sqrt(sqrt(low)) + u * (sqrt(sqrt(high)) - sqrt(sqrt(low)));
-    return root * root * root * root;
+    const double velocity = h->velocities[h->district.arcs[arc]];
+    const double weight = LEAST_FLIP_WEIGHT + (h->bits[arc] ? 1 - velocity : velocity);
+    return h->district.digraph.fees[arc] > 0 ? weight : 0;
 }
 
-static void fly(px_hybrid *h, double flips)
+/* Opens about so many arcs, and closes as many. */
+static void sample_bits(px_hybrid *h, double flips)
 {
-    const px_district *e = &h->district;
-    const px_digraph *d = &e->digraph;
-    double open = 0, closed = 0;
-    for (size_t i = 0; i < d->arc_count; i++) {
-        h->bits[i] = px_is_open(d, e->flows, i);
-        if (d->fees[i] > 0)
-            *(h->bits[i] ? &open : &closed) += h->bits[i] ? 1.1 - h->velocities[e->arcs[i]] : 0.1 + h->velocities[e->arcs[i]];
+    const px_digraph *d = &h->district.digraph;
+    double totals[2] = {0, 0};
+    for (size_t arc = 0; arc < d->arc_count; arc++) {
+        h->bits[arc] = px_is_open(d, h->district.flows, arc);
+        totals[h->bits[arc]] += flip_weight(h, arc);
     }
-    for (size_t i = 0; i < d->arc_count; i++) {
-        const double v = h->velocities[e->arcs[i]];
-        const double chance = flips * (h->bits[i] ? (1.1 - v) / open : (0.1 + v) / closed);
-        h->bits[i] ^= px_random_unit(&h->random) < chance;
+    for (size_t arc = 0; arc < d->arc_count; arc++) {
+        if (px_random_unit(&h->random) * totals[h->bits[arc]] < flips * flip_weight(h, arc))
+            h->bits[arc] = !h->bits[arc];
     }
 }
 
+/* Towards the arcs on which the episode has ended, and those of the best routing. */
 static void steer(px_hybrid *h, const px_routing *best)
 {
-    const px_district *e = &h->district;
-    for (size_t i = 0; i < e->digraph.arc_count; i++) {
-        const double pull = 0.5 * px_is_open(&e->digraph, h->annealer.trial, i) + 0.5 * px_is_open(h->digraph, best->flows, e->arcs[i]);
-        float *v = &h->velocities[e->arcs[i]];
-        *v += (float)(P(VR,0.2) * (pull - *v));
+    const px_district *district = &h->district;
+    for (size_t arc = 0; arc < district->digraph.arc_count; arc++) {
+        const int pulls = px_is_open(&district->digraph, h->annealer.trial, arc) +
+                          px_is_open(h->digraph, best->flows, district->arcs[arc]);
+        float *velocity = &h->velocities[district->arcs[arc]];
+        *velocity = (float)(INERTIA * *velocity + (1 - INERTIA) * pulls / 2);
     }
 }
 
-#ifdef TUNING
-void note(int nodes, int sweeps, double heat, double breadth, double flips, double gain, double tried, double age);
-#endif
-static uint64_t episode(px_hybrid *h, px_routing *best)
+/*
+ * Where one fee covers the flows of many cheap arcs, no pivot can open or close it, but a flipped
+ * bit can. So brief episodes get a share of the work that grows with the share of such arcs.
+ */
+static double share_for_brief_episodes(const px_district *district)
 {
-    const px_digraph *d = h->digraph;
-    px_routing *at = h->is_exploring ? &h->position : best;
-    const bool restarts = h->staleness > P(PAT,3000);
-    if (restarts) {
-        h->is_exploring = true;
-        at = &h->position;
-        if (px_random_unit(&h->random) < P(BACK,0.5) || at->cost == INFINITY) px_routing_copy(d, at, best);
-        h->staleness = 0;
+    const px_digraph *d = &district->digraph;
+    double fees = 0, open = 0, cheap = 0;
+    for (size_t arc = 0; arc < d->arc_count; arc++) {
+        if (px_is_open(d, district->flows, arc)) {
+            fees += d->fees[arc];
+            open++;
+        }
     }
-    px_scope scope = {(size_t)draw_scale(&h->random, P(N0,60), P(N1,600)), draw_scale(&h->random, P(D0,0.01), P(D1,1)), draw_scale(&h->random, P(K0,2), P(K1,6)), h->velocities};
-    px_schedule schedule = {draw_scale(&h->random, P(H0,0.08), P(H1,0.2)), (size_t)draw_scale(&h->random, P(S0,15), P(S1,60))};
-    if (restarts) schedule.heat *= P(RH,3);
-    px_district_draw(&h->district, &h->outlook, at->flows, scope, &h->random);
-    double flips = restarts ? P(RF,0.3) * h->district.digraph.node_count : px_random_unit(&h->random) < P(FP,0.5) ? draw_scale(&h->random, P(F0,0.5), P(F1,4)) : 0;
-    fly(h, flips);
-    px_decode(&h->annealer, flips ? h->bits : NULL, h->outlook.load);
-    const uint64_t tried = px_anneal(&h->annealer, schedule, &h->random);
-    steer(h, best);
+    for (size_t arc = 0; arc < d->arc_count; arc++)
+        cheap += px_is_open(d, district->flows, arc) && d->fees[arc] * open <= fees / 10;
+    return 0.03 + 0.9 * cheap / fmax(open, 1);
+}
 
-    const double before = at->cost;
-    px_district_paste(&h->district, restarts ? h->annealer.trial : h->district.flows, d, at->flows);
-    at->cost = px_routing_cost(d, at->flows);
-    h->staleness = at->cost < before ? 0 : h->staleness + (double)(schedule.sweeps * h->district.digraph.node_count) / (double)d->node_count;
-    h->age += (double)(schedule.sweeps * h->district.digraph.node_count) / (double)d->node_count;
-#ifdef TUNING
-    if (!h->is_exploring) note(h->district.digraph.node_count, schedule.sweeps, schedule.heat, scope.breadth, flips, before - at->cost, tried, h->age);
-#endif
-    if (h->is_exploring && at->cost < before)
-        px_hybrid_learn(h, best, at);
-    return tried + 1;
+static void book_work(px_hybrid *h, size_t sweeps, bool is_brief)
+{
+    const double work = fmax((double)sweeps, WORK_OF_DECODING) *
+                        (double)h->district.digraph.node_count / (double)h->digraph->node_count;
+    h->brief_credit += work * (share_for_brief_episodes(&h->district) - is_brief);
+    h->staleness += work;
+    h->age += work;
+}
+
+/* Slow cooling does best in the end, and fast cooling soonest; so it slows down with age. */
+static px_schedule draw_schedule(px_hybrid *h)
+{
+    const double heat = draw(&h->random, heats);
+    const double sweeps = draw(&h->random, haste) * (60 + h->age / 5);
+    return (px_schedule){heat, (size_t)fmin(sweeps, PATIENCE)};
+}
+
+static void draw_district(px_hybrid *h, bool is_brief)
+{
+    px_scope scope = {.velocities = h->velocities};
+    scope.nodes = (size_t)draw(&h->random, district_sizes);
+    scope.detours = is_brief ? 1 : draw(&h->random, detours);
+    scope.breadth = draw(&h->random, breadths);
+    px_district_draw(&h->district, &h->outlook, h->position.flows, scope, &h->random);
+}
+
+static void begin_episode(px_hybrid *h, const px_routing *best)
+{
+    const px_digraph *d = &h->district.digraph;
+    const bool leaps = h->staleness > PATIENCE, is_brief = !leaps && h->brief_credit > 0;
+    if (leaps) {
+        h->is_exploring = true;
+        h->staleness = h->age = 0;
+    }
+    if (!h->is_exploring || (leaps && px_random_below(&h->random, 2) == 0))
+        px_routing_copy(h->digraph, &h->position, best);
+
+    draw_district(h, is_brief);
+    sample_bits(h, leaps ? FLIPS_A_NODE_IN_A_LEAP * (double)d->node_count
+                         : draw(&h->random, flip_counts));
+    px_decode(&h->annealer, h->bits, h->outlook.load);
+    if (leaps)
+        memcpy(h->district.flows, h->annealer.trial,
+               d->scenario_count * d->arc_count * sizeof(double));
+
+    const px_schedule schedule = is_brief ? (px_schedule){0, 1} : draw_schedule(h);
+    px_anneal_begin(&h->annealer, schedule, &h->random);
+    book_work(h, schedule.sweeps, is_brief);
+}
+
+static void note_position(px_hybrid *h, px_routing *best)
+{
+    const double before = h->position.cost;
+    h->position.cost = px_routing_cost(h->digraph, h->position.flows);
+    if (h->position.cost < before) {
+        h->staleness = 0;
+        px_hybrid_learn(h, best, &h->position);
+    }
 }
 
 uint64_t px_hybrid_update(px_hybrid *h, px_routing *best)
 {
-    const px_digraph *d = h->digraph;
     if (!px_outlook_is_done(&h->outlook)) {
         px_outlook_advance(&h->outlook, h->position.flows);
-        h->position.cost = px_routing_cost(d, h->position.flows);
-        px_hybrid_learn(h, best, &h->position);
+        note_position(h, best);
         return 1;
     }
-    uint64_t tried = 0;
-    for (size_t i = 0; i < 8 && tried < 20000; i++)
-        tried += episode(h, best);
-    return tried;
+
+    uint64_t evaluated = 0;
+    for (size_t run = 1;; run++) {
+        if (px_anneal_is_done(&h->annealer)) {
+            begin_episode(h, best);
+            evaluated++;
+        }
+        evaluated += px_anneal(&h->annealer, &h->random);
+
+        const bool pauses = evaluated >= TRIES_AN_UPDATE || run == RUNS_AN_UPDATE;
+        if (pauses || px_anneal_is_done(&h->annealer)) {
+            px_district_paste(&h->district, h->digraph, h->position.flows);
+            note_position(h, best);
+        }
+        if (px_anneal_is_done(&h->annealer))
+            steer(h, best);
+        if (pauses)
+            return evaluated;
+    }
 }

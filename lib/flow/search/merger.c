@@ -4,7 +4,8 @@
 
 #define NOBODY UINT32_MAX
 
-/* Of the depth-first search. Link 2i is the i-th differing arc at its tail, and 2i + 1 at its head. */
+/* Of the depth-first search. Link 2i is the i-th differing arc at its tail, and 2i + 1 at its head.
+ */
 typedef struct {
     uint32_t next_link; /* that is still to be followed */
     uint32_t entry;     /* the link that led here */
@@ -120,8 +121,7 @@ static void merge_part(px_merger *m, uint32_t v, double *ours, const double *the
                 return;
             v = node_at(m, here->entry);
             if (here->low >= m->visits[v].order) {
-                weigh_block(m, m->stack + here->stacked, stacked - here->stacked,
-                                          ours, theirs);
+                weigh_block(m, m->stack + here->stacked, stacked - here->stacked, ours, theirs);
                 stacked = here->stacked;
             } else if (here->low < m->visits[v].low) {
                 m->visits[v].low = here->low;

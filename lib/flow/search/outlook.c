@@ -39,9 +39,9 @@ static void load_scenario(px_outlook *o, double *flows)
     const px_digraph *d = o->digraph;
     const double *capacities = px_capacities_in(d, o->scenario);
     for (size_t arc = 0; arc < d->arc_count; arc++) {
-        if (o->scenario == 0)
+        if (o->scenario <= 1) /* the ranking has used the prices since the first */
             o->prices[arc] = d->costs[arc] + px_spread_fee(d->fees[arc], capacities[arc], o->load);
-        else if (flows[(o->scenario - 1) * d->arc_count + arc] > 0)
+        if (o->scenario > 0 && flows[(o->scenario - 1) * d->arc_count + arc] > 0)
             o->prices[arc] = d->costs[arc];
     }
     px_simplex_load(o->simplex, capacities, flows + o->scenario * d->arc_count);
@@ -64,23 +64,19 @@ static void rank_at(px_outlook *o, px_incidence incidence, size_t v)
         o->ranks[leaders[place]] = (uint8_t)px_min(o->ranks[leaders[place]], place);
 }
 
-/* By the reduced prices of the first scenario. */
+/* By the first scenario's potentials, at half weight: they overrate its own way of using arcs. */
 static void rank_arcs(px_outlook *o)
 {
     const px_digraph *d = o->digraph;
     const double *potentials = px_simplex_potentials(o->simplex);
     for (size_t arc = 0; arc < d->arc_count; arc++) {
-        const double spread = px_spread_fee(d->fees[arc], d->capacities[arc], o->load);
-        o->prices[arc] =
-            d->costs[arc] + spread + potentials[d->tails[arc]] - potentials[d->heads[arc]];
+        o->prices[arc] += (potentials[d->tails[arc]] - potentials[d->heads[arc]]) / 2;
     }
     memset(o->ranks, PX_LAST_RANK, d->arc_count);
     for (size_t v = 0; v < d->node_count; v++) {
         rank_at(o, o->outward, v);
         rank_at(o, o->inward, v);
     }
-    for (size_t arc = 0; arc < d->arc_count; arc++)
-        o->prices[arc] = d->costs[arc] + px_spread_fee(d->fees[arc], d->capacities[arc], o->load);
 }
 
 void px_outlook_advance(px_outlook *o, double *flows)
