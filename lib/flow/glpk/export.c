@@ -210,10 +210,10 @@ static bool spell_model(px_text *text, px_model_language language, const px_netw
     if (language != PX_MPS)
         px_text_put(text, "\n");
 
+    if (language != PX_MATHPROG && !make_program(&e, circulation, error))
+        return false;
     if (language == PX_MATHPROG)
         px_spell_mathprog(text, network, &e.labels, circulation);
-    else if (!make_program(&e, circulation, error))
-        return false;
     else if (language == PX_MPS)
         px_spell_mps(text, &e.mip);
     else if (!px_spell_lp(text, &e.mip, error))

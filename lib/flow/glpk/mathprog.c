@@ -5,8 +5,10 @@
 
 #include <math.h>
 
-/* A line is written if the network has all of its `needs`. "$" and "@" add a scenario to a
- * subscript and a domain. */
+/*
+ * A piece is written if the network has all that it needs. With scenarios, "$" adds one to a
+ * subscript and "@" to a domain. Without LEAVING and ENTERING, GLPK scans all arcs for each node.
+ */
 enum { CERTAIN = 1, UNCERTAIN = 2, SHORTAGE = 4, CONSTANT = 8 };
 static const struct {
     unsigned needs;
@@ -14,6 +16,7 @@ static const struct {
 } model[] = {
     {0, "set NODES;\n"
         "set ARCS dimen 3;  # from, to, and a number that tells parallel arcs apart\n"
+        "# The same arcs, by the node that they leave and by the one that they enter:\n"
         "set LEAVING{NODES} dimen 2, data ARCS(1,2,3), default {} cross {};\n"
         "set ENTERING{NODES} dimen 2, data ARCS(2,1,3), default {} cross {};\n"},
     {UNCERTAIN, "set SCENARIOS;\n"},

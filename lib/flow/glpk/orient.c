@@ -22,7 +22,7 @@ static px_span first_subscript(const char *name)
 }
 
 /* x[a,b] tends to leave balance[a], and what has one end and a price tends to be bought. */
-static double vote_of_flow(const px_roles *r, size_t row, px_mip_term term)
+static double vote_of_flow(const px_mip_roles *r, size_t row, px_mip_term term)
 {
     const px_mip *mip = r->mip;
     const px_column_role *flow = &r->columns[term.column];
@@ -35,13 +35,13 @@ static double vote_of_flow(const px_roles *r, size_t row, px_mip_term term)
 }
 
 /* "At most so much" tends to be a supply, and "at least so much" a demand. */
-static double vote_of_node(const px_roles *r, size_t row)
+static double vote_of_node(const px_mip_roles *r, size_t row)
 {
     const px_limits limits = px_row_limits(r, row, r->rows[row].divisor);
     return (isinf(limits.lower) && limits.upper != 0) - (isinf(limits.upper) && limits.lower != 0);
 }
 
-static bool visit(px_roles *r, size_t row, region *g, bool *is_seen, px_error *error)
+static bool visit(px_mip_roles *r, size_t row, region *g, bool *is_seen, px_error *error)
 {
     g->is_closed &= r->mip->rows[row].lower == r->mip->rows[row].upper;
     g->votes += vote_of_node(r, row);
@@ -73,7 +73,7 @@ static bool visit(px_roles *r, size_t row, region *g, bool *is_seen, px_error *e
 }
 
 /* Unlike a table's nodes, equations cannot keep a surplus. */
-static bool check_balance(const px_roles *r, const region *g, px_error *error)
+static bool check_balance(const px_mip_roles *r, const region *g, px_error *error)
 {
     px_amount net = {.doubt = 0};
     for (size_t i = 0; i < g->count; i++)
@@ -88,7 +88,7 @@ static bool check_balance(const px_roles *r, const region *g, px_error *error)
                               px_numeral_of(fabs(surplus)).text);
 }
 
-bool px_orient_nodes(px_roles *r, px_error *error)
+bool px_orient_nodes(px_mip_roles *r, px_error *error)
 {
     size_t *rows = PX_NEW(&r->arena, size_t, r->mip->row_count);
     bool *is_seen = PX_NEW(&r->arena, bool, r->mip->row_count);

@@ -201,7 +201,7 @@ bool px_glpk_read(int socket, const char *model, const char *data, px_error *err
 
     PX_AUTO(px_mip) mip = {0};
     PX_AUTO(px_text) names = {0};
-    px_error verdict = {PX_OK};
+    px_error verdict = {.status = PX_OK};
     glp_prob *problem = glp_create_prob();
     const bool is_read =
         read_model(&r, data, problem, &verdict) && copy_problem(problem, &mip, &names, &verdict);

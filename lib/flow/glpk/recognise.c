@@ -10,18 +10,19 @@
 enum { OUTSIDE };
 
 typedef struct {
-    px_roles roles;
+    px_mip_roles roles;
     px_network *network;
     uint32_t *nodes;     /* of the rows */
     px_amount *supplies; /* of the nodes */
     px_arc *slacks;      /* which come after the arcs that have names */
     size_t slack_count;
+    double *least_flows; /* of the arcs */
     px_text name;
 } builder;
 
 static void builder_free(builder *b)
 {
-    px_roles_free(&b->roles);
+    px_mip_roles_free(&b->roles);
     px_text_free(&b->name);
 }
 
@@ -64,22 +65,14 @@ static bool add_row(builder *b, size_t row, px_error *error)
     return true;
 }
 
-/* An arc that must carry something ends at a stop, which takes that much and passes on the rest. */
 static bool add_arc(builder *b, size_t column, const char *sign, px_arc arc, double least,
                     px_error *error)
 {
     px_network *network = b->network;
     const char *name = b->roles.mip->names + b->roles.mip->columns[column].name;
-    const uint32_t head = arc.head;
-    if (least > 0) {
-        if (!add_node(b, "the lower bound of ", name, &arc.head, error))
-            return false;
-        px_amount_add(&b->supplies[arc.head], -least);
-        px_amount_add(&b->supplies[head], least);
-        add_slack(b, arc.head, head, arc.capacity > least ? INFINITY : 0);
-    }
     size_t number;
-    network->named_heads[network->arc_count] = head;
+    network->named_heads[network->arc_count] = arc.head;
+    b->least_flows[network->arc_count] = least;
     return make_name(b, &network->arc_names, sign, name, error) &&
            px_names_add(&network->arc_names, px_text_span(&b->name), &number, error) &&
            px_network_add(network, arc, error);
@@ -155,13 +148,70 @@ static bool lay_slacks(builder *b, px_error *error)
     if (!px_arena_check(&b->roles.arena, error))
         return false;
     for (size_t arc = 0; arc < network->arc_count; arc++)
-        is_reached[network->arcs[arc].head] = is_reached[network->named_heads[arc]] = true;
+        is_reached[network->arcs[arc].head] = true;
     for (const px_arc *slack = b->slacks; slack < b->slacks + b->slack_count; slack++) {
         const bool is_idle = slack->tail != OUTSIDE && !is_reached[slack->tail] &&
                              network->supplies[slack->tail] <= 0;
         if (!is_idle && !px_network_add(network, *slack, error))
             return false;
     }
+    return true;
+}
+
+/*
+ * Where the outside has little to spare, its arcs must be nearly full. Saying so makes sources of
+ * their heads, as they would be in a table, and the lower bound needs to see those.
+ */
+static void fill_sources(builder *b)
+{
+    const px_network *network = b->network;
+    px_amount room = {.doubt = 0};
+    for (const px_arc *arc = network->arcs; arc < network->arcs + network->arc_count; arc++) {
+        if (arc->tail == OUTSIDE && arc->head != OUTSIDE)
+            px_amount_add(&room, arc->capacity);
+    }
+    const double spare = px_amount_value(room, -network->supplies[OUTSIDE], 1);
+    for (size_t number = 0; spare >= 0 && isfinite(spare) && number < network->arc_count;
+         number++) {
+        const px_arc *arc = &network->arcs[number];
+        if (arc->tail == OUTSIDE && arc->head != OUTSIDE)
+            b->least_flows[number] =
+                fmax(b->least_flows[number], px_difference(arc->capacity, spare));
+    }
+}
+
+/*
+ * What an arc must carry appears at its head. Slack just leaves that out. A variable still carries
+ * it, so that its flow and fee are true, but to a stop that takes it and passes on the rest.
+ */
+static bool enforce_least_flow(builder *b, size_t number, px_error *error)
+{
+    px_network *network = b->network;
+    px_arc *arc = &network->arcs[number];
+    const double least = b->least_flows[number];
+    px_arc onward = {.head = arc->head, .capacity = INFINITY};
+    px_amount_add(&b->supplies[arc->head], least);
+    if (number >= network->arc_names.count) {
+        px_amount_add(&b->supplies[arc->tail], -least);
+        arc->capacity = px_difference(arc->capacity, least);
+        return true;
+    }
+    const char *name = px_names_get(&network->arc_names, number).bytes;
+    if (!add_node(b, "the lower bound of ", name, &onward.tail, error))
+        return false;
+    px_amount_add(&b->supplies[onward.tail], -least);
+    arc->head = onward.tail;
+    return arc->capacity == least || px_network_add(network, onward, error);
+}
+
+static bool enforce_least_flows(builder *b, px_error *error)
+{
+    fill_sources(b);
+    for (size_t number = 0, count = b->network->arc_count; number < count; number++) {
+        if (b->least_flows[number] > 0 && !enforce_least_flow(b, number, error))
+            return false;
+    }
+    settle_supplies(b);
     return true;
 }
 
@@ -226,18 +276,19 @@ static bool build(builder *b, px_error *error)
     }
     settle_supplies(b);
     b->network->constant = b->roles.constant;
-    return lay_slacks(b, error) && check_wholeness(b, error);
+    return lay_slacks(b, error) && enforce_least_flows(b, error) && check_wholeness(b, error);
 }
 
 bool px_recognise_network(const px_mip *mip, px_network *network, px_error *error)
 {
     PX_AUTO(builder) b = {.network = network};
-    if (!px_assign_roles(&b.roles, mip, error) || !px_orient_nodes(&b.roles, error))
+    if (!px_assign_mip_roles(&b.roles, mip, error) || !px_orient_nodes(&b.roles, error))
         return false;
     px_arena *arena = &b.roles.arena;
     b.nodes = PX_NEW(arena, uint32_t, mip->row_count);
-    b.supplies = PX_NEW(arena, px_amount, 1 + mip->row_count + mip->column_count);
-    b.slacks = PX_NEW(arena, px_arc, 2 * mip->row_count + mip->column_count);
+    b.supplies = PX_NEW(arena, px_amount, 1 + mip->row_count + 2 * mip->column_count);
+    b.slacks = PX_NEW(arena, px_arc, 2 * mip->row_count);
+    b.least_flows = PX_NEW(arena, double, 2 * (mip->row_count + mip->column_count));
     network->named_heads = px_allocate(2 * mip->column_count * sizeof(uint32_t), error);
     return network->named_heads && px_arena_check(arena, error) && build(&b, error);
 }

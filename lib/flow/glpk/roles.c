@@ -1,32 +1,31 @@
-/* Every step keeps the program's solutions and their costs; only a binary that is idle may change.
- */
+/* Each step keeps the program's flows, and the least cost at which they can be had. */
 #include "flow/glpk/roles.h"
 
 #include "table/number.h"
 
-px_excerpt px_row_excerpt(const px_roles *r, size_t row)
+px_excerpt px_row_excerpt(const px_mip_roles *r, size_t row)
 {
     return px_excerpt_of(px_span_of(r->mip->names + r->mip->rows[row].name));
 }
 
-px_excerpt px_column_excerpt(const px_roles *r, size_t column)
+px_excerpt px_column_excerpt(const px_mip_roles *r, size_t column)
 {
     return px_excerpt_of(px_span_of(r->mip->names + r->mip->columns[column].name));
 }
 
-px_limits px_row_limits(const px_roles *r, size_t row, double divisor)
+px_limits px_row_limits(const px_mip_roles *r, size_t row, double divisor)
 {
     const double lower = px_amount_value(r->rows[row].moved, r->mip->rows[row].lower, divisor);
     const double upper = px_amount_value(r->rows[row].moved, r->mip->rows[row].upper, divisor);
     return divisor > 0 ? (px_limits){lower, upper} : (px_limits){upper, lower};
 }
 
-static bool is_equation(const px_roles *r, size_t row)
+static bool is_equation(const px_mip_roles *r, size_t row)
 {
     return r->mip->rows[row].lower == r->mip->rows[row].upper;
 }
 
-static bool is_binary(const px_roles *r, size_t column)
+static bool is_binary(const px_mip_roles *r, size_t column)
 {
     const px_column_role *c = &r->columns[column];
     return r->mip->columns[column].is_integer && c->lower == 0 && c->upper == 1;
@@ -34,7 +33,7 @@ static bool is_binary(const px_roles *r, size_t column)
 
 /* Counts a column's entries in the rows that are still nodes, and keeps the first few. */
 enum { KEPT_ENTRIES = 3 };
-static size_t find_entries(const px_roles *r, size_t column, px_mip_entry kept[KEPT_ENTRIES])
+static size_t find_entries(const px_mip_roles *r, size_t column, px_mip_entry kept[KEPT_ENTRIES])
 {
     size_t count = 0;
     for (size_t k = r->mip->columns[column].first; k < r->mip->columns[column].end; k++) {
@@ -45,7 +44,7 @@ static size_t find_entries(const px_roles *r, size_t column, px_mip_entry kept[K
 }
 
 /* The first of a row's flows, or NULL. Until the switches are known, all live columns are flows. */
-static const px_mip_term *first_flow(const px_roles *r, size_t row)
+static const px_mip_term *first_flow(const px_mip_roles *r, size_t row)
 {
     for (size_t k = r->sums.starts[row]; k < r->sums.starts[row + 1]; k++) {
         if (r->columns[r->sums.terms[k].column].kind == PX_FLOW)
@@ -54,7 +53,7 @@ static const px_mip_term *first_flow(const px_roles *r, size_t row)
     return NULL;
 }
 
-static bool narrow(px_roles *r, size_t column, px_limits limits, px_error *error)
+static bool narrow(px_mip_roles *r, size_t column, px_limits limits, px_error *error)
 {
     px_column_role *c = &r->columns[column];
     const bool is_integer = r->mip->columns[column].is_integer;
@@ -67,7 +66,7 @@ static bool narrow(px_roles *r, size_t column, px_limits limits, px_error *error
 }
 
 /* Turns a row of one live column into bounds. */
-static bool fold(px_roles *r, size_t row, px_error *error)
+static bool fold(px_mip_roles *r, size_t row, px_error *error)
 {
     const px_mip_term *term = first_flow(r, row);
     r->rows[row].is_node = false;
@@ -76,7 +75,7 @@ static bool fold(px_roles *r, size_t row, px_error *error)
 }
 
 /* "Minimise z, where z is the sum of the costs": the sum replaces z, if z's bounds are idle. */
-static void expand_objective(px_roles *r)
+static void expand_objective(px_mip_roles *r)
 {
     size_t z = PX_NONE, priced = 0;
     for (size_t column = 0; column < r->mip->column_count; column++) {
@@ -119,7 +118,7 @@ typedef struct {
     size_t count, *rows;
 } agenda;
 
-static void fix(px_roles *r, size_t column, agenda *lone)
+static void fix(px_mip_roles *r, size_t column, agenda *lone)
 {
     r->columns[column].kind = PX_FIXED;
     for (size_t k = r->mip->columns[column].first; k < r->mip->columns[column].end; k++) {
@@ -132,7 +131,7 @@ static void fix(px_roles *r, size_t column, agenda *lone)
 }
 
 /* Moves fixed columns to the right-hand sides, and finds which integers are binaries. */
-static bool settle_bounds(px_roles *r, agenda *lone, px_error *error)
+static bool settle_bounds(px_mip_roles *r, agenda *lone, px_error *error)
 {
     for (size_t row = 0; row < r->mip->row_count; row++) {
         if (r->rows[row].live == 1)
@@ -161,13 +160,13 @@ static bool settle_bounds(px_roles *r, agenda *lone, px_error *error)
 }
 
 /* Whether the row can only gain by a column's rise. */
-static bool loosens(const px_roles *r, px_mip_entry entry)
+static bool loosens(const px_mip_roles *r, px_mip_entry entry)
 {
     const px_mip_row *row = &r->mip->rows[entry.row];
     return isinf(entry.value < 0 ? row->lower : row->upper);
 }
 
-static void find_switches(px_roles *r)
+static void find_switches(px_mip_roles *r)
 {
     for (size_t column = 0; column < r->mip->column_count; column++) {
         px_column_role *c = &r->columns[column];
@@ -187,7 +186,7 @@ static void find_switches(px_roles *r)
 }
 
 /* A row "flow <= most * binary" gives the flow a fee and a capacity. */
-static bool charge_fee(px_roles *r, px_column_role *binary, px_error *error)
+static bool charge_fee(px_mip_roles *r, px_column_role *binary, px_error *error)
 {
     const size_t row = binary->ends[0].row;
     if (r->rows[row].live != 2 || r->rows[row].switches != 1)
@@ -204,7 +203,7 @@ static bool charge_fee(px_roles *r, px_column_role *binary, px_error *error)
            px_fail_within(error, "row \"%s\": ", px_row_excerpt(r, row).text);
 }
 
-static bool refuse_binary(const px_roles *r, size_t column, px_error *error)
+static bool refuse_binary(const px_mip_roles *r, size_t column, px_error *error)
 {
     px_mip_entry entries[KEPT_ENTRIES];
     if (find_entries(r, column, entries) > 1)
@@ -218,7 +217,7 @@ static bool refuse_binary(const px_roles *r, size_t column, px_error *error)
 }
 
 /* A row of one column stays a node, for the sake of its name, if the flow has an end to spare. */
-static bool find_ends(px_roles *r, size_t column, px_error *error)
+static bool find_ends(px_mip_roles *r, size_t column, px_error *error)
 {
     enum { SHARED, LONE_EQUATION, LONE_INEQUALITY, RANKS };
     px_column_role *c = &r->columns[column];
@@ -246,7 +245,7 @@ static bool find_ends(px_roles *r, size_t column, px_error *error)
 }
 
 /* A row that has only fixed columns. An equation stays a node, to show where they lead. */
-static bool check_constant_row(px_roles *r, size_t row, px_error *error)
+static bool check_constant_row(px_mip_roles *r, size_t row, px_error *error)
 {
     const px_limits limits = px_row_limits(r, row, 1);
     r->rows[row].is_node = is_equation(r, row);
@@ -256,7 +255,7 @@ static bool check_constant_row(px_roles *r, size_t row, px_error *error)
 }
 
 /* All of a node's flows have coefficients of one size. */
-static bool measure_node(px_roles *r, size_t row, px_error *error)
+static bool measure_node(px_mip_roles *r, size_t row, px_error *error)
 {
     const px_mip_term *first = first_flow(r, row);
     r->rows[row].divisor = first ? fabs(first->value) : 1;
@@ -278,7 +277,7 @@ static bool measure_node(px_roles *r, size_t row, px_error *error)
     return true;
 }
 
-static bool start(px_roles *r, const px_mip *mip, px_error *error)
+static bool start(px_mip_roles *r, const px_mip *mip, px_error *error)
 {
     const double sense = mip->maximises ? -1 : 1;
     r->mip = mip;
@@ -303,7 +302,7 @@ static bool start(px_roles *r, const px_mip *mip, px_error *error)
     return mip->column_count > 0 || px_fail(error, "the model has no variables");
 }
 
-bool px_assign_roles(px_roles *r, const px_mip *mip, px_error *error)
+bool px_assign_mip_roles(px_mip_roles *r, const px_mip *mip, px_error *error)
 {
     agenda lone = {0, PX_NEW(&r->arena, size_t, mip->row_count)};
     if (!start(r, mip, error))
@@ -327,7 +326,7 @@ bool px_assign_roles(px_roles *r, const px_mip *mip, px_error *error)
     return true;
 }
 
-void px_roles_free(px_roles *r)
+void px_mip_roles_free(px_mip_roles *r)
 {
     px_arena_free(&r->arena);
 }

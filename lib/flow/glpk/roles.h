@@ -34,26 +34,26 @@ typedef struct {
     px_column_role *columns; /* whose costs are to be minimised */
     double constant;
     px_arena arena;
-} px_roles;
+} px_mip_roles;
 
 /* The roles must start zeroed. A failure names the row or the column that has no part to play. */
-PX_MUST_USE bool px_assign_roles(px_roles *roles, const px_mip *mip, px_error *error);
+PX_MUST_USE bool px_assign_mip_roles(px_mip_roles *roles, const px_mip *mip, px_error *error);
 
 /* Gives the nodes' divisors their signs, so that each flow leaves one end and enters the other. */
-PX_MUST_USE bool px_orient_nodes(px_roles *roles, px_error *error);
+PX_MUST_USE bool px_orient_nodes(px_mip_roles *roles, px_error *error);
 
-void px_roles_free(px_roles *roles);
+void px_mip_roles_free(px_mip_roles *roles);
 
 typedef struct {
     double lower, upper;
 } px_limits;
 
 /* Of the sum of a row's live columns, divided by a number of either sign. */
-px_limits px_row_limits(const px_roles *roles, size_t row, double divisor);
+px_limits px_row_limits(const px_mip_roles *roles, size_t row, double divisor);
 
 /* Names, for messages. */
-px_excerpt px_row_excerpt(const px_roles *roles, size_t row);
-px_excerpt px_column_excerpt(const px_roles *roles, size_t column);
+px_excerpt px_row_excerpt(const px_mip_roles *roles, size_t row);
+px_excerpt px_column_excerpt(const px_mip_roles *roles, size_t column);
 
 #define px_fail_as_no_network(error, ...) px_fail(error, "not a fixed-charge network: " __VA_ARGS__)
 
