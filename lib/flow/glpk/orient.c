@@ -37,7 +37,7 @@ static double vote_of_flow(const px_mip_roles *r, size_t row, px_mip_term term)
 /* "At most so much" tends to be a supply, and "at least so much" a demand. */
 static double vote_of_node(const px_mip_roles *r, size_t row)
 {
-    const px_limits limits = px_row_limits(r, row, r->rows[row].divisor);
+    const px_mip_limits limits = px_row_limits(r, row, r->rows[row].divisor);
     return (isinf(limits.lower) && limits.upper != 0) - (isinf(limits.upper) && limits.lower != 0);
 }
 

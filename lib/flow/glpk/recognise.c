@@ -53,7 +53,7 @@ static void add_slack(builder *b, uint32_t tail, uint32_t head, double capacity)
 static bool add_row(builder *b, size_t row, px_error *error)
 {
     const px_mip *mip = b->roles.mip;
-    const px_limits outflow = px_row_limits(&b->roles, row, b->roles.rows[row].divisor);
+    const px_mip_limits outflow = px_row_limits(&b->roles, row, b->roles.rows[row].divisor);
     if (!add_node(b, "", mip->names + mip->rows[row].name, &b->nodes[row], error))
         return false;
     /* The supply is as small as may be, so that a limit of a billion makes no large amounts. */

@@ -13,11 +13,11 @@ px_excerpt px_column_excerpt(const px_mip_roles *r, size_t column)
     return px_excerpt_of(px_span_of(r->mip->names + r->mip->columns[column].name));
 }
 
-px_limits px_row_limits(const px_mip_roles *r, size_t row, double divisor)
+px_mip_limits px_row_limits(const px_mip_roles *r, size_t row, double divisor)
 {
     const double lower = px_amount_value(r->rows[row].moved, r->mip->rows[row].lower, divisor);
     const double upper = px_amount_value(r->rows[row].moved, r->mip->rows[row].upper, divisor);
-    return divisor > 0 ? (px_limits){lower, upper} : (px_limits){upper, lower};
+    return divisor > 0 ? (px_mip_limits){lower, upper} : (px_mip_limits){upper, lower};
 }
 
 static bool is_equation(const px_mip_roles *r, size_t row)
@@ -53,7 +53,7 @@ static const px_mip_term *first_flow(const px_mip_roles *r, size_t row)
     return NULL;
 }
 
-static bool narrow(px_mip_roles *r, size_t column, px_limits limits, px_error *error)
+static bool narrow(px_mip_roles *r, size_t column, px_mip_limits limits, px_error *error)
 {
     px_column_role *c = &r->columns[column];
     const bool is_integer = r->mip->columns[column].is_integer;
@@ -93,7 +93,7 @@ static void expand_objective(px_mip_roles *r)
     const px_mip_term *const first = r->sums.terms + r->sums.starts[row];
     const px_mip_term *const end = r->sums.terms + r->sums.starts[row + 1];
     const double base = r->mip->rows[row].lower / entries[0].value, price = r->columns[z].cost;
-    px_limits range = {base, base};
+    px_mip_limits range = {base, base};
     bool is_like_a_node = true;
     for (const px_mip_term *term = first; term < end; term++) {
         const px_mip_column *other = &r->mip->columns[term->column];
@@ -139,7 +139,7 @@ static bool settle_bounds(px_mip_roles *r, agenda *lone, px_error *error)
     }
     for (size_t column = 0; column < r->mip->column_count; column++) {
         const px_column_role *c = &r->columns[column];
-        if (!narrow(r, column, (px_limits){c->lower, c->upper}, error))
+        if (!narrow(r, column, (px_mip_limits){c->lower, c->upper}, error))
             return false;
         if (c->lower == c->upper)
             fix(r, column, lone);
@@ -192,13 +192,13 @@ static bool charge_fee(px_mip_roles *r, px_column_role *binary, px_error *error)
     if (r->rows[row].live != 2 || r->rows[row].switches != 1)
         return true;
     const px_mip_term *flow = first_flow(r, row);
-    const px_limits limits = px_row_limits(r, row, flow->value);
+    const px_mip_limits limits = px_row_limits(r, row, flow->value);
     if (limits.upper != 0)
         return true;
     binary->kind = PX_FEE;
     r->rows[row].is_node = false;
     r->columns[flow->column].fee += binary->cost;
-    const px_limits open = {-INFINITY, px_quotient(-binary->ends[0].value, flow->value)};
+    const px_mip_limits open = {-INFINITY, px_quotient(-binary->ends[0].value, flow->value)};
     return narrow(r, flow->column, open, error) ||
            px_fail_within(error, "row \"%s\": ", px_row_excerpt(r, row).text);
 }
@@ -247,7 +247,7 @@ static bool find_ends(px_mip_roles *r, size_t column, px_error *error)
 /* A row that has only fixed columns. An equation stays a node, to show where they lead. */
 static bool check_constant_row(px_mip_roles *r, size_t row, px_error *error)
 {
-    const px_limits limits = px_row_limits(r, row, 1);
+    const px_mip_limits limits = px_row_limits(r, row, 1);
     r->rows[row].is_node = is_equation(r, row);
     return (limits.lower <= 0 && limits.upper >= 0) ||
            px_fail_infeasible(error, "row \"%s\" cannot hold, as no variable in it can change",

@@ -46,10 +46,10 @@ void px_mip_roles_free(px_mip_roles *roles);
 
 typedef struct {
     double lower, upper;
-} px_limits;
+} px_mip_limits;
 
 /* Of the sum of a row's live columns, divided by a number of either sign. */
-px_limits px_row_limits(const px_mip_roles *roles, size_t row, double divisor);
+px_mip_limits px_row_limits(const px_mip_roles *roles, size_t row, double divisor);
 
 /* Names, for messages. */
 px_excerpt px_row_excerpt(const px_mip_roles *roles, size_t row);
