@@ -70,11 +70,15 @@ static void brief_bounder(px_swarm *s)
     s->bounder_edition = px_board_edition(s->board);
 }
 
+/* The classic swarm is a yardstick, so it gets no routing from here short of a proven optimum. */
 static bool hear_bounder(px_swarm *s, px_error *error)
 {
-    if (!px_board_post(s->board, px_bounder_give(s->bounder), PX_NONE, error))
+    const px_routing *found = px_bounder_give(s->bounder);
+    const double bound = px_bounder_bound(s->bounder);
+    if ((s->kind == PX_HYBRID_PARTICLE || bound == found->cost) &&
+        !px_board_post(s->board, found, PX_NONE, error))
         return false;
-    px_board_raise(s->board, px_bounder_bound(s->bounder));
+    px_board_raise(s->board, bound);
     s->appetite = px_bounder_appetite(s->bounder);
     return true;
 }
