@@ -231,7 +231,7 @@ void px_planning_free(px_planning *p)
 {
     px_bridge_free(p->settings.bridge);
     px_design_free(&p->design);
-    px_reduction_free(&p->reduction);
+    px_reduced_free(&p->reduction);
     px_network_free(&p->network);
     px_table_free(&p->arc_rows);
     px_header_free(&p->model_header);

@@ -27,7 +27,7 @@ typedef struct {
     px_design_settings settings;
     px_monitor timer; /* the console's monitor, which also stops work at the deadline */
     px_network network;
-    px_reduction reduction;
+    px_reduced reduction;
     px_design design;
 
     const px_header *header; /* of the arcs' rows */

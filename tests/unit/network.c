@@ -77,7 +77,7 @@ static double shortfall_of(const px_network *network)
     return most;
 }
 
-static bool start(const px_network *network, px_reduction *reduction, px_routing *routing)
+static bool start(const px_network *network, px_reduced *reduction, px_routing *routing)
 {
     if (!px_reduce_network(reduction, network, NULL, &failure))
         return false;
@@ -85,7 +85,7 @@ static bool start(const px_network *network, px_reduction *reduction, px_routing
     return px_first_routing(reduction, network, NULL, routing, &failure);
 }
 
-static void expect_sound(const px_network *network, const px_reduction *reduction,
+static void expect_sound(const px_network *network, const px_reduced *reduction,
                          const px_routing *routing, size_t round)
 {
     PX_AUTO(px_answer) answer = {0};
@@ -98,7 +98,7 @@ START_TEST(tells_unbounded_infeasible_and_feasible_networks_apart)
     size_t outcomes[PX_INFEASIBLE + 1] = {0};
     for (size_t round = 0; round < 3000; round++) {
         PX_AUTO(px_network) network = draw_network(round);
-        PX_AUTO(px_reduction) reduction = {0};
+        PX_AUTO(px_reduced) reduction = {0};
         px_routing routing;
         const double shortfall = shortfall_of(&network);
         const px_status status = start(&network, &reduction, &routing) ? PX_OK : failure.status;
@@ -122,7 +122,7 @@ START_TEST(clips_no_capacity_that_an_optimum_needs)
 {
     for (size_t round = 0; round < 1500; round++) {
         PX_AUTO(px_network) network = draw_network(round);
-        PX_AUTO(px_reduction) reduction = {0};
+        PX_AUTO(px_reduced) reduction = {0};
         px_routing routing;
         network.allows_shortage = round % 5 == 0;
         network.shortage_cost = 6;
@@ -149,8 +149,8 @@ START_TEST(fractions_change_no_optimum)
     static const double divisors[] = {10, 3, 7, 1000, 3e-6, 1e-20, 7e5};
     for (size_t round = 0; round < 1500; round++) {
         PX_AUTO(px_network) network = draw_network(round);
-        PX_AUTO(px_reduction) whole = {0};
-        PX_AUTO(px_reduction) divided = {0};
+        PX_AUTO(px_reduced) whole = {0};
+        PX_AUTO(px_reduced) divided = {0};
         px_routing routing;
         if (!start(&network, &whole, &routing))
             continue;
@@ -183,7 +183,7 @@ START_TEST(repairs_any_flows_and_keeps_feasible_ones)
     px_random random = {1};
     for (size_t round = 0; round < 2000; round++) {
         PX_AUTO(px_network) network = draw_network(round);
-        PX_AUTO(px_reduction) reduction = {0};
+        PX_AUTO(px_reduced) reduction = {0};
         px_routing routing;
         double misfit;
         if (!start(&network, &reduction, &routing))
@@ -204,7 +204,7 @@ END_TEST
 START_TEST(the_check_trusts_neither_the_search_nor_the_reduction)
 {
     PX_AUTO(px_network) network = {0};
-    PX_AUTO(px_reduction) reduction = {0};
+    PX_AUTO(px_reduced) reduction = {0};
     px_routing routing;
     add_nodes(&network, 2);
     network.supplies[0] = 3;

@@ -165,7 +165,7 @@ static double optimum_by_glpk(const px_mip *mip)
 
 static double optimum_of(const px_network *network)
 {
-    PX_AUTO(px_reduction) reduction = {0};
+    PX_AUTO(px_reduced) reduction = {0};
     if (!px_reduce_network(&reduction, network, NULL, &failure))
         return -INFINITY;
     px_routing start = px_routing_take(&reduction.digraph, &reduction.digraph.arena);

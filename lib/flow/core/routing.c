@@ -24,25 +24,52 @@ bool px_routing_keep(const px_digraph *digraph, px_routing *best, const px_routi
     return true;
 }
 
+/* Few arcs carry flow, so they are listed first, a batch at a time, by a loop without branches. */
+typedef struct {
+    size_t count, end;
+    uint32_t arcs[256];
+} batch;
+
+/* Lists the next arcs with flow in any of so many scenarios. False once all have been listed. */
+static bool list_used(const px_digraph *digraph, const double *flows, size_t scenarios, batch *b)
+{
+    const size_t first = b->end, arcs = digraph->arc_count;
+    const size_t length = px_min(PX_LENGTH(b->arcs), arcs - first);
+    uint64_t bits[PX_LENGTH(b->arcs)];
+    memcpy(bits, flows + first, length * sizeof *bits);
+    for (size_t scenario = 1; scenario < scenarios; scenario++) {
+        for (size_t i = 0; i < length; i++)
+            bits[i] |= flows[scenario * arcs + first + i] > 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++) {
+        b->arcs[count] = (uint32_t)(first + i);
+        count += bits[i] << 1 != 0; /* without the sign, as -0 is no flow */
+    }
+    b->count = count;
+    b->end += length;
+    return length > 0;
+}
+
 double px_haulage(const px_digraph *digraph, const double *flows)
 {
     px_sum cost = {0};
-    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
-        if (flows[arc] > 0)
-            px_sum_add(&cost, digraph->costs[arc] * flows[arc]);
+    for (batch used = {0}; list_used(digraph, flows, 1, &used);) {
+        for (size_t i = 0; i < used.count; i++)
+            px_sum_add(&cost, digraph->costs[used.arcs[i]] * flows[used.arcs[i]]);
     }
     return px_sum_total(cost);
 }
 
 double px_routing_cost(const px_digraph *digraph, const double *flows)
 {
-    px_sum cost = {px_haulage(digraph, flows), 0};
-    for (size_t scenario = 1; scenario < digraph->scenario_count; scenario++)
+    px_sum cost = {-INFINITY, 0};
+    for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++)
         cost.rounded =
             fmax(cost.rounded, px_haulage(digraph, flows + scenario * digraph->arc_count));
-    for (size_t arc = 0; arc < digraph->arc_count; arc++) {
-        if (px_is_open(digraph, flows, arc))
-            px_sum_add(&cost, digraph->fees[arc]);
+    for (batch used = {0}; list_used(digraph, flows, digraph->scenario_count, &used);) {
+        for (size_t i = 0; i < used.count; i++)
+            px_sum_add(&cost, digraph->fees[used.arcs[i]]);
     }
     return px_sum_total(cost);
 }

@@ -24,7 +24,7 @@ static void exporter_free(exporter *e)
 }
 
 /* The reduction's capacities allow for it. */
-static double circulation_in(const px_network *network, const px_reduction *reduction)
+static double circulation_in(const px_network *network, const px_reduced *reduction)
 {
     bool can_pay = false;
     double widest = 0;
@@ -198,7 +198,7 @@ static bool make_program(exporter *e, double circulation, px_error *error)
 }
 
 static bool spell_model(px_text *text, px_model_language language, const px_network *network,
-                        const px_reduction *reduction, px_error *error)
+                        const px_reduced *reduction, px_error *error)
 {
     PX_AUTO(exporter) e = {.network = network};
     const double circulation = circulation_in(network, reduction);
@@ -221,7 +221,7 @@ static bool spell_model(px_text *text, px_model_language language, const px_netw
     return px_text_check(text, error);
 }
 
-bool px_export_model(const char *path, const px_network *network, const px_reduction *reduction,
+bool px_export_model(const char *path, const px_network *network, const px_reduced *reduction,
                      px_error *error)
 {
     if (px_names_gzip(path))

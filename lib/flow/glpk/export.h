@@ -7,6 +7,6 @@
 
 /* Writes a model, whole or not at all, in the language that its name says. */
 PX_MUST_USE bool px_export_model(const char *path, const px_network *network,
-                                 const px_reduction *reduction, px_error *error);
+                                 const px_reduced *reduction, px_error *error);
 
 #endif

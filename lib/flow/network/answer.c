@@ -23,7 +23,7 @@ static void book(account *a, double term, double slack)
 }
 
 /* A capacity that was rounded up holds again. */
-static void convert(px_answer *answer, const px_network *network, const px_reduction *reduction,
+static void convert(px_answer *answer, const px_network *network, const px_reduced *reduction,
                     const double *units, size_t scenario)
 {
     const px_digraph *digraph = &reduction->digraph;
@@ -85,7 +85,7 @@ static account cost_in(const px_answer *answer, const px_network *network, doubl
     return cost;
 }
 
-static bool audit(px_answer *answer, const px_network *network, const px_reduction *reduction,
+static bool audit(px_answer *answer, const px_network *network, const px_reduced *reduction,
                   const px_routing *routing, account *outflows, px_error *error)
 {
     const px_digraph *digraph = &reduction->digraph;
@@ -114,7 +114,7 @@ static bool audit(px_answer *answer, const px_network *network, const px_reducti
            px_fail(error, "the flows cost %.17g, not %.17g", answer->cost, claimed);
 }
 
-bool px_answer_of(px_answer *answer, const px_network *network, const px_reduction *reduction,
+bool px_answer_of(px_answer *answer, const px_network *network, const px_reduced *reduction,
                   const px_routing *routing, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};

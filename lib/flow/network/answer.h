@@ -22,7 +22,7 @@ PX_MUST_USE bool px_ease_scenarios(const px_digraph *digraph, px_routing *routin
 
 /* Fills in a zeroed answer. Fails unless it balances, fits, and costs what the routing claims. */
 PX_MUST_USE bool px_answer_of(px_answer *answer, const px_network *network,
-                              const px_reduction *reduction, const px_routing *routing,
+                              const px_reduced *reduction, const px_routing *routing,
                               px_error *error);
 
 /* Tells of unmet demand, unused supply and the dearest scenario. */

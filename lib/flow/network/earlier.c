@@ -128,7 +128,7 @@ static bool match_rows(matching *m, px_reader *reader, px_error *error)
 }
 
 /* A scenario that the file lacks starts from the file's first. */
-static void convert_flows(const matching *m, const px_reduction *reduction, size_t scenario,
+static void convert_flows(const matching *m, const px_reduced *reduction, size_t scenario,
                           double *units)
 {
     const px_names *names = &m->network->scenarios;
@@ -143,7 +143,7 @@ static void convert_flows(const matching *m, const px_reduction *reduction, size
             units[arc] = rint(px_shift(flows[arc], reduction->places));
 }
 
-bool px_read_routing(px_reader *reader, const px_network *network, const px_reduction *reduction,
+bool px_read_routing(px_reader *reader, const px_network *network, const px_reduced *reduction,
                      const px_monitor *monitor, px_routing *routing, px_error *error)
 {
     const px_header *header = px_reader_header(reader);

@@ -8,7 +8,7 @@
 /* Reads a table of flows, and repairs them. It leaves no routing where px_repair_routing() would.
  */
 PX_MUST_USE bool px_read_routing(px_reader *reader, const px_network *network,
-                                 const px_reduction *reduction, const px_monitor *monitor,
+                                 const px_reduced *reduction, const px_monitor *monitor,
                                  px_routing *routing, px_error *error);
 
 #endif

@@ -116,7 +116,7 @@ static bool prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
 }
 
 /* Only from empty arcs are the props that remain the unmet demand. True if it is stopped. */
-static bool explain(scaffold *s, const px_reduction *reduction, const px_network *network,
+static bool explain(scaffold *s, const px_reduced *reduction, const px_network *network,
                     size_t scenario, px_error *error)
 {
     if (scenario > 0) {
@@ -130,7 +130,7 @@ static bool explain(scaffold *s, const px_reduction *reduction, const px_network
 }
 
 /* Each scenario starts from the one before, which is quicker and opens fewer arcs. */
-bool px_first_routing(const px_reduction *reduction, const px_network *network,
+bool px_first_routing(const px_reduced *reduction, const px_network *network,
                       const px_monitor *monitor, px_routing *routing, px_error *error)
 {
     const px_digraph *digraph = &reduction->digraph;

@@ -20,7 +20,7 @@ typedef enum { DOWN = -1, UP = 1 } direction;
 
 typedef struct {
     const px_network *network;
-    px_reduction *reduction;
+    px_reduced *reduction;
     double cycle_width; /* each cycle that pays has an arc no wider */
     double largest;     /* of all the sums of amounts */
     int finest;         /* the most places that leave room for it */
@@ -174,7 +174,7 @@ static void convert_amounts(scaling *s)
     }
 }
 
-static void convert_costs(px_reduction *reduction, const px_network *network)
+static void convert_costs(px_reduced *reduction, const px_network *network)
 {
     const px_digraph *digraph = &reduction->digraph;
     for (size_t arc = 0; arc < network->arc_count; arc++) {
@@ -240,11 +240,11 @@ static bool check_costs(const px_network *network, px_error *error)
     return true;
 }
 
-bool px_reduce_network(px_reduction *reduction, const px_network *network,
-                       const px_monitor *monitor, px_error *error)
+bool px_reduce_network(px_reduced *reduction, const px_network *network, const px_monitor *monitor,
+                       px_error *error)
 {
     scaling s = {.network = network, .reduction = reduction};
-    *reduction = (px_reduction){0};
+    *reduction = (px_reduced){0};
     if (!check_costs(network, error) || !lay_arcs(&reduction->digraph, network, error) ||
         !px_widest_paying_cycle(network, &reduction->digraph, &s.cycle_width, error) ||
         !find_finest(&s, error))
@@ -266,7 +266,7 @@ bool px_reduce_network(px_reduction *reduction, const px_network *network,
     return true;
 }
 
-void px_reduction_free(px_reduction *reduction)
+void px_reduced_free(px_reduced *reduction)
 {
     px_digraph_free(&reduction->digraph);
 }

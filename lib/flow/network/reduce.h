@@ -16,17 +16,17 @@ typedef struct {
     double scale; /* the digraph's units in one of the network's: a power of ten */
     int places;   /* that power */
     double slack; /* in the network's units: how far rounding may have moved an amount */
-} px_reduction;
+} px_reduced;
 
 /* Fails if the cost has no lower limit, or the amounts range too widely to be added exactly. */
-PX_MUST_USE bool px_reduce_network(px_reduction *reduction, const px_network *network,
+PX_MUST_USE bool px_reduce_network(px_reduced *reduction, const px_network *network,
                                    const px_monitor *monitor, px_error *error);
 
 /*
  * Makes a feasible routing, or fails with PX_INFEASIBLE and names nodes that cannot be served. If
  * the monitor stops it first, it succeeds and leaves no routing.
  */
-PX_MUST_USE bool px_first_routing(const px_reduction *reduction, const px_network *network,
+PX_MUST_USE bool px_first_routing(const px_reduced *reduction, const px_network *network,
                                   const px_monitor *monitor, px_routing *routing, px_error *error);
 
 /*
@@ -36,6 +36,6 @@ PX_MUST_USE bool px_first_routing(const px_reduction *reduction, const px_networ
 PX_MUST_USE bool px_repair_routing(const px_digraph *digraph, const px_monitor *monitor,
                                    px_routing *routing, double *misfit, px_error *error);
 
-void px_reduction_free(px_reduction *reduction);
+void px_reduced_free(px_reduced *reduction);
 
 #endif

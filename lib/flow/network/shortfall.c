@@ -43,12 +43,12 @@ static bool spread(region *r, const px_digraph *digraph, size_t scenario, const 
     return true;
 }
 
-static px_numeral amount_of(const px_reduction *reduction, double units)
+static px_numeral amount_of(const px_reduced *reduction, double units)
 {
     return px_numeral_of(px_shift(units, -reduction->places));
 }
 
-void px_explain_shortfall(const px_reduction *reduction, const px_network *network, size_t scenario,
+void px_explain_shortfall(const px_reduced *reduction, const px_network *network, size_t scenario,
                           const double *flows, const double *unmet, px_error *error)
 {
     const px_digraph *digraph = &reduction->digraph;

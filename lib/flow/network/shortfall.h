@@ -6,7 +6,7 @@
 
 /* Sets the error from one scenario's flows, which serve all that can be, and what each node lacks.
  */
-void px_explain_shortfall(const px_reduction *reduction, const px_network *network, size_t scenario,
+void px_explain_shortfall(const px_reduced *reduction, const px_network *network, size_t scenario,
                           const double *flows, const double *unmet, px_error *error);
 
 #endif

@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TRIES_AN_UPDATE = 40000, RUNS_AN_UPDATE = 64 };
+enum { TRIES_AN_UPDATE = 40000, MOST_TRIES = 250000, RUNS_AN_UPDATE = 64 };
 
 /* Work is counted in sweeps of the whole digraph. */
 #define PATIENCE 3000.0
@@ -223,6 +223,8 @@ uint64_t px_hybrid_update(px_hybrid *h, px_routing *best)
         return 1;
     }
 
+    /* Telling the swarm takes passes over all flows, which must not outweigh the search. */
+    const uint64_t enough = px_max(TRIES_AN_UPDATE, px_min(h->digraph->arc_count, MOST_TRIES));
     uint64_t evaluated = 0;
     for (size_t run = 1;; run++) {
         if (px_anneal_is_done(&h->annealer)) {
@@ -231,7 +233,7 @@ uint64_t px_hybrid_update(px_hybrid *h, px_routing *best)
         }
         evaluated += px_anneal(&h->annealer, &h->random);
 
-        const bool pauses = evaluated >= TRIES_AN_UPDATE || run == RUNS_AN_UPDATE;
+        const bool pauses = evaluated >= enough || run == RUNS_AN_UPDATE;
         if (pauses || px_anneal_is_done(&h->annealer)) {
             px_district_paste(&h->district, h->digraph, h->position.flows);
             note_position(h, best);
