@@ -71,10 +71,21 @@ AS_IF([test "$have_clblast" = yes],
       [OPENCL_CFLAGS="$OPENCL_CFLAGS $CLBLAST_CFLAGS"
        AC_DEFINE([PX_HAVE_CLBLAST], [1], [Large products may go to CLBlast.])])
 
+AC_ARG_WITH([glpk], [AS_HELP_STRING([--without-glpk], [leave out the tools for networks])],
+            [], [with_glpk=check])
+have_glpk=no
+AS_IF([test "$with_glpk" != no],
+      [AC_CHECK_HEADER([glpk.h], [AC_CHECK_LIB([glpk], [glp_intopt], [have_glpk=yes])])])
+AS_CASE([$with_glpk:$have_glpk],
+        [yes:no], [AC_MSG_ERROR([GLPK was asked for; install libglpk-dev])],
+        [*:yes], [GLPK_LIBS=-lglpk])
+AC_SUBST([GLPK_LIBS])
+AM_CONDITIONAL([GLPK], [test "$have_glpk" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([OpenCL: $have_opencl; CLBlast: $have_clblast])
+AC_MSG_NOTICE([OpenCL: $have_opencl; CLBlast: $have_clblast; GLPK, for networks: $have_glpk])
 AC_MSG_NOTICE([AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])

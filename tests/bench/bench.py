@@ -13,12 +13,13 @@ import tempfile
 import formulas
 import indicators
 import mlp
+import networks
 import optimisers
 import outcomes
 import svm
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, networks]
 
 
 def main(names):

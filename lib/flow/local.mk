@@ -1,0 +1,5 @@
+lib_libcore_a_SOURCES += \
+	%D%/board.c %D%/board.h %D%/design.c %D%/design.h %D%/swarm.c %D%/swarm.h
+if GLPK
+UNIT_TESTS += tests/unit/design.c
+endif
