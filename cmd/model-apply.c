@@ -64,6 +64,8 @@ int main(int argc, char **argv)
          .flag = &s.wishes.probabilities},
         {0, "decision", NULL, "add a support vector machine's decision values",
          .flag = &s.wishes.decisions},
+        {0, "neighbors", NULL, "add the numbers and distances of the nearest training rows",
+         .flag = &s.wishes.neighbors},
         {0, "member", "N", "use this network of a front (default: the best compromise)",
          .count = &s.wishes.member, .least = 1, .most = INT32_MAX},
         {0, "perturb", "FILE", "write each row once for each scenario of gains and offsets",

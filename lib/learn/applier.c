@@ -16,6 +16,8 @@ bool px_applier_start(px_applier *applier, px_error *error)
     if (applier->wishes.member > count)
         return px_fail_usage(error, "--member: this model has only %zu member%s", count,
                              px_plural(count));
+    if (applier->wishes.neighbors && !model->learner->finds_neighbors)
+        return px_fail_usage(error, "--neighbors: this model keeps no rows; knn-train makes those");
     return model->learner->name_results(model, applier->wishes, &applier->columns, error);
 }
 

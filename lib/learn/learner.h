@@ -39,24 +39,47 @@ typedef struct {
 /* What is wanted beside the predictions. */
 typedef struct {
     bool probabilities, decisions;
+    bool neighbors;  /* asked only of a learner that `finds_neighbors` */
     uint64_t member; /* from 1 to the model's count; or 0 for its favourite */
 } px_wishes;
+
+/* One of several fits to the same rows. */
+typedef struct {
+    const void *settings; /* settled */
+    void *body;           /* zeroed at first; the caller frees it, whatever happens */
+    px_error error;       /* its status stays PX_OK unless this fit fails */
+} px_attempt;
 
 struct px_learner {
     const char *kind;
     px_scale usual_scale;
-    px_targets usual_targets;
+    px_targets usual_targets; /* PX_NO_TARGET has no --task or --class-weight; see settle() */
+    bool is_unweighted;       /* it has no --weight or --class-weight */
+    bool finds_neighbors;
     bool can_stop_early; /* when the monitor asks for a stop, fit() ends with its best so far */
     size_t settings_size, body_size; /* both start zeroed */
 
     /* A table that stores into the settings, in the arena; or NULL if that has failed. */
     const px_option *(*options)(void *settings, px_arena *arena);
-    /* Checks the options before any data is read, and adds what follows from them. */
+    /* Checks the options before any data is read, and adds what follows from them, such as
+       another kind of `data.targets`. */
     bool (*settle)(void *settings, px_training *training, px_error *error);
 
     /* The data set is prepared. Warnings go to the monitor of `compute`. */
     bool (*fit)(void *body, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error);
+    /*
+     * Optional: fit() for each attempt, in any order, sharing what work it can. Each body must be
+     * what fit() makes, to within the fit's tolerance. A failure that befalls all is returned.
+     *
+     * model-cv calls this, fit(), start() and apply() from several threads at once, each with a
+     * `compute` of its own and px_thread_count() at 1. It applies bodies that were never written.
+     */
+    bool (*fit_several)(px_attempt *attempts, size_t count, const px_training *training,
+                        const px_dataset *dataset, px_compute *compute, px_error *error);
+    /* How many numbers a fitted model predicts by, without zeros that a sparse form would omit
+       and without its encoding. Only a learner with targets needs it. */
+    size_t (*size)(const px_model *model);
     /* Appends a few words on what has been fitted. */
     void (*describe)(const px_model *model, px_text *text);
 

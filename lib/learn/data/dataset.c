@@ -55,10 +55,20 @@ static bool open_sparse(intake *in, px_error *error)
     if (choice->scenario &&
         !px_header_find(in->header, px_span_of(choice->scenario), &in->roles.scenario, error))
         return false;
-    return choice->targets == PX_NO_TARGET ||
-           ((!choice->target ||
-             px_header_find(in->header, px_span_of(choice->target), &label, error)) &&
-            px_columns_add(&in->roles.targets, label, error));
+    return (!choice->target ||
+            px_header_find(in->header, px_span_of(choice->target), &label, error)) &&
+           px_columns_add(&in->roles.targets, label, error);
+}
+
+/* Whole numbers at the end of a table may be measurements, so only their name can betray them. */
+static void warn_of_numbered_labels(const intake *in, size_t column)
+{
+    static const char *const names[] = {"class", "label", "target", "category"};
+    for (size_t i = 0; i < PX_LENGTH(names); i++)
+        if (px_span_equal_caseless(px_names_get(&in->header->names, column), px_span_of(names[i])))
+            px_tell(in->monitor, PX_NOTE,
+                    "%s: the last column, \"%s\", is taken as a feature; -y can set it aside",
+                    in->header->file, px_column_excerpt(in->header, column).text);
 }
 
 /* Sets the last column aside if it looks like labels. If it was a feature, it must go on so. */
@@ -72,6 +82,11 @@ static bool judge_suspect(intake *in, const px_rows *rows, px_error *error)
         return false;
     if (!likely)
         return true;
+    if (in->choice->targets == PX_NO_TARGET && in->suspect.content != PX_WORDS) {
+        if (px_columns_have(&roles->features, column))
+            warn_of_numbered_labels(in, column);
+        return true;
+    }
     if (roles->features.items[roles->features.count - 1] == column) {
         roles->features.count--;
         roles->suspect = column;

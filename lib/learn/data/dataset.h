@@ -9,8 +9,13 @@ typedef enum {
     PX_ONE_TARGET,
     PX_SEVERAL_TARGETS, /* one, or more for regression */
     PX_UNUSED_TARGET,   /* a column of labels, if there is one, is named and set aside */
-    PX_NO_TARGET
+    PX_NO_TARGET        /* the same, but only -y or words make labels: numbers are features */
 } px_targets;
+
+static inline bool px_predicts_target(px_targets targets)
+{
+    return targets == PX_ONE_TARGET || targets == PX_SEVERAL_TARGETS;
+}
 
 enum { PX_BY_DEFAULT = -1 };
 

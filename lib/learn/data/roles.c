@@ -50,8 +50,6 @@ static size_t last_column(const casting *c)
 static bool find_targets(const casting *c, px_column_roles *roles)
 {
     const px_data_choice *choice = c->choice;
-    if (choice->targets == PX_NO_TARGET)
-        return true;
     if (choice->target && choice->targets == PX_SEVERAL_TARGETS)
         return px_header_select(c->header, choice->target, &roles->targets, c->error);
     size_t column = last_column(c);
@@ -59,7 +57,7 @@ static bool find_targets(const casting *c, px_column_roles *roles)
         return px_header_find(c->header, px_span_of(choice->target), &column, c->error) &&
                px_columns_add(&roles->targets, column, c->error);
 
-    if (choice->targets == PX_UNUSED_TARGET) {
+    if (!px_predicts_target(choice->targets)) {
         roles->suspect = column != PX_NONE && c->roles[column] == FREE ? column : PX_NONE;
         return true;
     }

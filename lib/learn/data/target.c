@@ -8,7 +8,7 @@ bool px_target_reader_open(px_target_reader *reader, const px_columns *columns,
                            const px_data_choice *choice, bool sparse, px_error *error)
 {
     static const px_columns none = {0};
-    reader->columns = choice->targets == PX_UNUSED_TARGET ? &none : columns;
+    reader->columns = px_predicts_target(choice->targets) ? columns : &none;
     if (reader->columns->count == 0)
         return true;
     reader->labels.column = columns->items[0];
