@@ -23,6 +23,10 @@ AS_IF([test -z "$OPENMP_CFLAGS"],
 LIBS="-lm $LIBS"
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is required; install libcsv-dev])])
+dnl Only its header is needed: lib/compute/algebra/lapack.c loads the library.
+AC_CHECK_HEADER([lapacke.h], [],
+                [AC_MSG_ERROR([LAPACKE is required; install liblapacke-dev and libopenblas-dev])])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 dnl PX_STATIC_RUNTIME(NAME, FALLBACK): links libNAME.a if there is one.
 AC_DEFUN([PX_STATIC_RUNTIME],
@@ -65,8 +69,7 @@ AM_CONDITIONAL([OPENCL], [test "$have_opencl" = yes])
 dnl Only its header is needed: lib/compute/dense/opencl/blast.c loads the library.
 have_clblast=no
 AS_IF([test "$have_opencl" = yes],
-      [PKG_CHECK_MODULES([CLBLAST], [clblast >= 1.5 clblast < 2],
-                         [AC_SEARCH_LIBS([dlopen], [dl], [have_clblast=yes])], [:])])
+      [PKG_CHECK_MODULES([CLBLAST], [clblast >= 1.5 clblast < 2], [have_clblast=yes], [:])])
 AS_IF([test "$have_clblast" = yes],
       [OPENCL_CFLAGS="$OPENCL_CFLAGS $CLBLAST_CFLAGS"
        AC_DEFINE([PX_HAVE_CLBLAST], [1], [Large products may go to CLBlast.])])

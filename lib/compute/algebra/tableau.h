@@ -59,6 +59,11 @@ PX_MUST_USE bool px_tableau_pass(px_tableau *tableau, const double *factor, size
                                  px_block_visitor *visit, void *context, double *sums,
                                  px_error *error);
 
+/* Shows the visitor X * factor for the listed rows alone. Its `first` is a place in the list. */
+PX_MUST_USE bool px_tableau_visit(px_tableau *tableau, const uint32_t *picks, size_t count,
+                                  const double *factor, size_t width, px_block_visitor *visit,
+                                  void *context, px_error *error);
+
 /* gram (columns x columns, both halves) = X transposed * diagonal(weights) * X. NULL is all 1. */
 PX_MUST_USE bool px_tableau_gram(px_tableau *tableau, const double *weights, double *gram,
                                  px_error *error);
