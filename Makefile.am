@@ -188,3 +188,4 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
 include lib/compute/algebra/local.mk
+include lib/learn/cv/local.mk

@@ -25,7 +25,7 @@ enum {
     PX_TAKES_SEED = 1 << 8
 };
 
-enum { PX_MOST_OUTPUTS = 5 };
+enum { PX_MOST_OUTPUTS = 6 };
 
 typedef struct {
     px_strings operands;

@@ -552,6 +552,16 @@ bool px_problem_load_on_table(px_problem *problem, const px_problem_source *sour
     return load(problem, source, px_scope_of_columns(table), error);
 }
 
+bool px_measure_parse(px_measure *measure, const char *text, px_error *error)
+{
+    PX_AUTO(px_problem) problem = {0};
+    if (!load(&problem, &(px_problem_source){.measure = text},
+              (px_scope){.advice = "give a number"}, error))
+        return false;
+    *measure = problem.measure;
+    return true;
+}
+
 void px_warn_of_unread_params(const px_problem *problem, const px_header *header,
                               const px_monitor *monitor)
 {

@@ -65,6 +65,9 @@ PX_MUST_USE bool px_problem_load(px_problem *problem, const px_problem_source *s
 PX_MUST_USE bool px_problem_load_on_table(px_problem *problem, const px_problem_source *source,
                                           px_column_scope *table, px_error *error);
 
+/* Reads the text of --measure. */
+PX_MUST_USE bool px_measure_parse(px_measure *measure, const char *text, px_error *error);
+
 /* Tells if a table has a column that looks as if it would set a param. */
 void px_warn_of_unread_params(const px_problem *problem, const px_header *header,
                               const px_monitor *monitor);

@@ -34,6 +34,7 @@ typedef struct {
     const char *import_path; /* a further file that the learner is to read, or NULL */
     px_export exports[PX_MOST_EXPORTS];
     uint64_t seed;
+    size_t rivals; /* other fits that run meanwhile, and share any allowance of memory */
 } px_training;
 
 /* What is wanted beside the predictions. */
@@ -73,7 +74,7 @@ struct px_learner {
      * what fit() makes, to within the fit's tolerance. A failure that befalls all is returned.
      *
      * model-cv calls this, fit(), start() and apply() from several threads at once, each with a
-     * `compute` of its own and px_thread_count() at 1. It applies bodies that were never written.
+     * `compute` and a px_thread_count() of its own. It applies bodies that were never written.
      */
     bool (*fit_several)(px_attempt *attempts, size_t count, const px_training *training,
                         const px_dataset *dataset, px_compute *compute, px_error *error);

@@ -24,3 +24,8 @@ bool px_model_load(px_model *model, const char *path, px_error *error)
     return px_fail(error, "%s: this version knows no models of the kind \"%s\"; upgrade Pessimax",
                    file.name, px_excerpt_of(kind).text);
 }
+
+const px_learner *px_learner_at(size_t index)
+{
+    return index < PX_LENGTH(learners) ? learners[index] : NULL;
+}

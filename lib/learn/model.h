@@ -4,6 +4,9 @@
 
 #include "learn/learner.h"
 
+/* The table of all learners, which ends with NULL. */
+const px_learner *px_learner_at(size_t index);
+
 /* Gives the model its learner, and an empty body. */
 PX_MUST_USE bool px_model_start(px_model *model, const px_learner *learner, px_error *error);
 

@@ -24,7 +24,8 @@ typedef struct {
     px_features features;
     px_pair_buffer pairs;
     px_target_reader targets;
-    px_attribute suspect, groups;
+    px_attribute suspect, groups, cohorts;
+    size_t origin_capacity;
     px_class_weights class_weights;
     px_matrix block_weights, weights;
 } intake;
@@ -38,6 +39,7 @@ static void intake_free(intake *in)
     px_target_reader_free(&in->targets);
     px_attribute_free(&in->suspect);
     px_attribute_free(&in->groups);
+    px_attribute_free(&in->cohorts);
     px_class_weights_free(&in->class_weights);
     px_matrix_free(&in->block_weights);
     px_matrix_free(&in->weights);
@@ -50,8 +52,11 @@ static bool open_sparse(intake *in, px_error *error)
     if (choice->features || choice->ignore || choice->weight)
         return px_fail_usage(error, "%s: a sparse file has no columns for -x, --ignore or --weight",
                              in->header->file);
+    if (choice->cohort)
+        return px_fail_usage(error, "%s: a sparse file has no column for --group",
+                             in->header->file);
     in->dataset->data.storage = PX_SPARSE;
-    in->roles.weight = in->roles.scenario = in->roles.suspect = PX_NONE;
+    in->roles.weight = in->roles.scenario = in->roles.cohort = in->roles.suspect = PX_NONE;
     if (choice->scenario &&
         !px_header_find(in->header, px_span_of(choice->scenario), &in->roles.scenario, error))
         return false;
@@ -154,24 +159,45 @@ static bool sift_weights(intake *in, const px_rows *rows, px_error *error)
 }
 
 /* As with classes, NA is missing among numbers but a name among words. */
-static bool sift_groups(intake *in, const px_rows *rows, px_error *error)
+static bool sift_groups(intake *in, px_attribute *groups, size_t column, const px_rows *rows,
+                        px_error *error)
 {
-    const size_t column = in->groups.column = in->roles.scenario;
+    groups->column = column;
     if (column == PX_NONE)
         return true;
-    if (!px_attribute_seek_word(&in->groups, rows, error))
+    if (!px_attribute_seek_word(groups, rows, error))
         return false;
-    px_attribute_settle(&in->groups, rows);
+    px_attribute_settle(groups, rows);
     for (size_t row = 0; row < rows->count; row++) {
         const px_span cell = px_rows_cell(rows, row, column);
         double value;
-        const bool missing = in->groups.content == PX_WORDS
+        const bool missing = groups->content == PX_WORDS
                                  ? cell.length == 0
                                  : px_parse_number(cell, &value) == PX_MISSING;
         if (missing &&
             !px_sift_missing(&in->sieve, rows, row, column, "give --missing drop", error))
             return false;
     }
+    return true;
+}
+
+static bool take_groups(const intake *in, px_attribute *groups, const px_rows *rows,
+                        px_error *error)
+{
+    return groups->column == PX_NONE || px_attribute_code(groups, rows, in->sieve.keep, error);
+}
+
+static bool take_origins(intake *in, const px_rows *rows, px_error *error)
+{
+    px_dataset *dataset = in->dataset;
+    if (!in->choice->wants_origins)
+        return true;
+    if (!PX_RESERVE(dataset->origins, in->origin_capacity, dataset->data.rows))
+        return px_fail_memory(error);
+    const size_t first = px_reader_row_count(in->reader) - rows->count;
+    for (size_t row = rows->count, end = dataset->data.rows; row-- > 0;)
+        if (in->sieve.keep[row])
+            dataset->origins[--end] = first + row;
     return true;
 }
 
@@ -211,11 +237,13 @@ static bool take_block(intake *in, const px_rows *rows, px_error *error)
     memset(sieve->keep, true, rows->count);
     px_class_weights_sift(&in->class_weights, rows, in->targets.labels.column, sieve->keep);
     if (!watch_suspect(in, rows, error) || !sift_weights(in, rows, error) ||
-        !sift_groups(in, rows, error) || !px_target_reader_sift(&in->targets, rows, sieve, error) ||
+        !sift_groups(in, &in->groups, in->roles.scenario, rows, error) ||
+        !sift_groups(in, &in->cohorts, in->roles.cohort, rows, error) ||
+        !px_target_reader_sift(&in->targets, rows, sieve, error) ||
         !take_features(in, rows, error) ||
         !px_target_reader_take(&in->targets, rows, sieve->keep, error) ||
-        (in->roles.scenario != PX_NONE &&
-         !px_attribute_code(&in->groups, rows, sieve->keep, error)))
+        !take_groups(in, &in->groups, rows, error) || !take_groups(in, &in->cohorts, rows, error) ||
+        !take_origins(in, rows, error))
         return false;
     px_matrix_keep(&in->block_weights, sieve->keep);
     return in->roles.weight == PX_NONE || px_matrix_append(&in->weights, &in->block_weights, error);
@@ -248,6 +276,7 @@ static bool report_losses(const intake *in, px_error *error)
         px_tell(in->monitor, PX_NOTE, "left out %zu row%s with a missing %s", sieve->incomplete,
                 px_plural(sieve->incomplete),
                 sieve->missing != PX_MISSING_IMPUTED ? "value"
+                : in->choice->cohort                 ? "target, weight or group"
                 : in->choice->scenario               ? "target, weight or scenario"
                                                      : "target or weight");
     if (sieve->imputed > 0)
@@ -264,6 +293,11 @@ static void hand_over_groups(intake *in)
     in->dataset->group_names = in->groups.names;
     in->groups.codes = NULL;
     in->groups.names = (px_names){0};
+
+    px_attribute_note_twins(&in->cohorts, in->header, in->monitor);
+    in->dataset->cohorts = in->cohorts.codes;
+    in->dataset->cohort_count = in->cohorts.names.count;
+    in->cohorts.codes = NULL;
 }
 
 static bool finish(intake *in, px_error *error)
@@ -318,5 +352,7 @@ void px_dataset_free(px_dataset *dataset)
     free(dataset->weights);
     free(dataset->groups);
     px_names_free(&dataset->group_names);
+    free(dataset->cohorts);
+    free(dataset->origins);
     *dataset = (px_dataset){0};
 }

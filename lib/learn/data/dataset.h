@@ -26,6 +26,8 @@ typedef struct {
     const char *target, *features, *ignore, *weight, *class_weights, *scenario;
     int task, scale; /* a px_task and a px_scale, or PX_BY_DEFAULT */
     px_missing missing;
+    const char *cohort; /* a column that says which rows belong together; it is no feature */
+    bool wants_origins;
 } px_data_choice;
 
 typedef struct {
@@ -36,6 +38,9 @@ typedef struct {
     double *weights;      /* the row's times its class's, above 0; or NULL where all are 1 */
     uint32_t *groups;     /* each row's value in the scenarios' column, or NULL without one */
     px_names group_names; /* as they first appear; each has a row */
+    uint32_t *cohorts;    /* the same for the cohorts' column */
+    size_t cohort_count;
+    size_t *origins; /* if wanted: each row's number in the table, where some may be left out */
 } px_dataset;
 
 /* Reads the rest of the table into a zeroed data set. Values to be imputed are NaN as yet. */

@@ -38,6 +38,18 @@ static bool cast_weight(const casting *c, size_t *weight)
     return true;
 }
 
+/* It comes before the targets, so that it is not taken for the last column. */
+static bool cast_cohort(const casting *c, size_t *column)
+{
+    if (!c->choice->cohort)
+        return true;
+    if (!px_header_find(c->header, px_span_of(c->choice->cohort), column, c->error))
+        return false;
+    if (c->roles[*column] == FREE)
+        c->roles[*column] = IGNORED;
+    return true;
+}
+
 /* The last column that has a name and no other use, or PX_NONE. */
 static size_t last_column(const casting *c)
 {
@@ -133,14 +145,15 @@ bool px_column_roles_choose(px_column_roles *roles, const px_reader *reader,
     PX_AUTO(px_arena) scratch = {0};
     const px_header *header = px_reader_header(reader);
     const casting c = {header, choice, PX_NEW(&scratch, role, header->count), error};
-    roles->weight = roles->scenario = roles->suspect = PX_NONE;
+    roles->weight = roles->scenario = roles->cohort = roles->suspect = PX_NONE;
     if (!px_arena_check(&scratch, error))
         return false;
     if (px_reader_source_column(reader) != PX_NONE)
         c.roles[px_reader_source_column(reader)] = IGNORED;
     if (!cast_list(&c, choice->features, CHOSEN) || !cast_list(&c, choice->ignore, IGNORED) ||
-        !cast_weight(&c, &roles->weight) || !find_targets(&c, roles) ||
-        !cast_targets(&c, &roles->targets) || !cast_scenario(&c, &roles->scenario, monitor) ||
+        !cast_weight(&c, &roles->weight) || !cast_cohort(&c, &roles->cohort) ||
+        !find_targets(&c, roles) || !cast_targets(&c, &roles->targets) ||
+        !cast_scenario(&c, &roles->scenario, monitor) ||
         !list_features(&c, &roles->features, monitor))
         return false;
     if (roles->features.count == 1 && roles->features.items[0] == roles->suspect)

@@ -7,7 +7,7 @@
 typedef struct {
     px_columns features; /* in the table's order */
     px_columns targets;
-    size_t weight, scenario; /* or PX_NONE */
+    size_t weight, scenario, cohort; /* or PX_NONE */
     size_t suspect; /* a column that is an unused target if it looks like labels, or PX_NONE */
 } px_column_roles;
 

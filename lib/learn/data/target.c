@@ -126,11 +126,15 @@ static bool check_classes(const px_target_reader *r, px_error *error)
                                                : "give --task regress");
 }
 
-/* As LIBSVM does, so that a positive decision means +1. */
+bool px_must_swap_classes(const px_names *classes)
+{
+    return classes->count == 2 && value_of(classes, 0) == -1 && value_of(classes, 1) == 1;
+}
+
 static bool hand_over_classes(px_attribute *labels, px_dataset *dataset, px_error *error)
 {
     const px_names *names = &labels->names;
-    const bool swap = names->count == 2 && value_of(names, 0) == -1 && value_of(names, 1) == 1;
+    const bool swap = px_must_swap_classes(names);
     for (size_t i = 0, number; i < names->count; i++)
         if (!px_names_add(&dataset->encoding.classes, px_names_get(names, i ^ swap), &number,
                           error))

@@ -32,6 +32,9 @@ PX_MUST_USE bool px_target_reader_finish(px_target_reader *reader, const px_head
 
 void px_target_reader_free(px_target_reader *reader);
 
+/* Whether they are -1 and 1, which LIBSVM swaps so that a positive decision means +1. */
+bool px_must_swap_classes(const px_names *classes);
+
 /* Whether --task auto would classify a column, judging by this block and those before it. */
 PX_MUST_USE bool px_looks_like_labels(px_attribute *attribute, const px_rows *rows, bool *likely,
                                       px_error *error);

@@ -62,6 +62,12 @@ void px_class_weights_sift(px_class_weights *weights, const px_rows *rows, size_
     }
 }
 
+bool px_class_weights_admit(const px_class_weights *weights, px_span class)
+{
+    const size_t number = px_names_find(&weights->names, class);
+    return number == PX_NONE || weights->items[number].weight > 0;
+}
+
 bool px_class_weights_check(const px_class_weights *weights, const px_encoding *encoding,
                             px_error *error)
 {
@@ -79,6 +85,17 @@ bool px_class_weights_check(const px_class_weights *weights, const px_encoding *
                        px_suggestion_or(&suggestion, "write it as the data does"));
     }
     return true;
+}
+
+bool px_class_weights_suit(const char *list, const px_dataset *dataset, px_error *error)
+{
+    PX_AUTO(px_class_weights) weights = {0};
+    if (!px_class_weights_parse(&weights, list, dataset->data.storage == PX_SPARSE, error))
+        return false;
+    for (size_t i = 0; i < weights.names.count; i++)
+        weights.items[i].seen =
+            px_names_find(&dataset->encoding.classes, px_names_get(&weights.names, i)) != PX_NONE;
+    return px_class_weights_check(&weights, &dataset->encoding, error);
 }
 
 /* Every class comes to weigh the same, and all of them what they did. */

@@ -22,9 +22,16 @@ PX_MUST_USE bool px_class_weights_parse(px_class_weights *weights, const char *l
 void px_class_weights_sift(px_class_weights *weights, const px_rows *rows, size_t column,
                            bool *keep);
 
+/* Whether the class's weight is above 0. */
+bool px_class_weights_admit(const px_class_weights *weights, px_span class);
+
 /* Fails unless each class that is named has been seen. */
 PX_MUST_USE bool px_class_weights_check(const px_class_weights *weights,
                                         const px_encoding *encoding, px_error *error);
+
+/* Parses and checks a list that had no part in reading the data set. */
+PX_MUST_USE bool px_class_weights_suit(const char *list, const px_dataset *dataset,
+                                       px_error *error);
 
 /* Multiplies the weights of the rows by those of their classes. */
 PX_MUST_USE bool px_class_weights_apply(const px_class_weights *weights, px_dataset *dataset,

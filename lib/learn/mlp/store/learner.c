@@ -119,6 +119,11 @@ static void free_body(void *memory)
     px_header_free(&body->aim_columns);
 }
 
+static size_t count_weights(const px_model *model)
+{
+    return px_network_size(&((const px_mlp_body *)model->body)->settings.topology);
+}
+
 const px_learner px_mlp_learner = {.kind = "mlp",
                                    .usual_scale = PX_SCALE_STANDARD,
                                    .usual_targets = PX_SEVERAL_TARGETS,
@@ -128,6 +133,7 @@ const px_learner px_mlp_learner = {.kind = "mlp",
                                    .options = px_mlp_option_table,
                                    .settle = px_mlp_settle,
                                    .fit = fit,
+                                   .size = count_weights,
                                    .describe = describe,
                                    .write_options = px_mlp_write_options,
                                    .write = px_mlp_write,

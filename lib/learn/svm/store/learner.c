@@ -60,6 +60,7 @@ static bool fit(void *memory, const void *options, const px_training *training,
         (training->exports[0].path && !px_libsvm_check_names(&dataset->encoding, error)))
         return false;
     body->settings.seed = training->seed;
+    body->settings.cache_bytes /= 1 + training->rivals;
     if (!px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))
         return false;
     if (body->report.unconverged > 0)
@@ -77,6 +78,15 @@ static void describe(const px_model *model, px_text *text)
                    px_plural(svm->vectors.rows));
 }
 
+static size_t size(const px_model *model)
+{
+    const px_svm *svm = &((const px_svm_body *)model->body)->svm;
+    size_t count = svm->vectors.rows > 0 ? px_row_start(&svm->vectors, svm->vectors.rows) : 0;
+    for (size_t i = 0; i < svm->machine_count; i++)
+        count += svm->machines[i].count + (svm->has_probabilities ? 3 : 1);
+    return count;
+}
+
 static void free_body(void *memory)
 {
     px_svm_body *body = memory;
@@ -91,6 +101,7 @@ const px_learner px_svm_learner = {.kind = "svm",
                                    .options = px_svm_option_table,
                                    .settle = px_svm_settle,
                                    .fit = fit,
+                                   .size = size,
                                    .describe = describe,
                                    .write_options = px_svm_write_options,
                                    .write = px_svm_write,

@@ -1,0 +1,222 @@
+/*
+ * A small fit keeps few threads busy, so on small data trials run side by side, on the CPU. On
+ * large data, and on a device, they take turns: then only one fold is in memory.
+ *
+ * The workers are POSIX threads and no OpenMP team, so that each can lead a team of its own.
+ */
+#include "learn/cv/schedule.h"
+
+#include "base/threads.h"
+#include "learn/cv/remarks.h"
+#include "learn/cv/trial.h"
+
+#include <omp.h>
+#include <pthread.h>
+
+enum { SMALL_DATA = 1 << 21 }; /* values */
+
+typedef struct {
+    const px_study *study;
+    const px_monitor *monitor;
+    px_trial *batches; /* each is tried on every fold */
+    size_t batch_count, trial_count;
+    size_t threads, workers;
+
+    pthread_mutex_t lock; /* for the rest, and for the study's mishaps */
+    size_t started, finished;
+    px_remarks remarks;
+    px_arena arena;
+} schedule;
+
+typedef struct {
+    schedule *schedule;
+    pthread_t thread;
+    bool shows_progress;
+    px_monitor monitor;
+    px_compute own_compute;
+    px_occasion occasion;
+    size_t finished; /* as far as it knows */
+    px_bench bench;
+} worker;
+
+static void schedule_free(schedule *s)
+{
+    pthread_mutex_destroy(&s->lock);
+    px_remarks_free(&s->remarks);
+    px_arena_free(&s->arena);
+}
+
+static bool can_share_fit(const px_training *a, const px_training *b)
+{
+    return px_prepare_alike(&a->data, &b->data) && a->seed == b->seed &&
+           strcmp(a->import_path ? a->import_path : "", b->import_path ? b->import_path : "") == 0;
+}
+
+/* What shares a fit may share its rounding, so the threads must have no say here. */
+static bool make_batches(schedule *s, px_error *error)
+{
+    const px_setting *settings = s->study->settings;
+    const size_t count = s->study->setting_count;
+    const size_t most = s->study->learner->fit_several ? PX_MOST_TRIED : 1;
+    size_t *next = PX_NEW(&s->arena, size_t, count);
+    bool *taken = PX_NEW(&s->arena, bool, count);
+    s->batches = PX_NEW(&s->arena, px_trial, count);
+    if (!px_arena_check(&s->arena, error))
+        return false;
+    for (size_t first = 0; first < count; first++) {
+        if (taken[first])
+            continue;
+        px_trial *batch = &s->batches[s->batch_count++];
+        batch->settings = next;
+        for (size_t i = first; i < count && batch->count < most; i++)
+            if (!taken[i] && can_share_fit(&settings[first].training, &settings[i].training)) {
+                taken[i] = true;
+                *next++ = i;
+                batch->count++;
+            }
+    }
+    s->trial_count = s->batch_count * s->study->folds->count;
+    return true;
+}
+
+static void keep_remark(void *context, px_verbosity verbosity, const char *message)
+{
+    worker *w = context;
+    w->occasion.turn++;
+    pthread_mutex_lock(&w->schedule->lock);
+    px_remarks_add(&w->schedule->remarks, w->occasion, verbosity, message);
+    pthread_mutex_unlock(&w->schedule->lock);
+}
+
+static bool show_progress(void *context, double share, const char *status)
+{
+    const worker *w = context;
+    const double done = (double)w->finished + (isnan(share) ? 0 : share);
+    if (w->shows_progress)
+        px_progress(w->schedule->monitor, done / (double)w->schedule->trial_count, "%sfold %zu: %s",
+                    w->occasion.setting, w->occasion.fold + 1, status);
+    return true;
+}
+
+static bool is_in_vain(const px_study *study, px_trial trial)
+{
+    for (size_t i = 0; i < trial.count; i++)
+        if (study->mishaps[trial.settings[i]].fold > trial.fold)
+            return false;
+    return true;
+}
+
+/* Fold by fold, so that a worker can keep its fold. Call it with the lock. */
+static bool take_trial(worker *w, px_trial *trial)
+{
+    schedule *s = w->schedule;
+    for (; s->started < s->trial_count; s->finished++) {
+        const size_t number = s->started++;
+        *trial = s->batches[number % s->batch_count];
+        trial->fold = number / s->batch_count;
+        if (is_in_vain(s->study, *trial))
+            continue;
+        const char *name = trial->count == 1 ? s->study->settings[trial->settings[0]].name : "";
+        w->occasion = (px_occasion){.trial = number, .setting = name, .fold = trial->fold};
+        w->finished = s->finished;
+        return true;
+    }
+    return false;
+}
+
+/* Call it with the lock. */
+static void finish_trial(const worker *w, px_trial trial)
+{
+    for (size_t i = 0; i < trial.count; i++) {
+        px_mishap *mishap = &w->schedule->study->mishaps[trial.settings[i]];
+        const px_error *error = &w->bench.attempts[i].error;
+        if (error->status != PX_OK && trial.fold < mishap->fold)
+            *mishap = (px_mishap){trial.fold, *error};
+    }
+    w->schedule->finished++;
+}
+
+/* The trials of the last round may be fewer than the workers, and then get more threads. */
+static size_t threads_for(const schedule *s, size_t trial)
+{
+    const size_t round_start = trial - trial % s->workers;
+    const size_t round_size = px_min(s->workers, s->trial_count - round_start);
+    return px_part_start(s->threads, round_size, trial - round_start + 1) -
+           px_part_start(s->threads, round_size, trial - round_start);
+}
+
+static void *work(void *context)
+{
+    worker *w = context;
+    schedule *s = w->schedule;
+    pthread_mutex_lock(&s->lock);
+    for (px_trial trial; take_trial(w, &trial); finish_trial(w, trial)) {
+        pthread_mutex_unlock(&s->lock);
+        omp_set_num_threads((int)threads_for(s, w->occasion.trial));
+        show_progress(w, 0, "fitting");
+        px_trial_run(&w->bench, trial);
+        pthread_mutex_lock(&s->lock);
+    }
+    pthread_mutex_unlock(&s->lock);
+    px_bench_free(&w->bench);
+    return NULL;
+}
+
+static bool goes_side_by_side(const px_study *study)
+{
+    const px_data *data = &study->folds->whole->data;
+    const size_t values = data->storage == PX_SPARSE
+                              ? px_max(data->starts[data->rows], data->columns)
+                              : data->rows * data->columns;
+    return values <= SMALL_DATA && study->compute->choice != PX_DEVICE_OPENCL;
+}
+
+static void equip(worker *w, schedule *s, bool side_by_side)
+{
+    px_compute *compute = s->study->compute;
+    if (side_by_side) {
+        w->own_compute =
+            (px_compute){.choice = PX_DEVICE_CPU, .device = PX_NONE, .simd = compute->simd};
+        compute = &w->own_compute;
+    }
+    w->schedule = s;
+    w->monitor = (px_monitor){keep_remark, show_progress, w};
+    w->bench.study = s->study;
+    w->bench.compute = compute;
+    w->bench.rivals = s->workers - 1;
+    compute->monitor = &w->monitor;
+}
+
+/* If a thread cannot be had, the others do its share. */
+static void work_together(worker *workers, size_t count)
+{
+    size_t started = 1;
+    while (started < count &&
+           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+        started++;
+    workers[0].shows_progress = true;
+    work(&workers[0]);
+    for (size_t i = 1; i < started; i++)
+        pthread_join(workers[i].thread, NULL);
+}
+
+bool px_run_trials(const px_study *study, px_error *error)
+{
+    const bool side_by_side = goes_side_by_side(study);
+    PX_AUTO(schedule) s = {.study = study,
+                           .monitor = study->compute->monitor,
+                           .threads = px_thread_count(),
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!make_batches(&s, error))
+        return false;
+    s.workers = side_by_side ? px_max(1, px_min(s.threads, s.trial_count)) : 1;
+    worker *workers = PX_NEW(&s.arena, worker, s.workers);
+    if (!px_arena_check(&s.arena, error))
+        return false;
+    for (size_t i = 0; i < s.workers; i++)
+        equip(&workers[i], &s, side_by_side);
+    work_together(workers, s.workers);
+    omp_set_num_threads((int)s.threads);
+    study->compute->monitor = s.monitor;
+    return px_remarks_tell(&s.remarks, s.monitor, error);
+}
