@@ -189,3 +189,4 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 .PHONY: bench
 include lib/compute/algebra/local.mk
 include lib/learn/cv/local.mk
+include lib/compute/nearest/local.mk
