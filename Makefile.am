@@ -190,3 +190,4 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 include lib/compute/algebra/local.mk
 include lib/learn/cv/local.mk
 include lib/compute/nearest/local.mk
+include lib/learn/knn/local.mk
