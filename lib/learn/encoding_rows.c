@@ -54,28 +54,32 @@ void px_put_encoding(px_model_writer *writer, const px_encoding *encoding)
 }
 
 void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
-                         const double *coefficients)
+                         const double *coefficients, size_t width)
 {
     const px_names *names = &encoding->input_names;
     for (size_t j = 0; names->count == 0 && j < encoding->feature_count; j++) {
-        if (coefficients[j] == 0)
+        size_t zeros = 0;
+        while (zeros < width && coefficients[j * width + zeros] == 0)
+            zeros++;
+        if (zeros == width)
             continue;
         char name[PX_NUMBER_SIZE];
         snprintf(name, sizeof name, "f%zu", j + !encoding->zero_based);
-        px_put_number(writer, "coefficient", name, coefficients[j]);
+        px_put_numbers(writer, "coefficient", name, coefficients + j * width, width);
     }
     PX_AUTO(px_text) name = {0};
-    for (size_t i = 0; i < names->count; i++) {
+    for (size_t i = 0, at = 0; i < names->count; i++) {
         const px_names *categories = &encoding->inputs[i].categories;
         if (categories->count == 0)
-            px_put_number(writer, "coefficient", px_names_get(names, i).bytes, *coefficients++);
+            px_put_numbers(writer, "coefficient", px_names_get(names, i).bytes,
+                           coefficients + width * at++, width);
         for (size_t j = 0; j < categories->count; j++) {
             name.length = 0;
             px_text_format(&name, "%s=%s", px_names_get(names, i).bytes,
                            px_names_get(categories, j).bytes);
             if (!px_text_check(&name, &writer->error))
                 return;
-            px_put_number(writer, "coefficient", name.bytes, *coefficients++);
+            px_put_numbers(writer, "coefficient", name.bytes, coefficients + width * at++, width);
         }
     }
 }

@@ -14,8 +14,8 @@ void px_put_encoding(px_model_writer *writer, const px_encoding *encoding);
 /* Fills in a zeroed encoding. */
 PX_MUST_USE bool px_get_encoding(const px_model_file *file, px_encoding *encoding, px_error *error);
 
-/* Writes coefficient,NAME for each feature; where they have no names, for those that are not 0. */
+/* Writes coefficient,NAME with `width` numbers for each feature; if they have no names, not 0s. */
 void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
-                         const double *coefficients);
+                         const double *coefficients, size_t width);
 
 #endif

@@ -78,7 +78,7 @@ static void put_plane(px_model_writer *writer, const px_svm *svm, const px_encod
     }
     if (!isfinite(intercept))
         return;
-    px_put_coefficients(writer, encoding, slopes);
+    px_put_coefficients(writer, encoding, slopes, 1);
     px_put_number(writer, "intercept", "", intercept + 0.0);
 }
 
