@@ -71,13 +71,16 @@ struct px_learner {
                 const px_dataset *dataset, px_compute *compute, px_error *error);
     /*
      * Optional: fit() for each attempt, in any order, sharing what work it can. Each body must be
-     * what fit() makes, to within the fit's tolerance. A failure that befalls all is returned.
+     * what fit() makes, to within the fit's tolerance. If it fails as a whole, fit() is then
+     * tried for each.
      *
      * model-cv calls this, fit(), start() and apply() from several threads at once, each with a
      * `compute` and a px_thread_count() of its own. It applies bodies that were never written.
      */
     bool (*fit_several)(px_attempt *attempts, size_t count, const px_training *training,
                         const px_dataset *dataset, px_compute *compute, px_error *error);
+    /* Optional: whether fit_several() can take these two settings together. */
+    bool (*can_share)(const void *settings, const void *others);
     /* How many numbers a fitted model predicts by, without zeros that a sparse form would omit
        and without its encoding. Only a learner with targets needs it. */
     size_t (*size)(const px_model *model);

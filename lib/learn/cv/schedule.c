@@ -46,9 +46,12 @@ static void schedule_free(schedule *s)
     px_arena_free(&s->arena);
 }
 
-static bool can_share_fit(const px_training *a, const px_training *b)
+static bool can_share_fit(const px_learner *learner, const px_setting *left,
+                          const px_setting *right)
 {
-    return px_prepare_alike(&a->data, &b->data) && a->seed == b->seed &&
+    const px_training *a = &left->training, *b = &right->training;
+    return (!learner->can_share || learner->can_share(left->options, right->options)) &&
+           px_prepare_alike(&a->data, &b->data) && a->seed == b->seed &&
            strcmp(a->import_path ? a->import_path : "", b->import_path ? b->import_path : "") == 0;
 }
 
@@ -69,7 +72,7 @@ static bool make_batches(schedule *s, px_error *error)
         px_trial *batch = &s->batches[s->batch_count++];
         batch->settings = next;
         for (size_t i = first; i < count && batch->count < most; i++)
-            if (!taken[i] && can_share_fit(&settings[first].training, &settings[i].training)) {
+            if (!taken[i] && can_share_fit(s->study->learner, &settings[first], &settings[i])) {
                 taken[i] = true;
                 *next++ = i;
                 batch->count++;

@@ -22,46 +22,68 @@ static bool turn_to_fold(px_bench *bench, size_t number, const px_data_choice *c
     return true;
 }
 
-static bool fit(px_bench *bench, px_trial trial, px_error *error)
+static void discard(const px_learner *learner, px_attempt *attempt)
+{
+    if (attempt->body)
+        learner->free(attempt->body);
+    free(attempt->body);
+    attempt->body = NULL;
+}
+
+static bool fit_together(px_bench *bench, size_t count, const px_training *training)
 {
     const px_learner *learner = bench->study->learner;
-    const px_setting *first = &bench->study->settings[trial.settings[0]];
-    const px_dataset *dataset = &bench->fold.training;
-    px_attempt *attempts = bench->attempts;
-    px_training training = first->training;
-    training.rivals = bench->rivals;
-    if (!turn_to_fold(bench, trial.fold, &first->training.data, error))
-        return false;
-    for (size_t i = 0; i < trial.count; i++)
-        if (!(attempts[i].body = px_allocate(learner->body_size, error)))
-            return false;
-    return trial.count > 1 ? learner->fit_several(attempts, trial.count, &training, dataset,
-                                                  bench->compute, error)
-                           : learner->fit(attempts->body, attempts->settings, &training, dataset,
-                                          bench->compute, error);
+    px_error error;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = (bench->attempts[i].body = px_allocate(learner->body_size, &error)) != NULL;
+    if (ok && learner->fit_several(bench->attempts, count, training, &bench->fold.training,
+                                   bench->compute, &error))
+        return true;
+    /* One by one, they will show which is to blame. */
+    for (size_t i = 0; i < count; i++) {
+        discard(learner, &bench->attempts[i]);
+        bench->attempts[i].error.status = PX_OK;
+    }
+    return false;
+}
+
+static bool fit_alone(px_bench *bench, px_attempt *attempt, const px_training *training,
+                      px_error *error)
+{
+    const px_learner *learner = bench->study->learner;
+    attempt->body = px_allocate(learner->body_size, error);
+    return attempt->body && learner->fit(attempt->body, attempt->settings, training,
+                                         &bench->fold.training, bench->compute, error);
+}
+
+static bool mark(const px_bench *bench, void *body, size_t setting, px_error *error)
+{
+    const px_study *study = bench->study;
+    const px_model borrower = {
+        .learner = study->learner, .encoding = bench->fold.training.encoding, .body = body};
+    return px_rubric_mark(study->rubric, &borrower, &bench->fold, bench->compute,
+                          px_marks_of(study, setting, bench->fold_number), error);
 }
 
 void px_trial_run(px_bench *bench, px_trial trial)
 {
-    const px_study *study = bench->study;
+    const px_setting *settings = bench->study->settings, *first = &settings[trial.settings[0]];
+    px_training training = first->training;
+    training.rivals = bench->rivals;
     px_error error;
     for (size_t i = 0; i < trial.count; i++)
-        bench->attempts[i] = (px_attempt){.settings = study->settings[trial.settings[i]].options};
-    const bool fitted = fit(bench, trial, &error);
+        bench->attempts[i] = (px_attempt){.settings = settings[trial.settings[i]].options};
+    const bool has_fold = turn_to_fold(bench, trial.fold, &first->training.data, &error);
+    const bool fitted = has_fold && trial.count > 1 && fit_together(bench, trial.count, &training);
 
     for (size_t i = 0; i < trial.count; i++) {
         px_attempt *attempt = &bench->attempts[i];
-        /* It borrows the fold's encoding. */
-        const px_model model = {.learner = study->learner,
-                                .encoding = bench->fold.training.encoding,
-                                .body = attempt->body};
         if (attempt->error.status == PX_OK &&
-            !(fitted && px_rubric_mark(study->rubric, &model, &bench->fold, bench->compute,
-                                       px_marks_of(study, trial.settings[i], trial.fold), &error)))
+            !(has_fold && (fitted || fit_alone(bench, attempt, &training, &error)) &&
+              mark(bench, attempt->body, trial.settings[i], &error)))
             attempt->error = error;
-        if (attempt->body)
-            study->learner->free(attempt->body);
-        free(attempt->body);
+        discard(bench->study->learner, attempt);
     }
 }
 

@@ -11,13 +11,14 @@
 
 typedef struct {
     const px_dataset *dataset;
-    const px_svm_settings *settings;
+    const px_svm_order *orders;
+    size_t order_count;
     px_compute *compute;
     px_lineup lineup;
     px_frame frame;
 
-    px_assignment *assignments; /* in the order of the machines */
-    px_assignment **queue;      /* those still to be solved, largest first */
+    px_assignment *assignments; /* for each order, its machines */
+    px_assignment **queue; /* the first order's, where any is yet to be solved; largest first */
     size_t count, queued;
     atomic_size_t next;
     px_arena *results; /* one for each thread */
@@ -42,7 +43,7 @@ static bool blame_classes(const training *t, const px_assignment *assignment, px
                           px_excerpt_of(px_names_get(names, assignment->classes[1])).text);
 }
 
-static bool check_nu(const training *t, px_error *error)
+static bool check_nu(const training *t, const px_svm_settings *settings, px_error *error)
 {
     const px_assignment *tightest = NULL;
     double greatest = INFINITY;
@@ -53,12 +54,12 @@ static bool check_nu(const training *t, px_error *error)
             tightest = each;
         }
     }
-    if (t->settings->nu <= greatest * (1 + 1e-12))
+    if (settings->nu <= greatest * (1 + 1e-12))
         return true;
     px_error_set(error, PX_FAILED,
                  "--nu %g is infeasible for classes of such unequal size; give at most %.4g, or "
                  "--class-weight balanced",
-                 t->settings->nu, greatest * (1 - 5e-4));
+                 settings->nu, greatest * (1 - 5e-4));
     return blame_classes(t, tightest, error);
 }
 
@@ -67,18 +68,23 @@ static bool assign(training *t, px_error *error)
     const px_side *sides = t->lineup.classes;
     const size_t classes = t->lineup.class_count;
     t->count = classes > 1 ? classes * (classes - 1) / 2 : 1;
-    t->assignments = PX_NEW(&t->arena, px_assignment, t->count);
+    t->assignments = PX_NEW(&t->arena, px_assignment, t->order_count * t->count);
     t->queue = PX_NEW(&t->arena, px_assignment *, t->count);
     t->results = PX_NEW(&t->arena, px_arena, px_thread_count());
     if (!px_arena_check(&t->arena, error))
         return false;
     px_assignment *next = t->assignments;
     if (classes == 1)
-        *next = (px_assignment){.sides = {sides[0], t->lineup.targets ? sides[0] : (px_side){0}}};
+        *next++ = (px_assignment){.sides = {sides[0], t->lineup.targets ? sides[0] : (px_side){0}}};
     for (size_t a = 0; a < classes; a++)
         for (size_t b = a + 1; b < classes; b++)
             *next++ = (px_assignment){.sides = {sides[a], sides[b]}, .classes = {a, b}};
-    return t->settings->type != PX_NU_SVC || check_nu(t, error);
+    for (; next < t->assignments + t->order_count * t->count; next++)
+        *next = *(next - t->count);
+    for (const px_svm_order *order = t->orders; order < t->orders + t->order_count; order++)
+        if (order->settings->type == PX_NU_SVC && !check_nu(t, order->settings, error))
+            return false;
+    return true;
 }
 
 static size_t size_of(const px_assignment *assignment)
@@ -94,14 +100,35 @@ static int larger_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static bool is_solved(const training *t, size_t machine)
+{
+    for (size_t i = 0; i < t->order_count; i++)
+        if (t->assignments[i * t->count + machine].state != PX_SOLVED)
+            return false;
+    return true;
+}
+
 static void queue_unsolved(training *t)
 {
     t->queued = 0;
     t->next = 0;
     for (size_t i = 0; i < t->count; i++)
-        if (t->assignments[i].state != PX_SOLVED)
+        if (!is_solved(t, i))
             t->queue[t->queued++] = &t->assignments[i];
     qsort(t->queue, t->queued, sizeof(px_assignment *), larger_first);
+}
+
+/* One machine of each order in succession, while the worker still has its kernel rows. */
+static bool solve_orders(const training *t, px_solver *solver, px_assignment *first,
+                         px_error *error)
+{
+    for (size_t i = 0; i < t->order_count; i++) {
+        px_assignment *assignment = first + i * t->count;
+        solver->settings = t->orders[i].settings;
+        if (assignment->state != PX_SOLVED && !px_solve(solver, assignment, error))
+            return false;
+    }
+    return true;
 }
 
 /* Returns the place in the queue at which it failed, which stops the others too; or PX_NONE. */
@@ -109,7 +136,7 @@ static size_t work(training *t, px_engine *engine, const px_points *points, size
                    px_error *error)
 {
     const px_monitor *monitor = worker == 0 ? t->compute->monitor : NULL;
-    PX_AUTO(px_solver) solver = {.settings = t->settings,
+    PX_AUTO(px_solver) solver = {.settings = t->orders->settings,
                                  .lineup = &t->lineup,
                                  .points = points,
                                  .engine = engine,
@@ -121,7 +148,7 @@ static size_t work(training *t, px_engine *engine, const px_points *points, size
     for (size_t place = t->next++; place < t->queued; place = t->next++) {
         solver.share_done = t->queued > 1 ? (double)place / (double)t->queued : NAN;
         px_progress(monitor, solver.share_done, "machine %zu of %zu", place + 1, t->queued);
-        if (!px_solve(&solver, t->queue[place], error)) {
+        if (!solve_orders(t, &solver, t->queue[place], error)) {
             t->next = t->queued;
             blame_classes(t, t->queue[place], error);
             return place;
@@ -194,29 +221,39 @@ static bool solve_with(training *t, px_precision precision, px_error *error)
             px_plural(t->queued), precision == PX_QUICK ? "single" : "double");
 
     const px_workload workload = {&points, t->queued, size_of(t->queue[0]),
-                                  t->settings->cache_bytes};
+                                  t->orders->settings->cache_bytes};
     px_opencl *opencl = px_compute_choose(t->compute, estimate(&points));
     PX_AUTO_POINTER(px_engine) engine = opencl ? px_opencl_engine(&workload, opencl, error)
                                                : px_cpu_engine(&workload, t->compute->simd, error);
     return engine && work_together(t, engine, &points, error);
 }
 
-static px_svm_report summarise(const training *t)
+static bool deliver(const training *t, size_t number, px_error *error)
 {
+    const px_svm_order *order = &t->orders[number];
+    const px_assignment *assignments = t->assignments + number * t->count;
     px_svm_report report = {0};
-    for (const px_assignment *each = t->assignments; each < t->assignments + t->count; each++) {
+    for (const px_assignment *each = assignments; each < assignments + t->count; each++) {
         report.objective += each->objective;
         report.steps += each->steps;
         report.unconverged += !each->converged;
         report.gap = fmax(report.gap, each->gap);
     }
-    return report;
+    *order->report = report;
+    *order->svm = (px_svm){.type = order->settings->type,
+                           .kernel = order->settings->kernel,
+                           .class_count = t->lineup.class_count,
+                           .machine_count = t->count,
+                           .has_probabilities = order->settings->probability};
+    return px_svm_assemble(order->svm, assignments, &t->lineup, &t->dataset->data, error);
 }
 
-bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *settings,
-                px_compute *compute, px_svm_report *report, px_error *error)
+bool px_svm_fit_several(const px_svm_order *orders, size_t count, const px_dataset *dataset,
+                        px_compute *compute, px_error *error)
 {
-    PX_AUTO(training) t = {.dataset = dataset, .settings = settings, .compute = compute};
+    const px_svm_settings *settings = orders->settings;
+    PX_AUTO(training) t = {
+        .dataset = dataset, .orders = orders, .order_count = count, .compute = compute};
     if (!px_lineup_make(&t.lineup, dataset, settings, error) || !assign(&t, error) ||
         !px_frame_fit(&t.frame, &settings->kernel, &dataset->data, &dataset->encoding.scaling,
                       error))
@@ -226,11 +263,14 @@ bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *s
     const bool may_be_quick = settings->kernel.shape == PX_RBF && !t.frame.sparse;
     if ((may_be_quick && !solve_with(&t, PX_QUICK, error)) || !solve_with(&t, PX_PRECISE, error))
         return false;
-    *report = summarise(&t);
-    *svm = (px_svm){.type = settings->type,
-                    .kernel = settings->kernel,
-                    .class_count = t.lineup.class_count,
-                    .machine_count = t.count,
-                    .has_probabilities = settings->probability};
-    return px_svm_assemble(svm, t.assignments, &t.lineup, &dataset->data, error);
+    for (size_t i = 0; i < count; i++)
+        if (!deliver(&t, i, error))
+            return false;
+    return true;
+}
+
+bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *settings,
+                px_compute *compute, px_svm_report *report, px_error *error)
+{
+    return px_svm_fit_several(&(px_svm_order){settings, svm, report}, 1, dataset, compute, error);
 }

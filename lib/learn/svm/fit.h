@@ -30,4 +30,18 @@ typedef struct {
 PX_MUST_USE bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *settings,
                             px_compute *compute, px_svm_report *report, px_error *error);
 
+typedef struct {
+    const px_svm_settings *settings;
+    px_svm *svm;
+    px_svm_report *report;
+} px_svm_order;
+
+/*
+ * The same for settings that differ at most in cost, nu, tube and when to stop. They share the
+ * points, on the device too, and the kernel's rows. If one fails, all do.
+ */
+PX_MUST_USE bool px_svm_fit_several(const px_svm_order *orders, size_t count,
+                                    const px_dataset *dataset, px_compute *compute,
+                                    px_error *error);
+
 #endif

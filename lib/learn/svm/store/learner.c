@@ -51,20 +51,56 @@ static void warn_unconverged(const px_svm_body *body, const px_monitor *monitor)
             px_svm_has_cost(body->svm.type) ? "lower --cost, " : "");
 }
 
-static bool fit(void *memory, const void *options, const px_training *training,
-                const px_dataset *dataset, px_compute *compute, px_error *error)
+static bool plan(px_svm_body *body, const px_svm_options *options, const px_training *training,
+                 const px_dataset *dataset, px_error *error)
 {
-    px_svm_body *body = memory;
     body->rows = dataset->data.rows;
     if (!px_svm_choose(&body->settings, options, &dataset->encoding, error) ||
         (training->exports[0].path && !px_libsvm_check_names(&dataset->encoding, error)))
         return false;
     body->settings.seed = training->seed;
     body->settings.cache_bytes /= 1 + training->rivals;
-    if (!px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))
+    return true;
+}
+
+static bool fit(void *memory, const void *options, const px_training *training,
+                const px_dataset *dataset, px_compute *compute, px_error *error)
+{
+    px_svm_body *body = memory;
+    if (!plan(body, options, training, dataset, error) ||
+        !px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))
         return false;
     if (body->report.unconverged > 0)
         warn_unconverged(body, compute->monitor);
+    return true;
+}
+
+static bool can_share(const void *left, const void *right)
+{
+    const px_svm_options *a = left, *b = right;
+    return a->kernel == b->kernel && a->gamma == b->gamma && a->coef0 == b->coef0 &&
+           a->degree == b->degree && (a->nu > 0) == (b->nu > 0) && a->one_class == b->one_class &&
+           a->probability == b->probability && a->solver == b->solver && a->cache == b->cache;
+}
+
+static bool fit_several(px_attempt *attempts, size_t count, const px_training *training,
+                        const px_dataset *dataset, px_compute *compute, px_error *error)
+{
+    PX_AUTO(px_arena) scratch = {0};
+    px_svm_order *orders = PX_NEW(&scratch, px_svm_order, count);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        px_svm_body *body = attempts[i].body;
+        orders[i] = (px_svm_order){&body->settings, &body->svm, &body->report};
+        if (!plan(body, attempts[i].settings, training, dataset, error))
+            return false;
+    }
+    if (!px_svm_fit_several(orders, count, dataset, compute, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (orders[i].report->unconverged > 0)
+            warn_unconverged(attempts[i].body, compute->monitor);
     return true;
 }
 
@@ -101,6 +137,8 @@ const px_learner px_svm_learner = {.kind = "svm",
                                    .options = px_svm_option_table,
                                    .settle = px_svm_settle,
                                    .fit = fit,
+                                   .fit_several = fit_several,
+                                   .can_share = can_share,
                                    .size = size,
                                    .describe = describe,
                                    .write_options = px_svm_write_options,
