@@ -17,9 +17,10 @@ import networks
 import optimisers
 import outcomes
 import svm
+import validation
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, networks]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, networks, validation]
 
 
 def main(names):

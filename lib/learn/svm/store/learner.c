@@ -36,7 +36,8 @@ bool px_svm_point_machines(px_svm_body *body, px_error *error)
     return true;
 }
 
-static void warn_unconverged(const px_svm_body *body, const px_monitor *monitor)
+static void warn_unconverged(const px_svm_body *body, const char *setting,
+                             const px_monitor *monitor)
 {
     const px_svm_report *report = &body->report;
     char which[64] = "the fit";
@@ -44,9 +45,9 @@ static void warn_unconverged(const px_svm_body *body, const px_monitor *monitor)
         snprintf(which, sizeof which, "%zu of %zu pairs of classes", report->unconverged,
                  body->svm.machine_count);
     px_tell(monitor, PX_NOTE,
-            "warning: %s did not converge: after %" PRIu64 " iteration%s the gap is %.3g, above "
+            "%swarning: %s did not converge: after %" PRIu64 " iteration%s the gap is %.3g, above "
             "the tolerance %s; scale the data, %sor raise --iterations or --tolerance",
-            which, report->steps, px_plural(report->steps), report->gap,
+            setting, which, report->steps, px_plural(report->steps), report->gap,
             px_numeral_of(body->settings.tolerance).text,
             px_svm_has_cost(body->svm.type) ? "lower --cost, " : "");
 }
@@ -71,7 +72,7 @@ static bool fit(void *memory, const void *options, const px_training *training,
         !px_svm_fit(&body->svm, dataset, &body->settings, compute, &body->report, error))
         return false;
     if (body->report.unconverged > 0)
-        warn_unconverged(body, compute->monitor);
+        warn_unconverged(body, "", compute->monitor);
     return true;
 }
 
@@ -98,9 +99,15 @@ static bool fit_several(px_attempt *attempts, size_t count, const px_training *t
     }
     if (!px_svm_fit_several(orders, count, dataset, compute, error))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const px_svm_settings *s = orders[i].settings;
+        const bool has_cost = px_svm_has_cost(s->type);
+        char setting[64];
+        snprintf(setting, sizeof setting, "with %s %g: ", has_cost ? "cost" : "nu",
+                 has_cost ? s->cost : s->nu);
         if (orders[i].report->unconverged > 0)
-            warn_unconverged(attempts[i].body, compute->monitor);
+            warn_unconverged(attempts[i].body, setting, compute->monitor);
+    }
     return true;
 }
 
