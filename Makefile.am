@@ -191,3 +191,5 @@ include lib/compute/algebra/local.mk
 include lib/learn/cv/local.mk
 include lib/compute/nearest/local.mk
 include lib/learn/knn/local.mk
+include lib/learn/pca/local.mk
+include lib/learn/kmeans/local.mk

@@ -43,6 +43,15 @@ enum { PX_BYTE_PANEL = 48, PX_BYTE_PAIRS = 128 }; /* `scratch` has so many rows 
 typedef void px_byte_gram(const px_raw_rows *raw, size_t first, size_t end, uint32_t *scratch,
                           double *sums);
 
+/* For a ruler, on a dense row. */
+struct px_row_loops {
+    double (*distance)(const px_raw_rows *raw, size_t row, const double *point,
+                       const double *scales);
+    void (*add)(const px_raw_rows *raw, size_t row, double weight, const double *anchors,
+                double *sums);
+};
+
+extern const struct px_row_loops px_row_loops_baseline, px_row_loops_avx2, px_row_loops_avx512;
 extern const px_tableau_loops px_float_tableau_baseline, px_float_tableau_avx2,
     px_float_tableau_avx512, px_double_tableau_baseline, px_double_tableau_avx2,
     px_double_tableau_avx512;

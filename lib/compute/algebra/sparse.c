@@ -56,11 +56,6 @@ static void sweep_share(const void *context, px_share share)
     }
 }
 
-static size_t entries_per_row(const px_raw_rows *raw)
-{
-    return raw->starts[raw->rows] / raw->rows + 1;
-}
-
 static bool run_sweep(px_tableau *tableau, const px_tableau_sweep *sweep, px_error *error)
 {
     const sparse *t = (const sparse *)tableau;
@@ -76,7 +71,7 @@ static bool run_sweep(px_tableau *tableau, const px_tableau_sweep *sweep, px_err
 
     const px_row_sum sum = {.rows = sweep->count,
                             .size = size,
-                            .row_cost = COST_OF_ENTRY * entries_per_row(&tableau->raw) * width,
+                            .row_cost = COST_OF_ENTRY * px_values_per_row(&tableau->raw) * width,
                             .scratch_bytes = PX_TABLEAU_BLOCK * width * sizeof(double),
                             .add = sweep_share,
                             .context = &(task){t, sweep, shifted, NULL}};
@@ -112,7 +107,7 @@ static void add_gram_share(const void *context, px_share share)
 static bool find_gram(px_tableau *tableau, const double *weights, double *gram, px_error *error)
 {
     const sparse *t = (const sparse *)tableau;
-    const size_t columns = tableau->raw.columns, entries = entries_per_row(&tableau->raw);
+    const size_t columns = tableau->raw.columns, entries = px_values_per_row(&tableau->raw);
     const px_row_sum sum = {.rows = tableau->raw.rows,
                             .size = columns * columns + columns + 1,
                             .row_cost = COST_OF_ENTRY * entries * entries,

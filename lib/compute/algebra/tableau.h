@@ -19,6 +19,12 @@ typedef struct {
     const double *offsets, *divisors; /* either may be NULL, for 0 or 1 */
 } px_raw_rows;
 
+/* On average, and at least 1. */
+static inline size_t px_values_per_row(const px_raw_rows *rows)
+{
+    return rows->starts ? rows->starts[rows->rows] / rows->rows + 1 : rows->columns;
+}
+
 /* Of the factors, and of sums within a block of rows. Blocks are added in double, in order. */
 typedef enum { PX_IN_FLOAT, PX_IN_DOUBLE } px_arithmetic;
 

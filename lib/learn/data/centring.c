@@ -1,0 +1,91 @@
+#include "learn/data/centring.h"
+
+#include "compute/algebra/shares.h"
+
+typedef struct {
+    px_ruler ruler;
+    const double *weights, *anchors;
+    double weight_unit; /* brings the sum of the weights below 1 */
+} averaging;
+
+static void add_share(const void *context, px_share share)
+{
+    const averaging *a = context;
+    for (size_t row = share.first; row < share.end; row++) {
+        const double weight = (a->weights ? a->weights[row] : 1) * a->weight_unit;
+        px_add_row(&a->ruler, row, weight, a->anchors, share.sums);
+        share.sums[a->ruler.raw.columns] += weight;
+    }
+}
+
+static bool find_means(px_centring *c, const px_data *data, const double *weights, px_simd simd,
+                       px_error *error)
+{
+    enum { COST_OF_VALUE = 16 };
+    const size_t columns = data->columns;
+    const px_raw_rows raw = px_raw_rows_of(data, NULL, NULL);
+    double heaviest = weights ? 0 : 1;
+    for (size_t row = 0; weights && row < data->rows; row++)
+        heaviest = fmax(heaviest, weights[row]);
+    const averaging a = {px_ruler_for(&raw, NULL, simd), weights, c->anchors,
+                         ldexp(1, -2 - ilogb(heaviest) - ilogb((double)data->rows))};
+    const px_row_sum sum = {.rows = data->rows,
+                            .size = columns + 1,
+                            .row_cost = COST_OF_VALUE * px_values_per_row(&raw),
+                            .add = add_share,
+                            .context = &a};
+    if (!px_sum_rows(&sum, c->residues, error))
+        return false;
+    for (size_t j = 0; j < columns; j++) {
+        const double beyond = c->residues[j] / c->residues[columns];
+        c->means[j] = c->anchors[j] + beyond;
+        c->residues[j] = (beyond - (c->means[j] - c->anchors[j])) * c->scales[j];
+    }
+    return true;
+}
+
+bool px_centring_fit(px_centring *centring, const px_data *data, const double *weights,
+                     const px_scaling *scaling, px_simd simd, px_arena *arena, px_error *error)
+{
+    const size_t columns = data->columns;
+    px_centring *c = centring;
+    double **arrays[] = {&c->means, &c->divisors, &c->scales, &c->residues, &c->anchors};
+    for (size_t i = 0; i < PX_LENGTH(arrays); i++)
+        *arrays[i] = PX_NEW(arena, double, columns + 1);
+    double *lows = c->anchors, *highs = c->means, widest = 0;
+    if (!px_arena_check(arena, error) || !px_find_extremes(data, lows, highs, error))
+        return false;
+    for (size_t j = 0; j < columns; j++) {
+        c->divisors[j] = scaling->divisors ? scaling->divisors[j] : 1;
+        widest = fmax(widest, (highs[j] - lows[j]) / c->divisors[j]);
+        c->anchors[j] = px_clamp(0, lows[j], highs[j]);
+    }
+    c->unit = widest > 0 ? ldexp(1, ilogb(widest)) : 1;
+    for (size_t j = 0; j < columns; j++) {
+        c->divisors[j] *= c->unit;
+        c->scales[j] = 1 / c->divisors[j];
+        if (!isnormal(c->scales[j]))
+            return px_fail(error,
+                           "the features' ranges are too %s to compute with; use other units",
+                           c->divisors[j] > 1 ? "wide" : "narrow");
+    }
+    return find_means(c, data, weights, simd, error);
+}
+
+const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
+                                px_error *error)
+{
+    if (data->storage != PX_SPARSE)
+        return data;
+    spare->storage = PX_SPARSE;
+    spare->rows = 0;
+    spare->columns = columns;
+    for (size_t row = 0; row < data->rows; row++) {
+        px_entries entries = px_data_entries(data, row);
+        while (entries.count > 0 && entries.indices[entries.count - 1] >= columns)
+            entries.count--;
+        if (!px_data_append_entries(spare, entries, error))
+            return NULL;
+    }
+    return spare;
+}

@@ -1,0 +1,28 @@
+/* Scaled features about their mean, in a unit in which their squares neither overflow nor vanish.
+ */
+#ifndef PX_LEARN_DATA_CENTRING_H
+#define PX_LEARN_DATA_CENTRING_H
+
+#include "base/memory.h"
+#include "compute/algebra/ruler.h"
+#include "learn/data/raw_rows.h"
+#include "learn/data/scaling.h"
+
+/* A feature becomes (value - mean) / divisor, which is the same as (value - mean) * scale. */
+typedef struct {
+    double unit; /* a power of two; the divisors are the scaling's times this */
+    double *means, *divisors, *scales;
+    double *residues; /* the mean of what it becomes, which is 0 but for the rounding of `means` */
+    double *anchors;  /* the number in a column's range that is nearest to 0, for exact sums */
+} px_centring;
+
+/* `weights` may be NULL. The arena owns the arrays. */
+PX_MUST_USE bool px_centring_fit(px_centring *centring, const px_data *data, const double *weights,
+                                 const px_scaling *scaling, px_simd simd, px_arena *arena,
+                                 px_error *error);
+
+/* The rows with so many columns: `data` itself if it is dense, or else a copy in `spare`. */
+const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
+                                px_error *error);
+
+#endif

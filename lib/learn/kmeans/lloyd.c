@@ -1,0 +1,219 @@
+#include "learn/kmeans/lloyd.h"
+
+#include "base/threads.h"
+#include "compute/algebra/shares.h"
+
+enum { MOST_GROUPS = 16, VALUES_PER_GROUP = 8 };
+
+typedef struct {
+    const px_space *space;
+    const double *weights;
+    px_centres *centres;
+    px_assignment now;
+
+    uint32_t *summed;       /* the cluster in whose sums each row is, or PX_NO_CENTRE */
+    double *sums, *changes; /* for each cluster: its features less the anchors, and its weight */
+    size_t *members;
+    double *moves, group_moves[MOST_GROUPS];
+
+    uint32_t *picks; /* the rows in doubt, and then those that have changed */
+    size_t pick_count;
+    bool *doubtful;
+    double *squares;
+} lloyd;
+
+static void pick_changed(lloyd *l)
+{
+    size_t changed = 0;
+    for (size_t i = 0; i < l->pick_count; i++) {
+        const uint32_t row = l->picks[changed] = l->picks[i];
+        changed += l->now.labels[row] != l->summed[row];
+    }
+    l->pick_count = changed;
+}
+
+/* Counts the changed rows in their new clusters. */
+static void count_members(lloyd *l)
+{
+    for (size_t i = 0; i < l->pick_count; i++) {
+        const uint32_t row = l->picks[i];
+        l->members[l->now.labels[row]]++;
+        if (l->summed[row] != PX_NO_CENTRE)
+            l->members[l->summed[row]]--;
+    }
+}
+
+static void forget_sums(lloyd *l)
+{
+    memset(l->sums, 0, l->centres->count * (l->space->columns + 1) * sizeof *l->sums);
+    l->pick_count = l->space->rows;
+    for (uint32_t row = 0; row < l->space->rows; row++) {
+        l->picks[row] = row;
+        l->summed[row] = PX_NO_CENTRE;
+    }
+}
+
+/* An empty cluster takes the farthest row that is not alone. Says whether there was one. */
+static bool fill_empty_clusters(lloyd *l)
+{
+    uint32_t *labels = l->now.labels;
+    bool filled = false;
+    for (uint32_t c = 0; c < l->centres->count; c++) {
+        if (l->members[c] > 0)
+            continue;
+        if (!filled)
+            px_measure_rows(l->space, l->centres->landmarks, labels, l->squares);
+        filled = true;
+        size_t farthest = PX_NONE;
+        for (size_t row = 0; row < l->space->rows; row++)
+            if (l->members[labels[row]] > 1 &&
+                (farthest == PX_NONE || l->squares[row] > l->squares[farthest]))
+                farthest = row;
+        l->members[labels[farthest]]--;
+        l->members[c]++;
+        labels[farthest] = c;
+        l->now.uppers[farthest] = INFINITY;
+    }
+    return filled;
+}
+
+static void add_to_cluster(const lloyd *l, size_t row, size_t cluster, double sign, double *sums)
+{
+    const size_t columns = l->space->columns;
+    const double weight = l->weights ? sign * l->weights[row] : sign;
+    sums += cluster * (columns + 1);
+    px_add_row(&l->space->ruler, row, weight, l->space->centring->anchors, sums);
+    sums[columns] += weight;
+}
+
+static void add_changes(const void *context, px_share share)
+{
+    const lloyd *l = context;
+    for (size_t i = share.first; i < share.end; i++) {
+        const uint32_t row = l->picks[i];
+        if (l->summed[row] != PX_NO_CENTRE)
+            add_to_cluster(l, row, l->summed[row], -1, share.sums);
+        add_to_cluster(l, row, l->summed[row] = l->now.labels[row], 1, share.sums);
+    }
+}
+
+static bool move_centres(lloyd *l, px_error *error)
+{
+    enum { COST_OF_VALUE = 32 };
+    const px_centring *centring = l->space->centring;
+    const size_t columns = l->space->columns, count = l->centres->count, groups = l->now.groups;
+    const px_row_sum sum = {.rows = l->pick_count,
+                            .size = count * (columns + 1),
+                            .row_cost = COST_OF_VALUE * px_values_per_row(&l->space->ruler.raw),
+                            .add = add_changes,
+                            .context = l};
+    if (!px_sum_rows(&sum, l->changes, error))
+        return false;
+    for (size_t i = 0; i < sum.size; i++)
+        l->sums[i] += l->changes[i];
+    for (size_t c = 0; c < count; c++) {
+        const double *sums = l->sums + c * (columns + 1);
+        double *centre = l->centres->values + c * columns, square = 0;
+        for (size_t j = 0; j < columns; j++) {
+            const double mean = centring->anchors[j] + sums[j] / sums[columns];
+            const double step = (mean - centre[j]) * centring->scales[j];
+            square += step * step;
+            centre[j] = mean;
+        }
+        l->moves[c] = sqrt(square);
+    }
+    for (size_t g = 0; g < groups; g++) {
+        l->group_moves[g] = 0;
+        for (size_t c = px_part_start(count, groups, g); c < px_part_start(count, groups, g + 1);
+             c++)
+            l->group_moves[g] = fmax(l->group_moves[g], l->moves[c]);
+    }
+    return true;
+}
+
+/* Loosens the bounds by how far the centres have moved. */
+static void pick_doubtful(lloyd *l)
+{
+    const size_t rows = l->space->rows, groups = l->now.groups;
+#pragma omp parallel for num_threads(px_space_threads(l->space, groups))
+    for (size_t row = 0; row < rows; row++) {
+        const double upper = l->now.uppers[row] += l->moves[l->now.labels[row]];
+        double *lowers = l->now.lowers + row * groups;
+        bool safe = true;
+        for (size_t g = 0; g < groups; g++)
+            safe &= (lowers[g] -= l->group_moves[g]) > upper;
+        l->doubtful[row] = !safe;
+    }
+    size_t count = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        l->picks[count] = row;
+        count += l->doubtful[row];
+    }
+    l->pick_count = count;
+}
+
+/* Assigns the picked rows, and keeps those that change. */
+static bool reassign(lloyd *l, px_error *error)
+{
+    px_centres_settle(l->centres, l->space);
+    if (!px_assign(l->space, l->centres, l->picks, l->pick_count, &l->now, error))
+        return false;
+    for (size_t i = 0; i < l->pick_count; i++)
+        if (l->now.labels[l->picks[i]] == PX_NO_CENTRE)
+            return px_fail(error, "the distances to the centres overflow; use other units");
+    pick_changed(l);
+    count_members(l);
+    return true;
+}
+
+static bool iterate(lloyd *l, size_t limit, px_lloyd_end *end, px_error *error)
+{
+    /* Sums of bytes are exact. Others gather rounding as rows come and go, so the last are fresh.
+     */
+    const bool exact = l->space->ruler.raw.value_size == 1 && !l->weights;
+    *end = (px_lloyd_end){0};
+    forget_sums(l);
+    if (!reassign(l, error))
+        return false;
+    while (!end->converged && end->iterations < limit) {
+        const bool is_last = l->pick_count == 0 || ++end->iterations == limit;
+        const bool fresh = fill_empty_clusters(l) || l->weights || (is_last && !exact);
+        if (fresh)
+            forget_sums(l);
+        if (!move_centres(l, error))
+            return false;
+        pick_doubtful(l);
+        if (!reassign(l, error))
+            return false;
+        end->converged = l->pick_count == 0 && (exact || fresh);
+    }
+    return true;
+}
+
+bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_centres *centres,
+              uint32_t *labels, px_lloyd_end *end, px_error *error)
+{
+    const size_t rows = space->rows, count = centres->count, size = count * (space->columns + 1);
+    const size_t affordable = px_divide_up(px_values_per_row(&space->ruler.raw), VALUES_PER_GROUP);
+    const size_t groups = px_min(px_min(count, MOST_GROUPS), affordable);
+    PX_AUTO(px_arena) scratch = {0};
+    lloyd l = {.space = space,
+               .weights = weights,
+               .centres = centres,
+               .now = {labels, groups, PX_NEW(&scratch, double, rows),
+                       PX_NEW(&scratch, double, rows *groups)},
+               .summed = PX_NEW(&scratch, uint32_t, rows),
+               .sums = PX_NEW(&scratch, double, size),
+               .changes = PX_NEW(&scratch, double, size),
+               .members = PX_NEW(&scratch, size_t, count),
+               .moves = PX_NEW(&scratch, double, count),
+               .picks = PX_NEW(&scratch, uint32_t, rows),
+               .doubtful = PX_NEW(&scratch, bool, rows),
+               .squares = PX_NEW(&scratch, double, rows)};
+    if (!px_arena_check(&scratch, error) || !iterate(&l, limit, end, error))
+        return false;
+    px_measure_rows(space, centres->landmarks, labels, l.squares);
+    for (size_t row = 0; row < rows; row++)
+        end->inertia += weights ? weights[row] * l.squares[row] : l.squares[row];
+    return true;
+}

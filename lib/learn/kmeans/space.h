@@ -1,0 +1,71 @@
+/*
+ * Rows and centres, and which is nearest. Products in float on the device bound each distance;
+ * where those bounds leave any doubt, distances in double decide, and a tie goes to the earlier
+ * centre.
+ */
+#ifndef PX_LEARN_KMEANS_SPACE_H
+#define PX_LEARN_KMEANS_SPACE_H
+
+#include "learn/data/centring.h"
+
+/* Distances are in the centring's unit. */
+typedef struct {
+    size_t rows, columns;
+    const px_centring *centring;
+    px_tableau *tableau;
+    px_ruler ruler;
+    double *squares;    /* of the rows' distances from the mean */
+    double slack, fuzz; /* see px_leeway() */
+    px_arena arena;
+} px_space;
+
+/* Fills in a zeroed one. The data, which has rows, and the centring must outlive it. */
+PX_MUST_USE bool px_space_open(px_space *space, const px_data *data, const px_centring *centring,
+                               px_simd simd, px_opencl *opencl, px_error *error);
+void px_space_free(px_space *space);
+
+/* How far off |x|^2 + |c|^2 - 2 x.c can be, given the sum of its first two terms. */
+static inline double px_leeway(const px_space *space, double squares)
+{
+    return space->slack * squares + space->fuzz;
+}
+
+typedef struct {
+    size_t count;
+    double *values; /* a row for each, in the features' own units */
+
+    /* px_centres_settle() makes these from the values. */
+    px_landmark *landmarks;
+    double *factor;  /* a column for each, as the tableau would have it */
+    double *squares; /* of the columns */
+    double greatest_square;
+} px_centres;
+
+/* The arena remembers a failure. */
+px_centres px_centres_new(size_t count, size_t columns, px_arena *arena);
+void px_centres_settle(px_centres *centres, const px_space *space);
+/* Puts one on a row. */
+void px_centres_place(px_centres *centres, size_t centre, const px_space *space, size_t row);
+
+/* For each row. The centres are cut into groups as px_part_start() does. */
+typedef struct {
+    uint32_t *labels; /* PX_NO_CENTRE if every distance overflows */
+    size_t groups;
+    double *uppers; /* bounds the distance to the row's own centre; NULL if no bounds are wanted */
+    double *lowers; /* bound that to the others of each group */
+} px_assignment;
+
+#define PX_NO_CENTRE UINT32_MAX
+
+/* Of the listed rows; or for NULL, of the first `count`. */
+PX_MUST_USE bool px_assign(const px_space *space, const px_centres *centres, const uint32_t *picks,
+                           size_t count, const px_assignment *assignment, px_error *error);
+
+/* Each row's squared distance to its centre. Without labels, that is the first. */
+void px_measure_rows(const px_space *space, const px_landmark *centres, const uint32_t *labels,
+                     double *squares);
+
+/* For a loop over the rows that does so much with each. */
+size_t px_space_threads(const px_space *space, size_t work);
+
+#endif

@@ -1,0 +1,3 @@
+lib_libcore_a_SOURCES += \
+	%D%/learner.c %D%/learner.h %D%/pca.c %D%/pca.h %D%/spectrum.c %D%/spectrum.h
+bin_PROGRAMS += cmd/pca-train

@@ -1,0 +1,189 @@
+#include "learn/pca/pca.h"
+
+#include "learn/pca/spectrum.h"
+
+#include <float.h>
+
+enum { FIRST_GUESS = 32 }; /* of the components that a share needs */
+
+/* Multiplications, roughly. */
+typedef struct {
+    double covariance, randomised;
+} costs;
+
+static costs estimate(const px_raw_rows *raw, size_t count)
+{
+    enum { USUAL_PASSES = 20, COST_OF_ENTRY = 8, COST_OF_FACTORING = 8 };
+    const size_t most = px_min(raw->rows, raw->columns);
+    const double d = (double)raw->columns, per_row = (double)px_values_per_row(raw);
+    const double values = (double)raw->rows * per_row * (raw->starts ? COST_OF_ENTRY : 1);
+    const double width = (double)px_subspace_width(count, most);
+    const double pass = 2 * values * width + COST_OF_FACTORING * (d + width) * width * width;
+    return (costs){values * per_row / 2 + COST_OF_FACTORING / 2.0 * d * d * d,
+                   pass * (width == (double)most ? 2 : USUAL_PASSES)};
+}
+
+static const double *weights_about_one(const px_dataset *dataset, px_arena *arena)
+{
+    const size_t rows = dataset->data.rows;
+    double *weights = dataset->weights ? PX_NEW(arena, double, rows) : NULL, mean = 0;
+    for (size_t i = 0; weights && i < rows; i++)
+        mean += dataset->weights[i] / (double)rows;
+    for (size_t i = 0; weights && i < rows; i++)
+        weights[i] = dataset->weights[i] / mean;
+    return weights;
+}
+
+static double find_trace(const px_scatter *scatter, const px_raw_rows *raw, const px_centring *c)
+{
+    const px_ruler ruler = px_ruler_for(raw, c->scales, scatter->simd);
+    const px_landmark mean = px_landmark_at(&ruler, c->means);
+    double trace = 0;
+    for (size_t i = 0; i < raw->rows; i++)
+        trace += px_squared_gap(&ruler, i, mean) * (scatter->weights ? scatter->weights[i] : 1);
+    for (size_t j = 0; j < raw->columns; j++)
+        trace -= (double)raw->rows * c->residues[j] * c->residues[j];
+    return trace;
+}
+
+static size_t count_varying(const px_spectrum *spectrum, size_t columns)
+{
+    enum { ULPS = 16 };
+    const double noise = ULPS * DBL_EPSILON * sqrt((double)columns) * spectrum->values[0];
+    size_t count = 0;
+    while (count < spectrum->count && spectrum->values[count] > noise)
+        count++;
+    return count;
+}
+
+/* The fewest components that have so much variance together, or PX_NONE. */
+static size_t count_reaching(const px_spectrum *spectrum, double variance)
+{
+    for (size_t c = 0; c < spectrum->count; c++)
+        if ((variance -= spectrum->values[c]) <= 0)
+            return c + 1;
+    return PX_NONE;
+}
+
+/* For a share, the randomised way takes more and more components until they suffice. */
+static bool find_spectrum(px_spectrum *spectrum, const px_scatter *scatter, px_pca_wish wish,
+                          double *trace, px_arena *arena, px_error *error)
+{
+    enum { GROWTH = 4 };
+    const size_t most = px_min(scatter->rows, scatter->columns);
+    const bool iterates = wish.method == PX_PCA_RANDOMISED;
+    bool converged = true;
+    for (size_t count = wish.count                   ? wish.count
+                        : wish.share > 0 && iterates ? FIRST_GUESS
+                                                     : most;
+         ; count *= GROWTH) {
+        count = !wish.count && px_subspace_width(count, most) == most ? most : count;
+        *spectrum = (px_spectrum){count, PX_NEW(arena, double, count),
+                                  PX_NEW(arena, double, count * scatter->columns)};
+        if (!px_arena_check(arena, error) ||
+            !(iterates ? px_spectrum_by_iteration(spectrum, scatter, wish.seed, &converged, error)
+                       : px_spectrum_by_covariance(spectrum, scatter, trace, error)))
+            return false;
+        if (wish.count || count == most || count_reaching(spectrum, wish.share * *trace) != PX_NONE)
+            break;
+    }
+    if (!converged)
+        px_tell(scatter->monitor, PX_NOTE,
+                "warning: the components have not converged, since many have nearly the same "
+                "variance; the last are approximate");
+    return true;
+}
+
+/* Loadings that differ by rounding alone count as equal, so that all devices pick the first. */
+static void orient(const double *vector, size_t columns, double *component)
+{
+    static const double NEARLY = 1 - 1e-8;
+    double largest = 0;
+    for (size_t j = 0; j < columns; j++)
+        largest = fmax(largest, fabs(vector[j]));
+    size_t leader = 0;
+    while (fabs(vector[leader]) < NEARLY * largest)
+        leader++;
+    for (size_t j = 0; j < columns; j++)
+        component[j] = (vector[leader] < 0 ? -vector[j] : vector[j]) + 0.0;
+}
+
+static bool keep(px_pca *pca, const px_spectrum *spectrum, px_pca_wish wish, double trace,
+                 const px_centring *centring, size_t rows, px_error *error)
+{
+    const size_t columns = pca->columns, varying = count_varying(spectrum, columns);
+    if (varying == 0)
+        return px_fail(error, "%s, so there is no variance to explain",
+                       rows == 1 ? "there is only one row" : "all rows are the same");
+    pca->count = wish.count       ? wish.count
+                 : wish.share > 0 ? px_min(varying, count_reaching(spectrum, wish.share * trace))
+                                  : varying;
+    pca->varying = px_min(varying, pca->count);
+    if (!px_pca_allocate(pca, error))
+        return false;
+    memcpy(pca->means, centring->means, columns * sizeof *pca->means);
+    for (size_t c = 0; c < pca->count; c++) {
+        const double value = c < varying ? spectrum->values[c] : 0;
+        orient(spectrum->vectors + c * columns, columns, pca->components + c * columns);
+        pca->deviations[c] = sqrt(value / (double)(rows - 1)) * centring->unit;
+        pca->ratios[c] = fmin(1, value / trace);
+    }
+    return true;
+}
+
+bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_compute *compute,
+                px_error *error)
+{
+    static const double PRODUCTS_PER_SECOND = 2e10, TRIFLE = 1e9;
+    const px_data *data = &dataset->data;
+    const size_t most = px_min(data->rows, data->columns);
+    if (wish.count > most)
+        return px_fail(error, "--components %zu: the data has only %zu %s%s; ask for fewer",
+                       wish.count, most, most == data->columns ? "feature" : "row",
+                       px_plural(most));
+    PX_AUTO(px_arena) scratch = {0};
+    px_centring centring;
+    const double *weights = weights_about_one(dataset, &scratch);
+    if (!px_centring_fit(&centring, data, weights, &dataset->encoding.scaling, compute->simd,
+                         &scratch, error))
+        return false;
+
+    const px_raw_rows raw = px_raw_rows_of(data, centring.means, centring.divisors);
+    const costs cost = estimate(&raw, wish.count       ? wish.count
+                                      : wish.share > 0 ? FIRST_GUESS
+                                                       : most);
+    if (wish.method == PX_PCA_BY_SHAPE)
+        wish.method =
+            cost.covariance < fmax(cost.randomised, TRIFLE) ? PX_PCA_COVARIANCE : PX_PCA_RANDOMISED;
+    const px_job job = {.core_seconds =
+                            fmin(cost.covariance, cost.randomised) / PRODUCTS_PER_SECOND};
+    PX_AUTO_POINTER(px_tableau) tableau =
+        px_tableau_load(&raw, PX_IN_DOUBLE, compute->simd,
+                        raw.starts ? NULL : px_compute_choose(compute, job), error);
+    if (!tableau)
+        return false;
+
+    const px_scatter scatter = {tableau,           data->rows,    data->columns,   weights,
+                                centring.residues, compute->simd, compute->monitor};
+    double trace = wish.method == PX_PCA_RANDOMISED ? find_trace(&scatter, &raw, &centring) : 0;
+    px_spectrum spectrum;
+    pca->columns = data->columns;
+    pca->method = wish.method;
+    return find_spectrum(&spectrum, &scatter, wish, &trace, &scratch, error) &&
+           keep(pca, &spectrum, wish, trace, &centring, data->rows, error);
+}
+
+bool px_pca_allocate(px_pca *pca, px_error *error)
+{
+    pca->means = PX_NEW(&pca->arena, double, pca->columns);
+    pca->components = PX_NEW(&pca->arena, double, pca->count * pca->columns);
+    pca->deviations = PX_NEW(&pca->arena, double, pca->count);
+    pca->ratios = PX_NEW(&pca->arena, double, pca->count);
+    return px_arena_check(&pca->arena, error);
+}
+
+void px_pca_free(px_pca *pca)
+{
+    px_arena_free(&pca->arena);
+    *pca = (px_pca){0};
+}
