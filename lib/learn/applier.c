@@ -3,6 +3,7 @@
 #include "learn/foreign.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* A block may hold 500000 short rows, and a row as many decision values. */
 enum { RESULTS_AT_ONCE = 1 << 21, PERTURBED_AT_ONCE = 1 << 20 };
@@ -21,8 +22,20 @@ bool px_applier_start(px_applier *applier, px_error *error)
     return model->learner->name_results(model, applier->wishes, &applier->columns, error);
 }
 
+/* Whether it is one of a pair such as neighbor2 and distance2. */
+static bool is_of_neighbor(const px_header *input, const char *name)
+{
+    const char *number = name + strcspn(name, "123456789");
+    char neighbor[32], distance[32];
+    snprintf(neighbor, sizeof neighbor, "neighbor%.10s", number);
+    snprintf(distance, sizeof distance, "distance%.10s", number);
+    return *number && (strcmp(name, neighbor) == 0 || strcmp(name, distance) == 0) &&
+           px_header_exact(input, neighbor) != PX_NONE &&
+           px_header_exact(input, distance) != PX_NONE;
+}
+
 /* Beside a prediction that is replaced, they would pass for the new model's. */
-static bool is_stale(const px_applier *applier, const char *name)
+static bool is_stale(const px_applier *applier, const px_header *input, const char *name)
 {
     const px_span text = px_span_of(name);
     const px_encoding *encoding = &applier->model->encoding;
@@ -32,7 +45,7 @@ static bool is_stale(const px_applier *applier, const char *name)
         return false;
     if (px_span_starts(text, "prob_"))
         return px_names_find(&encoding->classes, px_span_after(text, strlen("prob_"))) != PX_NONE;
-    return px_span_is(text, "decision") ||
+    return px_span_is(text, "decision") || is_of_neighbor(input, name) ||
            (px_span_starts(text, "decision_") && strstr(name, "_vs_"));
 }
 
@@ -41,7 +54,7 @@ bool px_applier_pass_input(px_applier *applier, const px_header *input, px_error
     const bool replaces = px_header_exact(input, px_header_name(&applier->columns, 0)) != PX_NONE;
     size_t dropped = 0;
     for (size_t column = 0; column < input->count; column++) {
-        if (replaces && is_stale(applier, px_header_name(input, column)))
+        if (replaces && is_stale(applier, input, px_header_name(input, column)))
             dropped++;
         else if (!px_writer_pass(applier->writer, input, column, error))
             return false;
