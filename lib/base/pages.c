@@ -20,6 +20,16 @@ bool px_pages_take(px_pages *pages, size_t size, px_error *error)
     return true;
 }
 
+void px_prefer_huge_pages(void *memory, size_t size)
+{
+    const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (!memory || size < lead + HUGE_PAGE)
+        return;
+#ifdef MADV_HUGEPAGE
+    madvise((char *)memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 void px_pages_free(px_pages *pages)
 {
     if (pages->mapping)

@@ -14,6 +14,9 @@ typedef struct {
 /* Asks for huge pages, since faulting small ones in can take longer than filling them. */
 PX_MUST_USE bool px_pages_take(px_pages *pages, size_t size, px_error *error);
 
+/* The same request for an array from malloc() that is still untouched. It may go unheeded. */
+void px_prefer_huge_pages(void *memory, size_t size);
+
 void px_pages_free(px_pages *pages);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads the bulk of a model: rows of data, on threads and straight into their storage. */
 #include "learn/model_reader.h"
 
+#include "base/pages.h"
 #include "base/threads.h"
 #include "table/plain_decimal.h"
 
@@ -164,6 +165,7 @@ bool px_get_data(const px_model_file *file, const char *part, px_data *data, px_
                     1) ||
         (data->starts && !PX_RESERVE(data->indices, data->index_capacity, count)))
         return px_fail_memory(error);
+    px_prefer_huge_pages(data->values, count * px_storage_size(data->storage));
 
     size_t first_bad = PX_NONE;
     const bool large = px_part_count(count, NUMBERS_PER_THREAD) > 1;

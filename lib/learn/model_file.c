@@ -1,5 +1,6 @@
 #include "learn/model_file.h"
 
+#include "base/pages.h"
 #include "base/threads.h"
 #include "table/number.h"
 #include "table/reader.h"
@@ -9,15 +10,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
-enum {
-    WIDTH = 3,
-    HEAD_SIZE = 1 << 12,
-    BLOCK_SIZE = 1 << 20,
-    HUGE_PAGE = 1 << 21,
-    BYTES_PER_THREAD = 1 << 17
-};
+enum { WIDTH = 3, HEAD_SIZE = 1 << 12, BLOCK_SIZE = 1 << 20, BYTES_PER_THREAD = 1 << 17 };
 
 #define AGAIN "; use the file as it was written, or train again"
 
@@ -78,18 +72,10 @@ static bool refuse_stranger(const px_model_file *file, px_span line, px_error *e
                    file->name);
 }
 
-/* Faulting small pages in one by one would take a quarter of the time. This is only a hint. */
-static void ask_for_huge_pages(char *bytes, size_t size)
-{
-    const size_t skipped = -(uintptr_t)bytes % HUGE_PAGE;
-    if (bytes && size >= skipped + HUGE_PAGE)
-        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
-
 static bool read_rest(px_source *source, px_text *text, px_error *error)
 {
     if (!source->ended && source->size > source->position)
-        ask_for_huge_pages(px_text_room(text, source->size + BLOCK_SIZE), source->size);
+        px_prefer_huge_pages(px_text_room(text, source->size + BLOCK_SIZE), source->size);
     while (!source->ended)
         if (!px_source_read(source, text, 1, BLOCK_SIZE, error))
             return false;

@@ -26,6 +26,8 @@ static const example examples[] = {
     {GRID, 300, 4, .unit = 0.5, .offset = -0.5, .distance = PX_COSINE},
     {PIXELS, 2100, 83, .unit = 1},
     {PIXELS, 200, 83, .unit = 1, .distance = PX_COSINE, .scaled = true},
+    {PIXELS, 200, 83, .unit = 1, .distance = PX_COSINE},
+    {GRID, 300, 3, .unit = 1, .distance = PX_COSINE},
     {SHEET, 2100, 40, .unit = 1, .offset = 1e6, .scaled = true},
     {SHEET, 2100, 7, .unit = 1e-3, .offset = 1, .distance = PX_COSINE},
     {SHEET, 20, 300, .unit = 1},

@@ -122,7 +122,7 @@ static size_t cheapest_count(const study *s, size_t queries)
         try_probe(s, probe, squares, ruled_out);
 
     const double columns = (double)s->columns;
-    const double measuring = 1500 + columns * (s->space->sums_bytes ? 6 : 20);
+    const double measuring = 1500 + columns * (s->space->sums_bytes ? 12 : 30);
     const double projecting = columns / (double)queries + columns / (double)s->space->rows.rows;
     /* All the directions cost no more than the columns do, and make a better tree. */
     size_t best = s->count == s->columns ? s->count : 0, left = PROBES * (RIVALS - 1);

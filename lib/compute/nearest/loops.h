@@ -37,8 +37,8 @@ typedef struct {
     /* Up to PX_TILE vectors by a panel's: PX_PANEL products for each. Both arrays are aligned. */
     void (*multiply)(const float *const *vectors, size_t count, const float *panel, size_t width,
                      float *products);
-    /* A bit for each of a panel's vectors where half - product < bar. */
-    uint64_t (*sift)(const float *halves, const float *products, float bar);
+    /* The vector of a panel with the least half - product, if that is below the bar; or PX_NONE. */
+    size_t (*likeliest)(const float *halves, const float *products, float bar);
     /* A box is its lows and then its highs. The width is of whole strips. */
     float (*squared_box_gap)(const float *vector, const float *box, size_t width);
 } px_nearest_loops;

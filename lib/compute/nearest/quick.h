@@ -100,14 +100,20 @@ PX_INLINE uint64_t bits_below(reals values, reals bar)
 #endif
 }
 
-static uint64_t sift(const float *halves, const float *products, float bar)
+static size_t likeliest(const float *halves, const float *products, float bar)
 {
-    uint64_t bits = 0;
+    reals margins[PX_PANEL / LANES], highs = splat(-INFINITY);
+    UNROLL (v, PX_PANEL / LANES) {
+        margins[v] = floats_at(products + v * LANES) - floats_at(halves + v * LANES);
+        highs = greater(highs, margins[v]);
+    }
+    if (!bits_below(splat(-bar), highs))
+        return PX_NONE;
+    const reals top = splat(greatest(highs));
+    uint64_t others = 0;
     UNROLL (v, PX_PANEL / LANES)
-        bits |=
-            bits_below(floats_at(halves + v * LANES) - floats_at(products + v * LANES), splat(bar))
-            << v * LANES;
-    return bits;
+        others |= bits_below(margins[v], top) << v * LANES;
+    return (size_t)__builtin_ctzll(~others);
 }
 
 static float squared_box_gap(const float *vector, const float *box, size_t width)

@@ -21,24 +21,30 @@ static void tighten(const search *s, px_seeker *seeker)
     seeker->bar = (float)(seeker->reach / 2 - seeker->half);
 }
 
-static void measure_survivors(const search *s, px_seeker *seeker, size_t leaf,
-                              const float *products, uint64_t survivors)
+static void measure(const search *s, px_seeker *seeker, uint32_t row)
+{
+    if (row == seeker->own_row)
+        return;
+    const double square =
+        px_space_measure(s->space, &seeker->probe, row, seeker->list.squares[0], s->scratch);
+    if (px_shortlist_offer(&seeker->list, square, row))
+        tighten(s, seeker);
+}
+
+/* The likeliest go first, since they may rule out the rest. One is fetched while one is measured.
+ */
+static void measure_survivors(const search *s, px_seeker *seeker, size_t leaf, float *products,
+                              size_t next)
 {
     const uint32_t *rows = s->tree->rows + leaf * PX_PANEL;
     const float *halves = s->tree->halves + leaf * PX_PANEL;
-    while (survivors) {
-        const int i = __builtin_ctzll(survivors);
-        survivors &= survivors - 1;
-        if (survivors)
-            px_space_prefetch(s->space, rows[__builtin_ctzll(survivors)]);
-        if (rows[i] == seeker->own_row)
-            continue;
-        const double square = px_space_measure(s->space, &seeker->probe, rows[i],
-                                               seeker->list.squares[0], s->scratch);
-        if (px_shortlist_offer(&seeker->list, square, rows[i])) {
-            tighten(s, seeker);
-            survivors &= s->space->loops->sift(halves, products, seeker->bar);
-        }
+    while (next != PX_NONE && halves[next] - products[next] < seeker->bar) {
+        const uint32_t row = rows[next];
+        products[next] = -INFINITY;
+        next = s->space->loops->likeliest(halves, products, seeker->bar);
+        if (next != PX_NONE)
+            px_space_prefetch(s->space, rows[next]);
+        measure(s, seeker, row);
     }
 }
 
@@ -51,20 +57,19 @@ static void scan(const search *s, size_t leaf, party p)
         px_seeker **tile = p.members + first;
         const size_t count = px_min(PX_TILE, p.count - first);
         const float *sketches[PX_TILE];
-        uint64_t survivors[PX_TILE];
+        size_t firsts[PX_TILE];
         for (size_t i = 0; i < count; i++)
             sketches[i] = tile[i]->sketch;
         loops->multiply(sketches, count, px_tree_panel(tree, leaf), tree->sketcher->width,
                         products);
         for (size_t i = 0; i < count; i++) {
-            survivors[i] =
-                loops->sift(tree->halves + leaf * PX_PANEL, products + i * PX_PANEL, tile[i]->bar);
-            if (survivors[i])
-                px_space_prefetch(s->space,
-                                  tree->rows[leaf * PX_PANEL + __builtin_ctzll(survivors[i])]);
+            firsts[i] = loops->likeliest(tree->halves + leaf * PX_PANEL, products + i * PX_PANEL,
+                                         tile[i]->bar);
+            if (firsts[i] != PX_NONE)
+                px_space_prefetch(s->space, tree->rows[leaf * PX_PANEL + firsts[i]]);
         }
         for (size_t i = 0; i < count; i++)
-            measure_survivors(s, tile[i], leaf, products + i * PX_PANEL, survivors[i]);
+            measure_survivors(s, tile[i], leaf, products + i * PX_PANEL, firsts[i]);
     }
 }
 

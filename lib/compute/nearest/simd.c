@@ -12,5 +12,5 @@ const px_nearest_loops PX_SIMD_NAME(px_nearest_loops) = {.widen = widen,
                                                          .dot = dot,
                                                          .add_multiple = add_multiple,
                                                          .multiply = multiply,
-                                                         .sift = sift,
+                                                         .likeliest = likeliest,
                                                          .squared_box_gap = squared_box_gap};

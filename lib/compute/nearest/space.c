@@ -98,8 +98,8 @@ bool px_space_survey(px_space *space, px_arena *arena, px_error *error)
     }
     find_centre(space, &points);
     space->gain = cosine ? 1 : px_gain_for(usual_gap(space, &points));
-    space->sums_bytes = !cosine && !rows->starts && rows->value_size == 1 && !rows->divisors &&
-                        columns <= PX_MOST_BYTES_SUMMED;
+    space->sums_bytes = !rows->starts && !rows->offsets && rows->value_size == 1 &&
+                        !rows->divisors && columns <= PX_MOST_BYTES_SUMMED;
     for (size_t j = 0; j < columns; j++) {
         const double gain = space->gain * space->factors[j];
         if (gain == 0 || !isfinite(gain))
@@ -113,11 +113,11 @@ bool px_space_survey(px_space *space, px_arena *arena, px_error *error)
 bool px_probe_make(px_probe *probe, const px_space *space, const px_raw_rows *queries, size_t query,
                    double *point)
 {
-    if (space->sums_bytes && !queries->starts && queries->value_size == 1) {
-        *probe = (px_probe){.bytes = stored(queries, query).values};
+    const bool has_bytes = space->sums_bytes && !queries->starts && queries->value_size == 1;
+    *probe = (px_probe){.point = point, .bytes = has_bytes ? stored(queries, query).values : NULL};
+    if (has_bytes && space->distance == PX_EUCLIDEAN)
         return true;
-    }
-    *probe = (px_probe){point, NULL, px_space_place(space, queries, query, point) == 0};
+    probe->length = px_space_place(space, queries, query, point);
     bool finite = true;
     for (size_t j = 0; j < space->rows.columns; j++)
         finite &= isfinite(point[j]) != 0;
@@ -132,20 +132,35 @@ static px_stored_row dense_row(const px_space *space, size_t row, double *scratc
     return as_stored(space, scratch);
 }
 
+static double squared_byte_gap(const px_space *space, const px_probe *probe, size_t row)
+{
+    return space->loops->squared_byte_gap(probe->bytes, stored(&space->rows, row).values,
+                                          space->rows.columns);
+}
+
+/* A bound above the cosine, which is quick since it divides no column. */
+static double bound_cosine(const px_space *space, const px_probe *probe, size_t row,
+                           double *scratch)
+{
+    const double length = space->lengths[row], doubt = (double)(space->rows.columns + 16) * 0x1p-48;
+    if (probe->bytes) {
+        const double squares = length * length + probe->length * probe->length;
+        return (squares * (1 + doubt) - squared_byte_gap(space, probe, row)) /
+               (2 * length * probe->length);
+    }
+    const double product = space->loops->scaled_dot(probe->point, dense_row(space, row, scratch),
+                                                    space->offsets, space->factors);
+    return isnormal(length) && isfinite(product) ? product / length + doubt : INFINITY;
+}
+
 static double measure_angle(const px_space *space, const px_probe *probe, size_t row, double limit,
                             double *scratch)
 {
     const px_nearest_loops *loops = space->loops;
     const size_t columns = space->rows.columns;
-    const double length = space->lengths[row];
-    if (probe->is_zero || length == 0)
-        return probe->is_zero && length == 0 ? 0 : 2;
-
-    /* An estimate without divisions settles most rows. */
-    const double product = loops->scaled_dot(probe->point, dense_row(space, row, scratch),
-                                             space->offsets, space->factors);
-    const double doubt = (double)(columns + 16) * 0x1p-48;
-    if (isnormal(length) && isfinite(product) && 2 - 2 * (product / length) > limit + doubt)
+    if (probe->length == 0 || space->lengths[row] == 0)
+        return probe->length == space->lengths[row] ? 0 : 2;
+    if (2 - 2 * bound_cosine(space, probe, row, scratch) > limit)
         return INFINITY;
 
     /* Gaps keep the digits of small angles, and the product makes right angles tie. */
@@ -157,12 +172,9 @@ static double measure_angle(const px_space *space, const px_probe *probe, size_t
 double px_space_measure(const px_space *space, const px_probe *probe, size_t row, double limit,
                         double *scratch)
 {
-    const px_raw_rows *rows = &space->rows;
-    if (probe->bytes)
-        return space->gain * space->gain *
-               space->loops->squared_byte_gap(probe->bytes, stored(rows, row).values,
-                                              rows->columns);
     if (space->distance == PX_COSINE)
         return measure_angle(space, probe, row, limit, scratch);
+    if (probe->bytes)
+        return space->gain * space->gain * squared_byte_gap(space, probe, row);
     return space->loops->squared_gap(probe->point, dense_row(space, row, scratch), space->gains);
 }

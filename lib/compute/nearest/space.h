@@ -33,8 +33,8 @@ double px_space_place(const px_space *space, const px_raw_rows *rows, size_t row
 
 typedef struct {
     double *point;
-    const uint8_t *bytes; /* instead, where it can be measured in integers */
-    bool is_zero;         /* for the cosine */
+    const uint8_t *bytes; /* where it can be measured in integers; or NULL */
+    double length;        /* for the cosine */
 } px_probe;
 
 /* `point` has room for a row. False for a query that is not finite. */
@@ -52,7 +52,7 @@ static inline void px_space_prefetch(const px_space *space, size_t row)
     const px_raw_rows *rows = &space->rows;
     const size_t size = rows->starts ? 0 : rows->columns * rows->value_size;
     for (size_t at = 0; at < px_min(size, MOST); at += CACHE_LINE)
-        __builtin_prefetch((const char *)rows->values + row * size + at);
+        __builtin_prefetch((const char *)rows->values + row * size + at, 0, 2);
 }
 
 #endif
