@@ -12,9 +12,12 @@
 
 float least(float16 values)
 {
-    const float8 eight = fmin(values.lo, values.hi);
-    const float4 four = fmin(eight.lo, eight.hi);
-    return fmin(fmin(four.x, four.y), fmin(four.z, four.w));
+    float lanes[16], low = INFINITY;
+    vstore16(values, 0, lanes);
+#pragma unroll
+    for (uint lane = 0; lane < 16; lane++)
+        low = fmin(low, lanes[lane]);
+    return low;
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
