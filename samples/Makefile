@@ -1,7 +1,7 @@
 # Runs every sample.
 
 SAMPLES = beam cancer damper dead-band deck hyperspectral iris policies quadratic salt screening \
-	stand-in swarms
+	stand-in strangers swarms
 
 all clean: $(SAMPLES)
 

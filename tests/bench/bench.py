@@ -12,6 +12,7 @@ import tempfile
 
 import formulas
 import indicators
+import knn
 import mlp
 import networks
 import optimisers
@@ -20,7 +21,7 @@ import svm
 import validation
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, networks, validation]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, knn, networks, validation]
 
 
 def main(names):
