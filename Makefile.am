@@ -193,3 +193,4 @@ include lib/compute/nearest/local.mk
 include lib/learn/knn/local.mk
 include lib/learn/pca/local.mk
 include lib/learn/kmeans/local.mk
+include lib/learn/glm/local.mk
