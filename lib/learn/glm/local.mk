@@ -11,3 +11,7 @@ bin_PROGRAMS += cmd/glm-train
 dist_man_MANS += man/glm-train.1
 TESTS += tests/cli/glm-train.test
 UNIT_TESTS += tests/unit/glm.c
+nobase_dist_doc_DATA += \
+	samples/diabetes/Makefile samples/diabetes/README samples/diabetes/diabetes.csv \
+	samples/diabetes/effects.awk
+EXTRA_DIST += tests/bench/glm.py tests/bench/glm_peers.py
