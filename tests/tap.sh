@@ -78,6 +78,29 @@ all() {
         END { exit failed || NR < 2 }'
 }
 
+# ROWS | seal: a model, with the checksum worked out as the manual says. ASCII without quotes only.
+seal() {
+    local -r m=0x9e3779b97f4a7c15
+    local sum=0 hash cells cell words word at byte
+    echo part,name,value
+    while IFS=, read -r 'cells[0]' 'cells[1]' 'cells[2]'; do
+        hash=1
+        for cell in "${cells[@]}"; do
+            words=("${#cell}" 0)
+            for ((at = 0; at < ${#cell}; at++)); do
+                printf -v byte %d "'${cell:at:1}"
+                : $((words[1 + at / 8] |= byte << at % 8 * 8, words[1 + (at + 1) / 8] |= 0))
+            done
+            for word in "${words[@]}"; do
+                : $((hash = (hash ^ word) * m, hash ^= hash >> 32 & 0xffffffff))
+            done
+        done
+        sum=$((sum * m + hash))
+        rows "${cells[0]},${cells[1]},${cells[2]}"
+    done
+    printf 'end,checksum,%016x\n' "$sum"
+}
+
 run_test() {
     local name=$1 device=$2 label=${1#*test_} folder log status
     folder=$(mktemp -d)

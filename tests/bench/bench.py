@@ -11,6 +11,7 @@ import sys
 import tempfile
 
 import formulas
+import glm
 import indicators
 import knn
 import mlp
@@ -21,7 +22,7 @@ import svm
 import validation
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, knn, networks, validation]
+FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, glm, knn, networks, validation]
 
 
 def main(names):

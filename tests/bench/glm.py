@@ -40,7 +40,9 @@ def true_objective():
     """Of ours.model, from its coefficients."""
     (x, y), _ = arrays(ALL_OF_FASHION)
     with Path("ours.model").open() as model:
-        rows = [row[2].split() for row in csv.reader(model) if row[0] in ("coefficient", "intercept")]
+        rows = [
+            row[2].split() for row in csv.reader(model) if row[0] in ("coefficient", "intercept")
+        ]
     *coefficients, intercepts = np.array(rows, float)
     scores = x @ coefficients + intercepts
     losses = np.logaddexp.reduce(scores, axis=1) - scores[np.arange(len(y)), y]
