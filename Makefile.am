@@ -194,3 +194,5 @@ include lib/learn/knn/local.mk
 include lib/learn/pca/local.mk
 include lib/learn/kmeans/local.mk
 include lib/learn/glm/local.mk
+include lib/learn/forest/local.mk
+include lib/learn/umap/local.mk

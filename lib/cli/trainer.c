@@ -82,8 +82,8 @@ int px_trainer_main(const px_trainer *trainer, int argc, char **argv)
                           .operands = "[FILE]...",
                           .summary = trainer->summary,
                           .example = trainer->example,
-                          .takes =
-                              PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_SEED,
+                          .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED |
+                                   (trainer->learner->is_native_only ? 0 : PX_TAKES_DEVICE),
                           .options = r.options,
                           .data_options = r.data_options,
                           .run = run,

@@ -53,33 +53,33 @@ void px_put_encoding(px_model_writer *writer, const px_encoding *encoding)
     put_names(writer, "class", &encoding->classes);
 }
 
-void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
-                         const double *coefficients, size_t width)
+void px_put_by_feature(px_model_writer *writer, const char *part, const px_encoding *encoding,
+                       const double *values, size_t width)
 {
     const px_names *names = &encoding->input_names;
     for (size_t j = 0; names->count == 0 && j < encoding->feature_count; j++) {
         size_t zeros = 0;
-        while (zeros < width && coefficients[j * width + zeros] == 0)
+        while (zeros < width && values[j * width + zeros] == 0)
             zeros++;
         if (zeros == width)
             continue;
         char name[PX_NUMBER_SIZE];
         snprintf(name, sizeof name, "f%zu", j + !encoding->zero_based);
-        px_put_numbers(writer, "coefficient", name, coefficients + j * width, width);
+        px_put_numbers(writer, part, name, values + j * width, width);
     }
     PX_AUTO(px_text) name = {0};
     for (size_t i = 0, at = 0; i < names->count; i++) {
         const px_names *categories = &encoding->inputs[i].categories;
         if (categories->count == 0)
-            px_put_numbers(writer, "coefficient", px_names_get(names, i).bytes,
-                           coefficients + width * at++, width);
+            px_put_numbers(writer, part, px_names_get(names, i).bytes, values + width * at++,
+                           width);
         for (size_t j = 0; j < categories->count; j++) {
             name.length = 0;
             px_text_format(&name, "%s=%s", px_names_get(names, i).bytes,
                            px_names_get(categories, j).bytes);
             if (!px_text_check(&name, &writer->error))
                 return;
-            px_put_numbers(writer, "coefficient", name.bytes, coefficients + width * at++, width);
+            px_put_numbers(writer, part, name.bytes, values + width * at++, width);
         }
     }
 }

@@ -14,8 +14,14 @@ void px_put_encoding(px_model_writer *writer, const px_encoding *encoding);
 /* Fills in a zeroed encoding. */
 PX_MUST_USE bool px_get_encoding(const px_model_file *file, px_encoding *encoding, px_error *error);
 
-/* Writes coefficient,NAME with `width` numbers for each feature; if they have no names, not 0s. */
-void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
-                         const double *coefficients, size_t width);
+/* Writes PART,NAME with `width` numbers for each feature; if they have no names, not 0s. */
+void px_put_by_feature(px_model_writer *writer, const char *part, const px_encoding *encoding,
+                       const double *values, size_t width);
+
+static inline void px_put_coefficients(px_model_writer *writer, const px_encoding *encoding,
+                                       const double *coefficients, size_t width)
+{
+    px_put_by_feature(writer, "coefficient", encoding, coefficients, width);
+}
 
 #endif

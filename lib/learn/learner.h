@@ -56,6 +56,7 @@ struct px_learner {
     px_scale usual_scale;
     px_targets usual_targets; /* PX_NO_TARGET has no --task or --class-weight; see settle() */
     bool is_unweighted;       /* it has no --weight or --class-weight */
+    bool is_native_only;      /* its trainer has no --device */
     bool finds_neighbors;
     bool can_stop_early; /* when the monitor asks for a stop, fit() ends with its best so far */
     size_t settings_size, body_size; /* both start zeroed */

@@ -1,5 +1,6 @@
 /* The table of all learners. It stands apart, so that a trainer links its own and no other. */
 #include "learn/encoding_rows.h"
+#include "learn/forest/learner.h"
 #include "learn/glm/store/learner.h"
 #include "learn/kmeans/learner.h"
 #include "learn/knn/learner.h"
@@ -7,9 +8,11 @@
 #include "learn/model.h"
 #include "learn/pca/learner.h"
 #include "learn/svm/store/learner.h"
+#include "learn/umap/learner.h"
 
-static const px_learner *const learners[] = {&px_svm_learner, &px_mlp_learner,    &px_glm_learner,
-                                             &px_pca_learner, &px_kmeans_learner, &px_knn_learner};
+static const px_learner *const learners[] = {
+    &px_svm_learner,    &px_mlp_learner, &px_glm_learner,    &px_pca_learner,
+    &px_kmeans_learner, &px_knn_learner, &px_forest_learner, &px_umap_learner};
 
 bool px_model_load(px_model *model, const char *path, px_error *error)
 {

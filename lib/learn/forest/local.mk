@@ -1,0 +1,4 @@
+lib_libcore_a_SOURCES += \
+	%D%/cut.c %D%/cut.h %D%/forest.c %D%/forest.h %D%/grower.c %D%/grower.h %D%/learner.c \
+	%D%/learner.h %D%/poll.c %D%/ranks.c %D%/ranks.h %D%/rows.c %D%/tree.c %D%/tree.h
+bin_PROGRAMS += cmd/forest-train

@@ -1,0 +1,4 @@
+lib_libcore_a_SOURCES += \
+	%D%/curve.c %D%/curve.h %D%/flock.c %D%/flock.h %D%/graph.c %D%/graph.h %D%/layout.h \
+	%D%/learner.c %D%/learner.h %D%/place.c %D%/refine.c %D%/sketch.c %D%/umap.c %D%/umap.h
+bin_PROGRAMS += cmd/umap-train
