@@ -17,7 +17,9 @@ typedef struct {
 
 typedef struct {
     const px_row_recipe *recipe;
-    size_t count, width;
+    const uint32_t *picks; /* or NULL */
+    size_t first, count, width;
+    bool is_kept;     /* the rows are needed after times() */
     void *rows;       /* PX_TABLEAU_BLOCK * pitch reals, whose padding is 0 */
     void *spare;      /* PX_TABLEAU_BLOCK * width reals */
     double *products; /* PX_TABLEAU_BLOCK * width, and PX_WIDEST_LANES more */
@@ -27,8 +29,8 @@ typedef struct {
     size_t real_size;
     /* `packed` is 0, and has room for the pitch times the width, padded. */
     void (*pack)(const px_row_recipe *recipe, const double *factor, size_t width, void *packed);
-    void (*convert)(const px_row_block *block, const uint32_t *picks, size_t first);
-    void (*times)(const px_row_block *block, const void *packed);
+    void (*convert)(const px_row_block *block);
+    void (*times)(const px_row_block *block, const void *packed); /* which converts too */
     /* These add to `width` rows of sums, `pitch` apart. For the second, width = pitch. */
     void (*add_transposed)(const px_row_block *block, double *sums);
     void (*add_gram)(const px_row_block *block, const double *weights, double *sums);

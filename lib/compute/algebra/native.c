@@ -40,12 +40,15 @@ static void sweep_share(const void *context, px_share share)
     const px_tableau_sweep *sweep = job->sweep;
     const px_tableau_loops *loops = job->tableau->loops;
     px_row_block block = block_in(share.scratch, job->tableau, sweep->width);
-    for (size_t first = share.first; first < share.end; first += PX_TABLEAU_BLOCK) {
-        block.count = px_min(PX_TABLEAU_BLOCK, share.end - first);
-        loops->convert(&block, sweep->picks, first);
+    block.picks = sweep->picks;
+    block.is_kept = sweep->sums;
+    for (block.first = share.first; block.first < share.end; block.first += PX_TABLEAU_BLOCK) {
+        block.count = px_min(PX_TABLEAU_BLOCK, share.end - block.first);
         if (sweep->factor)
             loops->times(&block, job->packed);
-        sweep->visit(sweep->context, first, block.count, block.products);
+        else
+            loops->convert(&block);
+        sweep->visit(sweep->context, block.first, block.count, block.products);
         if (sweep->sums)
             loops->add_transposed(&block, share.sums);
     }
@@ -124,10 +127,10 @@ static void add_gram_share(const void *context, px_share share)
     const task *job = context;
     const native *t = job->tableau;
     px_row_block block = block_in(share.scratch, t, t->recipe.pitch);
-    for (size_t first = share.first; first < share.end; first += PX_TABLEAU_BLOCK) {
-        block.count = px_min(PX_TABLEAU_BLOCK, share.end - first);
-        t->loops->convert(&block, NULL, first);
-        t->loops->add_gram(&block, job->weights ? job->weights + first : NULL, share.sums);
+    for (block.first = share.first; block.first < share.end; block.first += PX_TABLEAU_BLOCK) {
+        block.count = px_min(PX_TABLEAU_BLOCK, share.end - block.first);
+        t->loops->convert(&block);
+        t->loops->add_gram(&block, job->weights ? job->weights + block.first : NULL, share.sums);
     }
 }
 

@@ -109,29 +109,79 @@ PX_INLINE real sum_of_lanes(reals vector)
 #endif
 }
 
-/* DOT_ROWS rows of the block, from `top` on, times some rows of the transposed factor. */
-PX_INLINE void dot_tile(size_t columns, const px_row_block *block, size_t top, const real *factor,
-                        double *products)
+/* DOT_ROWS rows, times some rows of the transposed factor. */
+typedef struct {
+    real *rows;
+    const uint8_t *bytes[DOT_ROWS], *next[DOT_ROWS]; /* their raw values, and the next tile's */
+    const real *factor;
+    double *products;
+} dots;
+
+PX_INLINE void add_dots(size_t columns, const reals *values, const real *factor, size_t pitch,
+                        reals sums[DOT_ROWS][DOT_COLUMNS])
 {
-    const size_t pitch = block->recipe->pitch, depth = block->recipe->raw.columns;
-    const real *rows = (const real *)block->rows + top * pitch;
-    reals sums[DOT_ROWS][DOT_COLUMNS];
+    UNROLL (c, columns) {
+        reals weights = *(const reals *)(factor + c * pitch);
+#ifdef PX_HAS_FMA
+        __asm__("" : "+v"(weights)); /* or GCC loads it again for each row */
+#endif
+        UNROLL (r, DOT_ROWS)
+            sums[r][c] = multiply_add(values[r], weights, sums[r][c]);
+    }
+}
+
+/* It may convert the rows' whole vectors as it goes, so that memory works while it multiplies. */
+PX_INLINE void dot_tile(size_t columns, const px_row_block *block, dots d, bool converts)
+{
+    const px_row_recipe recipe = *block->recipe;
+    const size_t pitch = recipe.pitch, width = block->width;
+    reals sums[DOT_ROWS][DOT_COLUMNS], values[DOT_ROWS];
     UNROLL (r, DOT_ROWS)
         UNROLL (c, columns)
             sums[r][c] = splat(0);
-    for (size_t k = 0; k < depth; k += LANES)
-        UNROLL (c, columns) {
-            reals weights = *(const reals *)(factor + c * pitch + k);
-#ifdef PX_HAS_FMA
-            __asm__("" : "+v"(weights)); /* or GCC loads it again for each row */
-#endif
-            UNROLL (r, DOT_ROWS)
-                sums[r][c] =
-                    multiply_add(*(const reals *)(rows + r * pitch + k), weights, sums[r][c]);
+    size_t k = 0;
+    for (; converts && k + LANES <= recipe.raw.columns; k += LANES) {
+        UNROLL (r, DOT_ROWS) {
+            __builtin_prefetch(d.next[r] + k);
+            values[r] = convert_in_float(&recipe, d.bytes[r], k);
         }
+        UNROLL (r, DOT_ROWS)
+            *(reals *)(d.rows + r * pitch + k) = values[r];
+        add_dots(columns, values, d.factor + k, pitch, sums);
+    }
+    for (; k < recipe.raw.columns; k += LANES) {
+        UNROLL (r, DOT_ROWS)
+            values[r] = *(const reals *)(d.rows + r * pitch + k);
+        add_dots(columns, values, d.factor + k, pitch, sums);
+    }
     UNROLL (r, DOT_ROWS)
         UNROLL (c, columns)
-            products[(top + r) * block->width + c] = sum_of_lanes(sums[r][c]);
+            d.products[r * width + c] = sum_of_lanes(sums[r][c]);
+}
+
+static void times_by_dots(const px_row_block *block, const real *factor)
+{
+    const px_row_recipe *recipe = block->recipe;
+    const bool converts = converts_in_float(recipe);
+    if (!converts)
+        convert(block);
+    for (size_t top = 0; top < block->count; top += DOT_ROWS) {
+        const size_t place = converts && !block->is_kept ? 0 : top;
+        dots d = {.rows = (real *)block->rows + place * recipe->pitch};
+        for (size_t r = 0; converts && r < DOT_ROWS; r++) {
+            d.bytes[r] = raw_row(block, top + r);
+            d.next[r] = raw_row(block, top + r + DOT_ROWS);
+            convert_last_in_float(recipe, d.bytes[r], d.rows + r * recipe->pitch);
+        }
+        for (size_t c = 0, piece; c < block->width; c += piece) {
+            piece = next_piece(block->width - c, DOT_COLUMNS);
+            d.factor = factor + c * recipe->pitch;
+            d.products = block->products + top * block->width + c;
+            UNROLL (i, DOT_COLUMNS)
+                if (piece == i + 1)
+                    dot_tile(i + 1, block, d, converts && c == 0);
+        }
+    }
 }
 
 /* Vectors may run along the rows, which wastes no lanes; but then their lanes must be added. */
@@ -145,8 +195,9 @@ static bool takes_dots(size_t columns, size_t width)
 static void pack(const px_row_recipe *recipe, const double *factor, size_t width, void *packed)
 {
     const size_t columns = recipe->raw.columns;
-    const bool dots = takes_dots(columns, width);
-    const size_t down = dots ? 1 : px_padded_to(width, LANES), along = dots ? recipe->pitch : 1;
+    const bool transposes = takes_dots(columns, width);
+    const size_t down = transposes ? 1 : px_padded_to(width, LANES);
+    const size_t along = transposes ? recipe->pitch : 1;
     for (size_t j = 0; j < columns; j++)
         for (size_t c = 0; c < width; c++)
             ((real *)packed)[j * down + c * along] = (real)factor[j * width + c];
@@ -154,28 +205,21 @@ static void pack(const px_row_recipe *recipe, const double *factor, size_t width
 
 static void times(const px_row_block *block, const void *packed)
 {
-    const size_t columns = block->recipe->raw.columns, pitch = block->recipe->pitch;
-    const size_t width = block->width;
-    if (!takes_dots(columns, width)) {
-        const product p = {.a = block->rows,
-                           .down = pitch,
-                           .along = 1,
-                           .b = packed,
-                           .pitch = px_padded_to(width, LANES),
-                           .depth = columns,
-                           .c = block->products,
-                           .c_pitch = width};
-        multiply(&p, block->count, width, false);
+    const size_t columns = block->recipe->raw.columns, width = block->width;
+    if (takes_dots(columns, width)) {
+        times_by_dots(block, packed);
         return;
     }
-    for (size_t c = 0, piece; c < width; c += piece) {
-        piece = next_piece(width - c, DOT_COLUMNS);
-        for (size_t top = 0; top < block->count; top += DOT_ROWS)
-            UNROLL (i, DOT_COLUMNS)
-                if (piece == i + 1)
-                    dot_tile(i + 1, block, top, (const real *)packed + c * pitch,
-                             block->products + c);
-    }
+    const product p = {.a = block->rows,
+                       .down = block->recipe->pitch,
+                       .along = 1,
+                       .b = packed,
+                       .pitch = px_padded_to(width, LANES),
+                       .depth = columns,
+                       .c = block->products,
+                       .c_pitch = width};
+    convert(block);
+    multiply(&p, block->count, width, false);
 }
 
 /* sums += left transposed * the block, where the rows of `left` are the block's width apart. */

@@ -52,6 +52,14 @@ double px_squared_gap(const px_ruler *ruler, size_t row, px_landmark landmark)
     return sum;
 }
 
+void px_prefetch_row(const px_ruler *ruler, size_t row)
+{
+    enum { MOST_FETCHED = 1024 };
+    const size_t bytes = ruler->raw.starts ? 0 : ruler->raw.columns * ruler->raw.value_size;
+    for (size_t at = 0; at < px_min(bytes, MOST_FETCHED); at += PX_LINE_BYTES)
+        __builtin_prefetch((const char *)ruler->raw.values + row * bytes + at);
+}
+
 void px_add_row(const px_ruler *ruler, size_t row, double weight, const double *anchors,
                 double *sums)
 {

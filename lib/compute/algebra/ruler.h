@@ -21,6 +21,9 @@ px_landmark px_landmark_at(const px_ruler *ruler, const double *values);
 
 double px_squared_gap(const px_ruler *ruler, size_t row, px_landmark landmark);
 
+/* For rows that are taken out of order. */
+void px_prefetch_row(const px_ruler *ruler, size_t row);
+
 /* sums += weight * (row - anchors). Where a sparse row has no entry, the anchor must be 0. */
 void px_add_row(const px_ruler *ruler, size_t row, double weight, const double *anchors,
                 double *sums);

@@ -3,7 +3,7 @@
 #include "base/threads.h"
 #include "compute/algebra/shares.h"
 
-enum { MOST_GROUPS = 16, VALUES_PER_GROUP = 8 };
+enum { MOST_VECTORS = 8, VALUES_PER_VECTOR = 16 };
 
 typedef struct {
     const px_space *space;
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t *summed;       /* the cluster in whose sums each row is, or PX_NO_CENTRE */
     double *sums, *changes; /* for each cluster: its features less the anchors, and its weight */
     size_t *members;
-    double *moves, group_moves[MOST_GROUPS];
+    double *moves;
 
     uint32_t *picks; /* the rows in doubt, and then those that have changed */
     size_t pick_count;
@@ -91,6 +91,7 @@ static void add_changes(const void *context, px_share share)
     const lloyd *l = context;
     for (size_t i = share.first; i < share.end; i++) {
         const uint32_t row = l->picks[i];
+        px_prefetch_row(&l->space->ruler, l->picks[px_min(i + 2, share.end - 1)]);
         if (l->summed[row] != PX_NO_CENTRE)
             add_to_cluster(l, row, l->summed[row], -1, share.sums);
         add_to_cluster(l, row, l->summed[row] = l->now.labels[row], 1, share.sums);
@@ -101,7 +102,7 @@ static bool move_centres(lloyd *l, px_error *error)
 {
     enum { COST_OF_VALUE = 32 };
     const px_centring *centring = l->space->centring;
-    const size_t columns = l->space->columns, count = l->centres->count, groups = l->now.groups;
+    const size_t columns = l->space->columns, count = l->centres->count;
     const px_row_sum sum = {.rows = l->pick_count,
                             .size = count * (columns + 1),
                             .row_cost = COST_OF_VALUE * px_values_per_row(&l->space->ruler.raw),
@@ -122,27 +123,39 @@ static bool move_centres(lloyd *l, px_error *error)
         }
         l->moves[c] = sqrt(square);
     }
+    return true;
+}
+
+static void find_group_moves(const lloyd *l, px_bounds *moves)
+{
+    const size_t count = l->centres->count, groups = l->now.vectors * PX_BOUND_LANES;
     for (size_t g = 0; g < groups; g++) {
-        l->group_moves[g] = 0;
+        double move = 0;
         for (size_t c = px_part_start(count, groups, g); c < px_part_start(count, groups, g + 1);
              c++)
-            l->group_moves[g] = fmax(l->group_moves[g], l->moves[c]);
+            move = fmax(move, l->moves[c]);
+        moves[g / PX_BOUND_LANES][g % PX_BOUND_LANES] = (float)(move * (1 + PX_BOUND_MARGIN));
     }
-    return true;
 }
 
 /* Loosens the bounds by how far the centres have moved. */
 static void pick_doubtful(lloyd *l)
 {
-    const size_t rows = l->space->rows, groups = l->now.groups;
-#pragma omp parallel for num_threads(px_space_threads(l->space, groups))
+    typedef int32_t verdicts __attribute__((vector_size(sizeof(px_bounds))));
+    const size_t rows = l->space->rows, vectors = l->now.vectors;
+    px_bounds moves[MOST_VECTORS] = {0};
+    find_group_moves(l, moves);
+#pragma omp parallel for num_threads(px_space_threads(l->space, PX_BOUND_LANES *vectors))
     for (size_t row = 0; row < rows; row++) {
         const double upper = l->now.uppers[row] += l->moves[l->now.labels[row]];
-        double *lowers = l->now.lowers + row * groups;
-        bool safe = true;
-        for (size_t g = 0; g < groups; g++)
-            safe &= (lowers[g] -= l->group_moves[g]) > upper;
-        l->doubtful[row] = !safe;
+        const float limit = (float)(upper * (1 + PX_BOUND_MARGIN));
+        px_bounds *lowers = l->now.lowers + row * vectors;
+        verdicts safe = ~(verdicts){0};
+        for (size_t v = 0; v < vectors; v++) {
+            lowers[v] = (lowers[v] - moves[v]) * (float)(1 - PX_BOUND_MARGIN);
+            safe &= lowers[v] > limit;
+        }
+        l->doubtful[row] = !(safe[0] & safe[1] & safe[2] & safe[3]);
     }
     size_t count = 0;
     for (uint32_t row = 0; row < rows; row++) {
@@ -194,14 +207,15 @@ bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_cen
               uint32_t *labels, px_lloyd_end *end, px_error *error)
 {
     const size_t rows = space->rows, count = centres->count, size = count * (space->columns + 1);
-    const size_t affordable = px_divide_up(px_values_per_row(&space->ruler.raw), VALUES_PER_GROUP);
-    const size_t groups = px_min(px_min(count, MOST_GROUPS), affordable);
+    const size_t affordable = px_divide_up(px_values_per_row(&space->ruler.raw), VALUES_PER_VECTOR);
+    const size_t vectors =
+        px_min(px_min(px_divide_up(count, PX_BOUND_LANES), MOST_VECTORS), affordable);
     PX_AUTO(px_arena) scratch = {0};
     lloyd l = {.space = space,
                .weights = weights,
                .centres = centres,
-               .now = {labels, groups, PX_NEW(&scratch, double, rows),
-                       PX_NEW(&scratch, double, rows *groups)},
+               .now = {labels, vectors, PX_NEW(&scratch, double, rows),
+                       PX_NEW(&scratch, px_bounds, rows * vectors)},
                .summed = PX_NEW(&scratch, uint32_t, rows),
                .sums = PX_NEW(&scratch, double, size),
                .changes = PX_NEW(&scratch, double, size),

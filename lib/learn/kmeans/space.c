@@ -93,7 +93,7 @@ typedef struct {
     const px_assignment *assignment;
 } assigning;
 
-static double least_of(const double *values, size_t first, size_t end)
+PX_INLINE double least_of(const double *values, size_t first, size_t end)
 {
     double even = INFINITY, odd = INFINITY;
     for (; first + 1 < end; first += 2) {
@@ -122,10 +122,11 @@ static double bound(const assigning *a, size_t row, double *lows)
 
 static uint32_t find_nearest(const assigning *a, size_t row, const double *lows, double high)
 {
-    uint32_t nearest = PX_NO_CENTRE, rivals = 0;
+    uint32_t nearest = 0, rivals = 0;
     for (uint32_t c = 0; c < a->centres->count; c++) {
-        nearest = lows[c] <= high ? c : nearest;
-        rivals += lows[c] <= high;
+        const uint32_t is_rival = lows[c] <= high;
+        nearest += is_rival * c; /* without a branch; it is right if there is only one */
+        rivals += is_rival;
     }
     if (rivals == 1)
         return nearest;
@@ -147,20 +148,21 @@ static void assign_block(void *context, size_t first, size_t count, double *prod
 {
     const assigning *a = context;
     const px_assignment *out = a->assignment;
-    const size_t width = a->centres->count, groups = out->groups;
+    const size_t width = a->centres->count, groups = out->vectors * PX_BOUND_LANES;
     const size_t size = groups ? width / groups : 0, larger = groups ? width % groups : 0;
     for (size_t i = first; i < first + count; i++, products += width) {
         const size_t row = a->picks ? a->picks[i] : i;
         const double high = bound(a, row, products);
         const uint32_t nearest = out->labels[row] = find_nearest(a, row, products, high);
-        if (!out->uppers || nearest == PX_NO_CENTRE)
+        if (groups == 0 || nearest == PX_NO_CENTRE)
             continue;
         out->uppers[row] = sqrt(high);
         products[nearest] = INFINITY;
+        float *lowers = (float *)(out->lowers + row * out->vectors);
         for (size_t g = 0, start = 0; g < groups; g++) {
             const size_t end = start + size + (g < larger);
             const double low = least_of(products, start, end);
-            out->lowers[row * groups + g] = sqrt(low > 0 ? low : 0);
+            lowers[g] = low > FLT_MIN ? sqrtf((float)(low * (1 - 2 * PX_BOUND_MARGIN))) : 0;
             start = end;
         }
     }

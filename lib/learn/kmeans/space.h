@@ -47,13 +47,20 @@ void px_centres_settle(px_centres *centres, const px_space *space);
 /* Puts one on a row. */
 void px_centres_place(px_centres *centres, size_t centre, const px_space *space, size_t row);
 
-/* For each row. The centres are cut into groups as px_part_start() does. */
+/* Bounds of distances, for several groups of centres at once. */
+enum { PX_BOUND_LANES = 4 };
+typedef float px_bounds __attribute__((vector_size(PX_BOUND_LANES * sizeof(float))));
+
+/* For each row. The centres are cut into groups as px_part_start() does, and some may be empty. */
 typedef struct {
-    uint32_t *labels; /* PX_NO_CENTRE if every distance overflows */
-    size_t groups;
-    double *uppers; /* bounds the distance to the row's own centre; NULL if no bounds are wanted */
-    double *lowers; /* bound that to the others of each group */
+    uint32_t *labels;  /* PX_NO_CENTRE if every distance overflows */
+    size_t vectors;    /* of bounds, for each row; or 0 if none are wanted */
+    double *uppers;    /* of the distance to the row's own centre */
+    px_bounds *lowers; /* of that to the others of each group */
 } px_assignment;
+
+/* More than what rounding to float changes. */
+#define PX_BOUND_MARGIN 0x1p-22
 
 #define PX_NO_CENTRE UINT32_MAX
 
