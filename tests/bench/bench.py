@@ -19,10 +19,23 @@ import networks
 import optimisers
 import outcomes
 import svm
+import unlabelled
 import validation
 from measure import describe_machine, require, run
 
-FAMILIES = [formulas, optimisers, indicators, outcomes, svm, mlp, glm, knn, networks, validation]
+FAMILIES = [
+    formulas,
+    optimisers,
+    indicators,
+    outcomes,
+    svm,
+    mlp,
+    glm,
+    knn,
+    networks,
+    validation,
+    unlabelled,
+]
 
 
 def main(names):
