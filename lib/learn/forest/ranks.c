@@ -1,12 +1,13 @@
 #include "learn/forest/ranks.h"
 
+#include "base/pages.h"
 #include "base/sort.h"
 #include "base/threads.h"
 #include "learn/forest/tree.h"
 
 #include <string.h>
 
-enum { VALUES_PER_THREAD = 1 << 15, TILE = 64, STRIP = 8 };
+enum { VALUES_PER_THREAD = 1 << 15, TILE = 64, STRIP = 8, CACHED_BYTES = 1 << 19 };
 
 static void copy_byte_strip(px_ranked_column *columns, const px_data *data, size_t first,
                             size_t end)
@@ -31,9 +32,12 @@ static bool copy_bytes(px_ranks *ranks, const px_data *data, size_t parts, px_er
     uint8_t *bytes = px_arena_take(&ranks->arena, data->columns, data->rows);
     if (!px_arena_check(&ranks->arena, error))
         return false;
+    px_prefer_huge_pages(bytes, data->columns * data->rows);
     for (size_t j = 0; j < data->columns; j++)
-        ranks->columns[j] =
-            (px_ranked_column){.count = (uint32_t)data->rows, .ranks = bytes + j * data->rows};
+        ranks->columns[j] = (px_ranked_column){.count = (uint32_t)data->rows,
+                                               .ranks = bytes + j * data->rows,
+                                               .in_rows = (const uint8_t *)data->values + j,
+                                               .stride = data->columns};
 #pragma omp parallel for if (parts > 1)
     for (size_t first = 0; first < data->columns; first += TILE)
         copy_byte_strip(ranks->columns, data, first, px_min(first + TILE, data->columns));
@@ -173,13 +177,18 @@ static void fetch_listed(const px_ranked_column *column, const uint32_t *rows, s
     }
 }
 
+/* A few rows stay in the cache for all the splits among them, where their columns would not. */
 void px_fetch_ranks(const px_ranked_column *column, const uint32_t *rows, size_t count,
                     uint32_t *ranks)
 {
     const uint8_t *narrow = column->ranks;
     const uint32_t *wide = column->ranks;
+    const size_t stride = column->stride;
     if (column->rows)
         fetch_listed(column, rows, count, ranks);
+    else if (column->in_rows && count * stride <= CACHED_BYTES)
+        for (size_t i = 0; i < count; i++)
+            ranks[i] = column->in_rows[rows[i] * stride];
     else if (column->levels <= PX_NARROW_LEVELS)
         for (size_t i = 0; i < count; i++)
             ranks[i] = narrow[rows[i]];

@@ -16,6 +16,9 @@ typedef struct {
     uint32_t count;  /* of the ranks */
     uint32_t *rows;  /* whose ranks they are, rising; or NULL for all rows */
     void *ranks;     /* bytes for all rows with up to PX_NARROW_LEVELS, and else uint32_t */
+    /* Where the data is bytes: the same ranks in its rows, and how far apart those are. */
+    const uint8_t *in_rows;
+    size_t stride;
 } px_ranked_column;
 
 typedef struct {
