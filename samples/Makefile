@@ -1,7 +1,7 @@
 # Runs every sample.
 
-SAMPLES = beam cancer clusters components damper dead-band deck diabetes hyperspectral \
-	iris policies quadratic salt screening stand-in strangers swarms
+SAMPLES = atlas beam cancer clusters components damper dead-band deck diabetes \
+	hyperspectral iris policies quadratic salt screening signs stand-in strangers swarms
 
 all clean: $(SAMPLES)
 

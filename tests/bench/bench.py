@@ -10,10 +10,12 @@ import os
 import sys
 import tempfile
 
+import forest
 import formulas
 import glm
 import indicators
 import knn
+import maps
 import mlp
 import networks
 import optimisers
@@ -32,6 +34,8 @@ FAMILIES = [
     mlp,
     glm,
     knn,
+    forest,
+    maps,
     networks,
     validation,
     unlabelled,

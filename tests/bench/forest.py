@@ -12,7 +12,9 @@ CHANCE = 0.006  # what the seed may do to an accuracy
 
 def ours(train_path, test_path):
     timing = run_afresh("forest-train", "-q", "-o", "ours.model", train_path)
-    applied = run_afresh("model-apply", "--device", "cpu", "-o", "ours.csv", "ours.model", test_path)
+    applied = run_afresh(
+        "model-apply", "--device", "cpu", "-o", "ours.csv", "ours.model", test_path
+    )
     score = next(csv.DictReader(output_of("model-score", "ours.csv").splitlines()))
     seconds = {"fit": timing.inner, "predict": applied.inner}
     accuracy = float(score["max:accuracy"])

@@ -39,9 +39,14 @@ def ask(peer, script, *arguments):
     return {"process": time.perf_counter() - start, **json.loads(answer)}
 
 
+def on(device):
+    """The option for a device; None is for a tool that has no choice."""
+    return ("--device", device) if device else ()
+
+
 def train(tool, *arguments, device="cpu", model="ours.model"):
     """The seconds of the "fit" alone, and of the whole "process"."""
-    timing = run_afresh(tool, "-q", "--device", device, "-o", model, *arguments)
+    timing = run_afresh(tool, "-q", *on(device), "-o", model, *arguments)
     return {"fit": timing.inner, "process": timing.seconds}
 
 
@@ -83,11 +88,11 @@ def report_memory(work, *command, data=ALL_OF_FASHION):
     report(f"{work}: memory / float32 data", peak / size, most=3, detail=f"{peak:.0f} MB")
 
 
-def report_growth(work, *command, data=ALL_OF_FASHION, most=None):
+def report_growth(work, *command, data=ALL_OF_FASHION, most=None, device="cpu"):
     """The time and memory of a tool on the training table, over those on a tenth of it."""
     paths = first_rows(data, shape(data)[0] // 10), tables(data)[0]
-    seconds = [train(*command, path)["fit"] for path in paths]
-    peaks = [peak_megabytes(*command, "-q", "--device", "cpu", path) for path in paths]
+    seconds = [train(*command, path, device=device)["fit"] for path in paths]
+    peaks = [peak_megabytes(*command, "-q", *on(device), path) for path in paths]
     for what, (small, large), unit in (("time", seconds, "s"), ("memory", peaks, "MB")):
         detail = f"{large:.4g} {unit} against {small:.4g} {unit}"
         report(f"{work}: {what} at ten times the rows", large / small, most=most, detail=detail)

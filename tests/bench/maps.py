@@ -27,7 +27,9 @@ def trustworthiness(x, places, block=500):
 
 
 def place(path):
-    return run_afresh("model-apply", "--device", "cpu", "--only", "-o", "ours.csv", "ours.model", path)
+    return run_afresh(
+        "model-apply", "--device", "cpu", "--only", "-o", "ours.csv", "ours.model", path
+    )
 
 
 def umap():
@@ -51,7 +53,9 @@ def umap():
     report("fashion, UMAP: seconds to place the test rows", place(test_path).inner)
     if has_opencl():
         opencl = train(*TRAIN, train_path, device="opencl")["fit"]
-        report("fashion, UMAP: OpenCL / CPU", opencl / own["fit"], detail=versus(opencl, own["fit"]))
+        report(
+            "fashion, UMAP: OpenCL / CPU", opencl / own["fit"], detail=versus(opencl, own["fit"])
+        )
 
 
 def umap_growth():
