@@ -6,3 +6,4 @@ EXTRA_DIST += tests/bench/learner_sets.py tests/bench/validation.py \
 	tests/bench/validation_peers.py
 TESTS += tests/cli/model-cv.test
 dist_man_MANS += man/model-cv.1
+nobase_dist_doc_DATA += samples/tuning/Makefile samples/tuning/README samples/tuning/gather.awk
