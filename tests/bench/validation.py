@@ -1,6 +1,6 @@
 """model-cv against scikit-learn's searches, and against a shell loop of the trainers.
 
-The peers get model-cv's own folds.
+The peers get model-cv's own folds, and the better of threads and processes.
 """
 
 import csv
@@ -50,10 +50,13 @@ def race(work, options, trainer, search, least):
     table = tables(SET["satellite"])[0]
     options = (*options, table)
     ours(options, trainer)
-    own, peer = medians(
+    arguments = (search[0], table, "folds.csv", *search[1:])
+    own, threads, processes = medians(
         lambda: ours(options, trainer),
-        lambda: ask("sklearn", "validation_peers.py", search[0], table, "folds.csv", *search[1:]),
+        lambda: ask("sklearn", "validation_peers.py", "threading", *arguments),
+        lambda: ask("sklearn", "validation_peers.py", "loky", *arguments),
     )
+    peer = {key: min(threads[key], processes[key]) for key in threads}
     accuracy = 100 * max(mean_scores())
     require(
         accuracy >= peer["accuracy"] - ACCURACY_POINTS,
@@ -118,6 +121,7 @@ def ridge_grid():
     detail = versus(own["process"], loop["process"])
     report("Ridge grid: process", loop["process"] / own["process"], least=2, detail=detail)
     if has_opencl():
+        ours((*options, first_rows(ALL_OF_FASHION, 2000)), trainer, "opencl")  # compiles
         seconds = ours((*options, table), trainer, "opencl")["process"]
         detail = versus(seconds, loop["process"])
         report("Ridge grid: OpenCL", loop["process"] / seconds, detail=detail)

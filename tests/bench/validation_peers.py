@@ -1,10 +1,10 @@
 """scikit-learn's searches, on all cores. Each prints its seconds and its best mean accuracy.
 
-Usage: validation_peers.py logistic TABLE.csv FOLDS.csv PENALTIES
-       validation_peers.py svm TABLE.csv FOLDS.csv COSTS GAMMAS
+Usage: validation_peers.py threading|loky logistic TABLE.csv FOLDS.csv PENALTIES
+       validation_peers.py threading|loky svm TABLE.csv FOLDS.csv COSTS GAMMAS
 
-"fit" is of the search alone. It runs in threads, which start sooner than processes do, and the
-features are scaled once for all folds; both favour the peer.
+"fit" is of the search alone, once joblib's workers have started. The features are scaled
+beforehand, once for all folds.
 """
 
 import json
@@ -23,11 +23,18 @@ def numbers(text):
     return [float(each) for each in text.split(",")]
 
 
+def load_estimators():
+    import sklearn.linear_model
+    import sklearn.svm
+
+    return sklearn.__version__
+
+
 def timed_fit(search, x, y):
-    with joblib.parallel_config("threading"), threadpool_limits(1):
-        start = time.perf_counter()
-        search.fit(x, y)
-        return time.perf_counter() - start
+    joblib.Parallel(-1)(joblib.delayed(load_estimators)() for _ in range(2 * joblib.cpu_count()))
+    start = time.perf_counter()
+    search.fit(x, y)
+    return time.perf_counter() - start
 
 
 def logistic(x, y, folds, penalties):
@@ -50,12 +57,13 @@ def svm(x, y, folds, costs, gammas):
     return timed_fit(search, (x - x.min(axis=0)) / np.ptp(x, axis=0), y), search.best_score_
 
 
-def main(name, table_path, fold_path, *grid):
+def main(backend, name, table_path, fold_path, *grid):
     warnings.simplefilter("ignore", FutureWarning)
     table = pd.read_csv(table_path)
     x, y = table.iloc[:, :-1].to_numpy(float), pd.factorize(table.iloc[:, -1])[0]
     folds = PredefinedSplit(pd.read_csv(fold_path)["fold"])
-    seconds, accuracy = {"logistic": logistic, "svm": svm}[name](x, y, folds, *grid)
+    with joblib.parallel_config(backend), threadpool_limits(1):
+        seconds, accuracy = {"logistic": logistic, "svm": svm}[name](x, y, folds, *grid)
     print(json.dumps({"fit": seconds, "accuracy": 100 * accuracy}))
 
 
