@@ -192,6 +192,7 @@ static bool read_axes(px_grid *grid, char **command, const px_strings *axes, px_
     describe_syntax(&s, &request, 0);
     if (!check_command(&s, command + 1, error))
         return px_fail_within(error, "%s: ", command[0]);
+    grid->quiet = s.quiet;
     for (size_t i = 0; i < axes->count; i++)
         if (!read_axis(grid, axes->items[i], &s, command + 1, error))
             return false;

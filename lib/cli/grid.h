@@ -23,6 +23,7 @@ typedef struct {
     px_request *requests; /* behind them */
     size_t count;
     px_data_choice reading; /* which suits them all */
+    bool quiet;             /* the trainer has been told to be */
     px_arena arena;
 } px_grid;
 

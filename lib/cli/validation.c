@@ -196,7 +196,10 @@ bool px_validate(px_app *app, const px_validation *options, px_error *error)
 {
     PX_AUTO(course) c = {.app = app, .options = options};
     size_t best = 0;
-    if (!read_options(&c, error) || !open_files(&c, error) || !read_data(&c, error))
+    if (!read_options(&c, error))
+        return false;
+    app->console.quiet |= c.grid.quiet;
+    if (!open_files(&c, error) || !read_data(&c, error))
         return false;
     px_compute_begin(&app->compute);
     const bool done = try_settings(&c, error) && (!c.model_output || refit(&c, &best, error));
