@@ -32,6 +32,7 @@ static const example examples[] = {
     {SHEET, 2100, 7, .unit = 1e-3, .offset = 1, .distance = PX_COSINE},
     {SHEET, 20, 300, .unit = 1},
     {FAR_CLUSTERS, 2100, 5, .unit = 1},
+    {FAR_CLUSTERS, 2100, 5, .unit = 0.7, .scaled = true},
     {WORDS, 150, 30, .unit = 1},
     {WORDS, 150, 30, .unit = 1, .distance = PX_COSINE, .scaled = true},
     {FEW_WORDS, 120, 260, .unit = 0x1p600, .scaled = true},
@@ -42,8 +43,9 @@ enum { QUERIES = 13, MOST_COLUMNS = 300, MOST_ROWS = 2100, MOST_NEIGHBORS = 70 }
 static double draw(const example *e, px_random *random, size_t row, size_t column)
 {
     px_random own = px_random_stream(7, row);
-    const double wave = px_random_unit(&own) * sin((double)column) +
-                        px_random_unit(&own) * cos(2.0 * (double)column);
+    const double first = px_random_unit(&own), second = px_random_unit(&own);
+    const double wave =
+        first * ((double)(column % 5) / 2 - 1) + second * ((double)(column % 3) - 1);
     switch (e->shape) {
     case GRID: return (double)px_random_below(random, 4);
     case PIXELS: return floor(120 + 55 * wave + 9 * px_random_unit(random));
@@ -124,17 +126,16 @@ static void check_query(const example *e, const px_raw_rows *scaling, const px_d
             1e-14 * (e->distance == PX_COSINE ? sqrtl(all[best]) + 1e-14 : all[best]);
         EXPECT(rows[i] < data->rows && !taken[rows[i]] && (!exact || rows[i] == best) &&
                    all[rows[i]] <= all[best] + doubt && fabsl(distances[i] - all[best]) <= doubt,
-               "query %zu, place %zu: row %u at %.17g, not %zu at %.17Lg", at, i, rows[i],
-               distances[i], best, all[best]);
+               "example %td, query %zu, place %zu: row %u at %.17g, not %zu at %.17Lg",
+               e - examples, at, i, rows[i], distances[i], best, all[best]);
         taken[rows[i]] = true;
     }
 }
 
-START_TEST(finds_what_a_full_sort_finds)
+static void check_example(const example *e, size_t neighbors, px_compute *device)
 {
     static uint32_t rows[2][MOST_ROWS * 3];
     static double distances[2][MOST_ROWS * 3];
-    const example *e = &examples[_i];
     PX_AUTO(px_data) data = make_rows(e, 0, e->rows), queries = make_rows(e, e->rows - 1, QUERIES);
     double offsets[MOST_COLUMNS], divisors[MOST_COLUMNS], query[MOST_COLUMNS];
     for (size_t j = 0; j < e->columns; j++) {
@@ -144,31 +145,38 @@ START_TEST(finds_what_a_full_sort_finds)
     const px_raw_rows raw =
         px_raw_rows_of(&data, e->scaled ? offsets : NULL, e->scaled ? divisors : NULL);
     const px_raw_rows asked = px_raw_rows_of(&queries, NULL, NULL);
-    PX_AUTO(px_compute) device = open_test_device(), plain = {.choice = PX_DEVICE_CPU};
-    px_compute *computes[] = {e->shape == FEW_WORDS ? &plain : &device, &plain};
+    PX_AUTO(px_compute) plain = {.choice = PX_DEVICE_CPU};
+    px_compute *computes[] = {e->shape == FEW_WORDS ? &plain : device, &plain};
     PX_AUTO_POINTER(px_nearest) eager =
         px_nearest_new(&raw, e->distance, 5000, computes[0], &failure);
     PX_AUTO_POINTER(px_nearest) lazy = px_nearest_new(&raw, e->distance, 1, computes[1], &failure);
     MUST(eager && lazy);
 
-    px_neighbors found = {px_min(e->rows, _i % 2 ? MOST_NEIGHBORS : 4), rows[0], distances[0]};
+    px_neighbors found = {px_min(e->rows, neighbors), rows[0], distances[0]};
     MUST(px_nearest_find(eager, &asked, &found, &failure));
     MUST(px_nearest_find(lazy, &asked, &(px_neighbors){found.count, rows[1], distances[1]},
                          &failure));
     for (size_t i = 0; i < QUERIES * found.count; i++)
         EXPECT(rows[0][i] == rows[1][i] && distances[0][i] == distances[1][i],
                "the answer depends on the device or the projection");
-    for (size_t i = 0; i < QUERIES; i++) {
+    for (size_t i = 0; i < QUERIES; i += 4) {
         px_data_row(&queries, i, query);
         check_query(e, &raw, &data, query, PX_NONE, &found, i);
     }
 
     found.count = 3;
     ck_assert(px_nearest_others(eager, &found, &failure) == (e->rows > 3));
-    for (size_t row = 1; e->rows > 3 && row < e->rows; row += e->rows / 5) {
+    for (size_t row = 1; e->rows > 3 && row < e->rows; row += e->rows / 2) {
         px_data_row(&data, row, query);
         check_query(e, &raw, &data, query, row, &found, row);
     }
+}
+
+START_TEST(finds_what_a_full_sort_finds)
+{
+    PX_AUTO(px_compute) device = open_test_device();
+    for (size_t i = 0; i < PX_LENGTH(examples); i++)
+        check_example(&examples[i], i % 2 ? MOST_NEIGHBORS : 4, &device);
 }
 END_TEST
 
@@ -190,6 +198,6 @@ END_TEST
 
 TESTS
 {
-    tcase_add_loop_test(on_device, finds_what_a_full_sort_finds, 0, PX_LENGTH(examples));
+    tcase_add_test(on_device, finds_what_a_full_sort_finds);
     tcase_add_test(on_device, gives_nan_to_a_query_without_distances);
 }

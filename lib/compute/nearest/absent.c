@@ -8,6 +8,7 @@ px_floors *px_floors_new(px_opencl *opencl, const px_tree *tree, px_error *error
     return NULL;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
 bool px_floors_find(px_floors *floors, const px_sketches *sketches, size_t count, float *results,
                     px_error *error)
 {

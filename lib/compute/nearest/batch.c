@@ -24,11 +24,13 @@ typedef struct {
 
     size_t party_size;
     double *points; /* for each thread: a party's, and a spare */
+    float *gaps;    /* for each thread: a tile's */
 } batch;
 
-static void lead_party(const batch *b, const uint32_t *members, size_t count, double *points)
+static void lead_party(const batch *b, const uint32_t *members, size_t count, size_t thread)
 {
     const size_t columns = b->space->rows.columns;
+    double *points = b->points + thread * (b->party_size + 1) * columns;
     px_seeker seekers[LARGEST_PARTY], *able[LARGEST_PARTY];
     size_t able_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +45,9 @@ static void lead_party(const batch *b, const uint32_t *members, size_t count, do
         if (px_probe_make(&seekers[i].probe, b->space, b->queries, query, points + i * columns))
             able[able_count++] = &seekers[i];
     }
-    px_search(b->tree, able, able_count, points + count * columns);
+    px_search(b->tree, able, able_count,
+              (px_search_room){points + count * columns,
+                               b->gaps + thread * PX_TILE * b->sketches.stride});
     for (size_t i = 0; i < count; i++)
         px_shortlist_finish(&seekers[i].list, b->space->distance, b->space->gain);
 }
@@ -60,11 +64,10 @@ static void lead_parties(const batch *b, size_t count)
     size_t next = 0;
 #pragma omp parallel for if (threads > 1)
     for (size_t thread = 0; thread < threads; thread++) {
-        double *points = b->points + thread * (b->party_size + 1) * b->space->rows.columns;
         for (size_t party; (party = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED)) < parties;) {
             const size_t first = px_part_start(count, parties, party);
             lead_party(b, b->order + first, px_part_start(count, parties, party + 1) - first,
-                       points);
+                       thread);
         }
     }
 }
@@ -90,7 +93,7 @@ bool px_search_batch(const px_tree *tree, px_floors *device, const px_raw_rows *
 {
     const px_space *space = tree->sketcher->space;
     const size_t count = queries ? queries->rows : space->rows.rows, columns = space->rows.columns;
-    const size_t stride = px_divide_up(tree->sketcher->width, PX_STRIP) * PX_STRIP;
+    const size_t stride = px_sketch_stride(tree->sketcher);
     const size_t floors = device ? tree->leaf_count : 0;
     const size_t portion =
         px_min(px_min(count, LARGEST_PORTION), px_divide_up(FLOATS_PER_PORTION, stride + floors));
@@ -111,6 +114,7 @@ bool px_search_batch(const px_tree *tree, px_floors *device, const px_raw_rows *
                .party_size =
                    px_min(px_min(portion, LARGEST_PARTY), px_divide_up(VALUES_PER_PARTY, columns))};
     b.points = PX_NEW(&scratch, double, threads_for(&b, portion) * (b.party_size + 1) * columns);
+    b.gaps = PX_NEW(&scratch, float, threads_for(&b, portion) * PX_TILE * stride);
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t first = 0; first < count; first += portion)

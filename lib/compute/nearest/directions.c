@@ -92,13 +92,21 @@ static void fit(const study *s)
     orthonormalise(s);
 }
 
-/* Adds to each number of directions the rivals that it is the first to rule out. */
-static void try_probe(const study *s, size_t probe, const float *squares, size_t *ruled_out)
+/* To the nearest rival. */
+static float least_square(const study *s, size_t probe, float *gap)
 {
     float least = INFINITY;
-    for (size_t rival = 0; rival < RIVALS; rival++)
-        least = fminf(least, squares[probe] + squares[rival] -
-                                 2 * dot(s, sampled(s, probe), sampled(s, rival)));
+    for (size_t rival = 0; rival < RIVALS; rival++) {
+        memcpy(gap, sampled(s, probe), s->columns * sizeof *gap);
+        add(s, gap, -1, sampled(s, rival));
+        least = fminf(least, dot(s, gap, gap));
+    }
+    return least;
+}
+
+/* Adds to each number of directions the rivals that it is the first to rule out. */
+static void try_probe(const study *s, size_t probe, float least, size_t *ruled_out)
+{
     const float *own = s->coordinates + probe * s->count;
     for (size_t rival = 0; rival < RIVALS; rival++) {
         const float *other = s->coordinates + rival * s->count;
@@ -111,15 +119,20 @@ static void try_probe(const study *s, size_t probe, const float *squares, size_t
 }
 
 /* Costs are for one pair of rows, in multiplications of a tile. */
-static size_t cheapest_count(const study *s, size_t queries)
+static size_t cheapest_count(const study *s, size_t queries, float *gap)
 {
-    float squares[SAMPLED];
-    size_t ruled_out[MOST_DIRECTIONS] = {0};
+    enum { CLEAR = 32 }; /* times the blur, for a gap that projecting leaves distinct */
+    const double blur = px_projection_blur(s->count, s->columns);
+    size_t ruled_out[MOST_DIRECTIONS] = {0}, blurred = 0;
     project(s, SAMPLED);
-    for (size_t i = 0; i < SAMPLED; i++)
-        squares[i] = dot(s, sampled(s, i), sampled(s, i));
-    for (size_t probe = RIVALS; probe < SAMPLED; probe++)
-        try_probe(s, probe, squares, ruled_out);
+    for (size_t probe = RIVALS; probe < SAMPLED; probe++) {
+        const float nearest = least_square(s, probe, gap);
+        const double radius = sqrtf(dot(s, sampled(s, probe), sampled(s, probe)));
+        blurred += nearest > 0 && sqrtf(nearest) < CLEAR * blur * radius;
+        try_probe(s, probe, nearest, ruled_out);
+    }
+    if (blurred > PROBES / 4)
+        return 0;
 
     const double columns = (double)s->columns;
     const double measuring = 1500 + columns * (s->space->sums_bytes ? 12 : 30);
@@ -168,12 +181,12 @@ bool px_find_directions(px_directions *found, const px_space *space, size_t quer
                      .directions = PX_NEW(arena, float, (count * columns)),
                      .coordinates = PX_NEW(arena, float, (SAMPLED * count))};
     double *wide = PX_NEW(arena, double, (count * columns));
-    float *mean = PX_NEW(arena, float, columns);
+    float *spare = PX_NEW(arena, float, columns);
     if (!px_arena_check(arena, error))
         return false;
-    draw_sample(&s, wide, mean);
+    draw_sample(&s, wide, spare);
     fit(&s);
-    const size_t kept = cheapest_count(&s, queries);
+    const size_t kept = cheapest_count(&s, queries, spare);
     *found = (px_directions){kept, s.directions, bound_stretch(&s, kept, wide)};
     return true;
 }

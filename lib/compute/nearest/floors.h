@@ -9,7 +9,7 @@ typedef struct px_floors px_floors;
 /* Copies the leaves to the device. The tree must outlive the result. */
 px_floors *px_floors_new(px_opencl *opencl, const px_tree *tree, px_error *error);
 
-/* For each sketch and each leaf, the least half - product. */
+/* For each sketch and each leaf, a bound below half the squared gap to any sketch there. */
 PX_MUST_USE bool px_floors_find(px_floors *floors, const px_sketches *sketches, size_t count,
                                 float *results, px_error *error);
 

@@ -15,7 +15,7 @@ static inline size_t px_panel_index(size_t width, size_t vector, size_t coordina
 /* A dense row as it is stored. */
 typedef struct {
     const void *values;
-    size_t value_size, count;
+    uint32_t value_size, count; /* short, so that it is passed in registers */
 } px_stored_row;
 
 typedef struct {
@@ -33,10 +33,12 @@ typedef struct {
                    float *centred);
 
     float (*dot)(const float *a, const float *b, size_t count);
+    /* Makes `gap` a - b, and returns its squared length. All three are padded to whole strips. */
+    float (*subtract)(const float *a, const float *b, size_t count, float *gap);
     void (*add_multiple)(float *sum, float factor, const float *term, size_t count);
-    /* Up to PX_TILE vectors by a panel's: PX_PANEL products for each. Both arrays are aligned. */
-    void (*multiply)(const float *const *vectors, size_t count, const float *panel, size_t width,
-                     float *products);
+    /* Up to PX_TILE vectors by a panel's: PX_PANEL products for each. The last two are aligned. */
+    void (*multiply)(const float *vectors, size_t count, size_t stride, const float *panel,
+                     size_t width, float *products);
     /* The vector of a panel with the least half - product, if that is below the bar; or PX_NONE. */
     size_t (*likeliest)(const float *halves, const float *products, float bar);
     /* A box is its lows and then its highs. The width is of whole strips. */

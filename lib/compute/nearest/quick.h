@@ -41,6 +41,17 @@ static float dot(const float *a, const float *b, size_t count)
     return sum;
 }
 
+static float subtract(const float *a, const float *b, size_t count, float *gap)
+{
+    reals sum = {0};
+    for (size_t j = 0; j < count; j += LANES) {
+        const reals difference = floats_at(a + j) - floats_at(b + j);
+        memcpy(gap + j, &difference, sizeof difference);
+        sum = multiply_add(difference, difference, sum);
+    }
+    return total(sum);
+}
+
 static void add_multiple(float *sum, float factor, const float *term, size_t count)
 {
 #pragma omp simd
@@ -48,7 +59,7 @@ static void add_multiple(float *sum, float factor, const float *term, size_t cou
         sum[j] += factor * term[j];
 }
 
-PX_INLINE void multiply_tile(size_t count, const float *const *vectors, const float *panel,
+PX_INLINE void multiply_tile(size_t count, const float *vectors, size_t stride, const float *panel,
                              size_t width, float *products)
 {
     for (size_t first = 0; first < PX_PANEL; first += TILE_VECTORS * LANES) {
@@ -61,7 +72,7 @@ PX_INLINE void multiply_tile(size_t count, const float *const *vectors, const fl
         }
         for (size_t j = 0; j < width; j++) {
             UNROLL (i, count) {
-                const reals factor = splat(vectors[i][j]);
+                const reals factor = splat(vectors[i * stride + j]);
                 UNROLL (v, TILE_VECTORS)
                     sums[i][v] = multiply_add(factor, *(const reals *)(strips[v] + j * PX_STRIP),
                                               sums[i][v]);
@@ -73,16 +84,16 @@ PX_INLINE void multiply_tile(size_t count, const float *const *vectors, const fl
     }
 }
 
-static void multiply(const float *const *vectors, size_t count, const float *panel, size_t width,
-                     float *products)
+static void multiply(const float *vectors, size_t count, size_t stride, const float *panel,
+                     size_t width, float *products)
 {
     switch (count) {
-    case 1: multiply_tile(1, vectors, panel, width, products); break;
-    case 2: multiply_tile(2, vectors, panel, width, products); break;
-    case 3: multiply_tile(3, vectors, panel, width, products); break;
-    case 4: multiply_tile(4, vectors, panel, width, products); break;
-    case 5: multiply_tile(5, vectors, panel, width, products); break;
-    default: multiply_tile(PX_TILE, vectors, panel, width, products);
+    case 1: multiply_tile(1, vectors, stride, panel, width, products); break;
+    case 2: multiply_tile(2, vectors, stride, panel, width, products); break;
+    case 3: multiply_tile(3, vectors, stride, panel, width, products); break;
+    case 4: multiply_tile(4, vectors, stride, panel, width, products); break;
+    case 5: multiply_tile(5, vectors, stride, panel, width, products); break;
+    default: multiply_tile(PX_TILE, vectors, stride, panel, width, products);
     }
 }
 

@@ -7,17 +7,21 @@
 
 typedef struct {
     const float *sketch; /* padded with zeros to whole strips */
-    const float *floors; /* from a device: the least half - product in each leaf; or NULL */
+    const float *floors; /* from a device: see px_floors_find(); or NULL */
     double radius;
     px_probe probe;
     px_shortlist list;
     uint32_t own_row; /* which is not its neighbour; or PX_NO_ROW */
-
-    double half;
-    float reach, bar; /* for a box's squared gap, and for half - product */
+    float reach;      /* the search's own: px_sketch_reach() of the worst on the list */
 } px_seeker;
 
-/* Fills their shortlists, and shuffles the party. `scratch` has room for a row. */
-void px_search(const px_tree *tree, px_seeker **members, size_t count, double *scratch);
+/* A thread's room. */
+typedef struct {
+    double *row;
+    float *gaps; /* PX_TILE padded sketches */
+} px_search_room;
+
+/* Fills their shortlists, and shuffles the party. */
+void px_search(const px_tree *tree, px_seeker **members, size_t count, px_search_room room);
 
 #endif

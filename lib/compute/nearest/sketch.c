@@ -26,20 +26,19 @@ bool px_sketcher_make(px_sketcher *sketcher, const px_space *space, size_t queri
             sketcher->directions[px_panel_index(columns, i, j)] = found.values[i * columns + j];
     sketcher->width = found.count;
     sketcher->stretch = found.stretch;
-    /* Each coordinate is a sum of so many rounded products. */
-    sketcher->blur *= found.stretch * sqrt((double)found.count) * (double)(columns + 2);
+    sketcher->blur = found.stretch * px_projection_blur(found.count, columns);
     return true;
 }
 
-static void project(const px_sketcher *sketcher, const float *const *centred, size_t count,
+static void project(const px_sketcher *sketcher, const float *centred, size_t count,
                     float *sketches, size_t stride)
 {
     const px_space *space = sketcher->space;
     const size_t columns = space->rows.columns;
     _Alignas(64) float products[PX_TILE * PX_PANEL];
     for (size_t first = 0; first < sketcher->width; first += PX_PANEL) {
-        space->loops->multiply(centred, count, sketcher->directions + first * columns, columns,
-                               products);
+        space->loops->multiply(centred, count, columns, sketcher->directions + first * columns,
+                               columns, products);
         for (size_t i = 0; i < count; i++)
             memcpy(sketches + i * stride + first, products + i * PX_PANEL,
                    px_min(PX_PANEL, sketcher->width - first) * sizeof *products);
@@ -58,7 +57,6 @@ static void sketch_tile(const order *o, size_t first, size_t count, double *poin
     const px_space *space = o->sketcher->space;
     const px_sketches *to = o->sketches;
     const size_t columns = space->rows.columns;
-    const float *tile[PX_TILE];
     for (size_t i = 0, at = first; i < count; i++, at++) {
         float *centred =
             o->sketcher->directions ? room + i * columns : to->values + at * to->stride;
@@ -69,10 +67,9 @@ static void sketch_tile(const order *o, size_t first, size_t count, double *poin
         if (to->radii)
             to->radii[at] = sqrt(space->loops->dot(centred, centred, columns) *
                                  (1 + (double)(columns + 2) * 0x1p-22));
-        tile[i] = centred;
     }
     if (o->sketcher->directions)
-        project(o->sketcher, tile, count, to->values + first * to->stride, to->stride);
+        project(o->sketcher, room, count, to->values + first * to->stride, to->stride);
 }
 
 bool px_sketch(const px_sketcher *sketcher, const px_raw_rows *rows, const uint32_t *list,

@@ -42,12 +42,16 @@ static inline double px_sketch_reach(const px_sketcher *sketcher, double radius,
     return reach * reach * (1 + 0x1p-15);
 }
 
-/* Half a sketch's squared length, less its share of the error of any product in float. */
-static inline double px_sketch_half(const px_sketcher *sketcher, const float *sketch)
+/* Times a squared length: its half, less its share of the rounding of gaps and products. */
+static inline float px_sketch_halving(const px_sketcher *sketcher)
 {
-    const size_t width = sketcher->width;
-    return sketcher->space->loops->dot(sketch, sketch, width) *
-           (0.5 - (double)(width + 8) * 0x1p-23);
+    return (float)(0.5 - (double)(sketcher->width + 8) * 0x1p-23);
+}
+
+/* The width in whole strips. */
+static inline size_t px_sketch_stride(const px_sketcher *sketcher)
+{
+    return px_divide_up(sketcher->width, PX_STRIP) * PX_STRIP;
 }
 
 #endif

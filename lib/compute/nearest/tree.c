@@ -141,12 +141,19 @@ static void summarise(const px_tree *tree, size_t count)
 
 static void pack_strip(const px_tree *tree, size_t first, size_t count, float *spare)
 {
+    const px_nearest_loops *loops = tree->sketcher->space->loops;
     const size_t width = tree->sketcher->width;
-    float *strip = sketch_at(tree, first);
+    const float halving = px_sketch_halving(tree->sketcher);
+    float *strip = sketch_at(tree, first), *anchor = px_tree_anchor(tree, first / PX_PANEL);
+    if (first % PX_PANEL == 0)
+        memcpy(anchor, strip, width * sizeof *anchor);
     memcpy(spare, strip, PX_STRIP * width * sizeof *spare);
-    for (size_t i = 0; i < PX_STRIP; i++)
+    for (size_t i = 0; i < PX_STRIP; i++) {
+        float *gap = spare + i * width;
+        loops->add_multiple(gap, -1, anchor, width);
         tree->halves[first + i] =
-            first + i < count ? (float)px_sketch_half(tree->sketcher, spare + i * width) : INFINITY;
+            first + i < count ? halving * loops->dot(gap, gap, width) : INFINITY;
+    }
     for (size_t j = 0; j < width; j++)
         for (size_t i = 0; i < PX_STRIP; i++)
             strip[px_panel_index(width, i, j)] = spare[i * width + j];
@@ -154,7 +161,6 @@ static void pack_strip(const px_tree *tree, size_t first, size_t count, float *s
 
 static bool arrange(const px_tree *tree, size_t count, px_error *error)
 {
-    const size_t strips = tree->leaf_count * (PX_PANEL / PX_STRIP);
     const size_t parts = px_part_count(tree->leaf_count, LEAVES_PER_TASK);
     const size_t strip_size = PX_STRIP * tree->sketcher->width;
     PX_AUTO(px_arena) scratch = {0};
@@ -173,10 +179,12 @@ static bool arrange(const px_tree *tree, size_t count, px_error *error)
     reorder(tree, count, moved, spare);
     summarise(tree, count);
 #pragma omp parallel for if (parts > 1)
-    for (size_t part = 0; part < parts; part++)
-        for (size_t strip = px_part_start(strips, parts, part);
-             strip < px_part_start(strips, parts, part + 1); strip++)
-            pack_strip(tree, strip * PX_STRIP, count, spare + part * strip_size);
+    for (size_t part = 0; part < parts; part++) {
+        const size_t end = px_part_start(tree->leaf_count, parts, part + 1) * PX_PANEL;
+        for (size_t first = px_part_start(tree->leaf_count, parts, part) * PX_PANEL; first < end;
+             first += PX_STRIP)
+            pack_strip(tree, first, count, spare + part * strip_size);
+    }
     return true;
 }
 
@@ -191,6 +199,7 @@ bool px_tree_grow(px_tree *tree, const px_sketcher *sketcher, px_error *error)
     tree->boxes = PX_NEW(&tree->arena, float, 4 * leaves * tree->box_width);
     tree->rows = PX_NEW(&tree->arena, uint32_t, count);
     tree->halves = PX_NEW(&tree->arena, float, (leaves * PX_PANEL));
+    tree->anchors = PX_NEW(&tree->arena, float, (leaves * px_sketch_stride(sketcher)));
     if (!px_arena_check(&tree->arena, error) ||
         !px_pages_take(&tree->pages, leaves * PX_PANEL * sketcher->width * sizeof(float), error))
         return false;

@@ -1,4 +1,7 @@
-/* A k-d tree of the rows' sketches, each of whose leaves is a panel. */
+/*
+ * A k-d tree of the rows' sketches. A leaf is a panel of their gaps from its anchor, which is one
+ * of them: so products round by the size of the leaf, not by that of the data.
+ */
 #ifndef PX_COMPUTE_NEAREST_TREE_H
 #define PX_COMPUTE_NEAREST_TREE_H
 
@@ -20,7 +23,8 @@ typedef struct {
     px_tree_node *nodes;
     float *boxes;   /* for each node */
     uint32_t *rows; /* leaf after leaf */
-    float *halves;  /* px_sketch_half() of each, or infinity beyond the last */
+    float *halves;  /* of each gap's squared length; infinity beyond the last row */
+    float *anchors; /* padded with zeros to whole strips */
     float *panels;
     px_pages pages;
     px_arena arena;
@@ -37,6 +41,11 @@ static inline float *px_tree_box(const px_tree *tree, size_t node)
 static inline float *px_tree_panel(const px_tree *tree, size_t leaf)
 {
     return tree->panels + leaf * PX_PANEL * tree->sketcher->width;
+}
+
+static inline float *px_tree_anchor(const px_tree *tree, size_t leaf)
+{
+    return tree->anchors + leaf * px_sketch_stride(tree->sketcher);
 }
 
 static inline bool px_goes_first(const px_tree_node *node, const float *sketch)
