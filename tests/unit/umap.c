@@ -66,7 +66,7 @@ START_TEST(a_move_follows_the_gradient_of_the_paper)
         flock.strides[lane] = (float)stride;
     }
     const px_map map = {1, 1, origin};
-    px_flock_fly(&flock, (px_flight){&map, {a, b}, 0, 1, 1, PX_NONE, {0}}, places);
+    px_flier_for(px_best_simd())(&flock, (px_flight){&map, {a, b}, 0, 1, 1, PX_NONE, {0}}, places);
     for (size_t lane = 0; lane < PX_FLOCK; lane++) {
         double d = 0.25 * (double)(lane + 1);
         for (size_t i = 0; i < 2; i++)

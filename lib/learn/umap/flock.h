@@ -9,6 +9,7 @@
 #define PX_LEARN_UMAP_FLOCK_H
 
 #include "base/random.h"
+#include "compute/compute.h"
 #include "learn/umap/curve.h"
 
 enum { PX_FLOCK = 64, PX_PARTNER_TURNS = 128, PX_MOST_AXES = 100 };
@@ -47,6 +48,8 @@ typedef struct {
 } px_flight;
 
 /* `places` has PX_FLOCK for each axis, and is aligned as the flock is. */
-void px_flock_fly(const px_flock *flock, px_flight flight, float *places);
+typedef void px_flier(const px_flock *flock, px_flight flight, float *places);
+px_flier px_flock_fly_baseline, px_flock_fly_avx2, px_flock_fly_avx512;
+px_flier *px_flier_for(px_simd simd);
 
 #endif

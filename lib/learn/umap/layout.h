@@ -11,7 +11,7 @@ PX_MUST_USE bool px_sketch_map(const px_map *map, const px_fuzzy_graph *graph, u
 
 /* Improves a map of two or more points. */
 PX_MUST_USE bool px_refine_map(const px_map *map, const px_fuzzy_graph *graph, px_likeness curve,
-                               size_t epochs, uint64_t seed, const px_monitor *monitor,
+                               size_t epochs, uint64_t seed, const px_compute *compute,
                                px_error *error);
 
 #endif

@@ -128,6 +128,7 @@ static bool name_results(const px_model *model, px_wishes wishes, px_header *col
 typedef struct {
     const px_umap *umap;
     px_nearest *index;
+    px_simd simd;
 } application;
 
 static void stop(void *started)
@@ -145,6 +146,7 @@ static void *start(const px_model *model, px_wishes wishes, size_t rows, px_comp
     if (!a)
         return NULL;
     a->umap = model->body;
+    a->simd = compute->simd;
     a->index = px_umap_index(a->umap, &model->encoding.scaling, rows, compute, error);
     if (a->index)
         return a;
@@ -155,7 +157,7 @@ static void *start(const px_model *model, px_wishes wishes, size_t rows, px_comp
 static bool apply(void *started, const px_data *data, px_matrix *results, px_error *error)
 {
     const application *a = started;
-    return px_umap_place(a->umap, a->index, data, results, error);
+    return px_umap_place(a->umap, a->index, a->simd, data, results, error);
 }
 
 static void free_body(void *body)

@@ -30,7 +30,7 @@ static void enlist(newcomers *n, size_t lane, const px_map *map, const uint32_t 
 }
 
 /* Rows of the sample, and rows whose distances overflow, take no part in the flight. */
-static void place_flock(const px_umap *umap, const px_neighbors *found, size_t first,
+static void place_flock(const px_umap *umap, px_simd simd, const px_neighbors *found, size_t first,
                         const px_matrix *places)
 {
     const px_map *map = &umap->map;
@@ -55,7 +55,7 @@ static void place_flock(const px_umap *umap, const px_neighbors *found, size_t f
                               .end_move = MOVES,
                               .all_moves = MOVES,
                               .first_point = PX_NONE};
-    px_flock_fly(&n.flock, flight, n.places);
+    px_flier_for(simd)(&n.flock, flight, n.places);
     for (size_t lane = 0; lane < lanes; lane++)
         for (size_t axis = 0; n.flock.strides[lane] > 0 && axis < map->axes; axis++)
             px_row(places, first + lane)[axis] = n.places[axis * PX_FLOCK + lane];
@@ -72,8 +72,8 @@ static px_raw_rows view_rows(const px_data *data, size_t first, size_t count)
     return rows;
 }
 
-bool px_umap_place(const px_umap *umap, px_nearest *index, const px_data *data, px_matrix *places,
-                   px_error *error)
+bool px_umap_place(const px_umap *umap, px_nearest *index, px_simd simd, const px_data *data,
+                   px_matrix *places, px_error *error)
 {
     const size_t count = umap->settings.neighbors - 1;
     const size_t batch = px_min(data->rows, TIES_AT_ONCE / count);
@@ -90,7 +90,7 @@ bool px_umap_place(const px_umap *umap, px_nearest *index, const px_data *data, 
             return false;
 #pragma omp parallel for schedule(dynamic) if (px_part_count(queries.rows, PX_FLOCK) > 1)
         for (size_t first = 0; first < queries.rows; first += PX_FLOCK)
-            place_flock(umap, &found, first, &view);
+            place_flock(umap, simd, &found, first, &view);
     }
     return true;
 }

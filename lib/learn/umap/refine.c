@@ -36,7 +36,7 @@ static void exchange(const px_map *map, float *places, bool into_map)
 }
 
 bool px_refine_map(const px_map *map, const px_fuzzy_graph *graph, px_likeness curve, size_t epochs,
-                   uint64_t seed, const px_monitor *monitor, px_error *error)
+                   uint64_t seed, const px_compute *compute, px_error *error)
 {
     const size_t count = px_divide_up(map->points, PX_FLOCK), size = map->axes * PX_FLOCK;
     const size_t parts = px_part_count(count, FLOCKS_PER_THREAD);
@@ -57,11 +57,11 @@ bool px_refine_map(const px_map *map, const px_fuzzy_graph *graph, px_likeness c
                                       .all_moves = epochs * moves,
                                       .first_point = i * PX_FLOCK,
                                       .random = px_random_stream(seed, epoch * count + i)};
-            px_flock_fly(&flocks[i], flight, places + i * size);
+            px_flier_for(compute->simd)(&flocks[i], flight, places + i * size);
         }
         exchange(map, places, true);
-        px_progress(monitor, (double)(epoch + 1) / (double)epochs, "epoch %zu of %zu", epoch + 1,
-                    epochs);
+        px_progress(compute->monitor, (double)(epoch + 1) / (double)epochs, "epoch %zu of %zu",
+                    epoch + 1, epochs);
     }
     return true;
 }

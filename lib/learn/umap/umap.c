@@ -86,7 +86,7 @@ bool px_umap_fit(px_umap *umap, const px_data *data, const px_scaling *scaling,
         !px_umap_reserve_map(umap, error) ||
         !px_sketch_map(&umap->map, &graph, px_mix(seed, SKETCHING), error) ||
         !px_refine_map(&umap->map, &graph, umap->curve, settings.epochs, px_mix(seed, REFINING),
-                       compute->monitor, error))
+                       compute, error))
         return false;
     /* px_umap_place() cannot tell twins apart, so they share a place. */
     for (size_t axis = 0; axis < umap->map.axes; axis++) {

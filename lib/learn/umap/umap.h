@@ -37,8 +37,8 @@ px_nearest *px_umap_index(const px_umap *umap, const px_scaling *scaling, size_t
                           px_compute *compute, px_error *error);
 
 /* Each row's place depends on that row alone. It is NaN if its distances overflow. */
-PX_MUST_USE bool px_umap_place(const px_umap *umap, px_nearest *index, const px_data *data,
-                               px_matrix *places, px_error *error);
+PX_MUST_USE bool px_umap_place(const px_umap *umap, px_nearest *index, px_simd simd,
+                               const px_data *data, px_matrix *places, px_error *error);
 
 void px_umap_free(px_umap *umap);
 
