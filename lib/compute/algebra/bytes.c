@@ -12,7 +12,7 @@ enum { ROWS = 8, VECTORS = 3 };
 enum { ROWS = 4, VECTORS = 2 };
 #endif
 enum { PANEL = VECTORS * LANES, HALF = 16 };
-_Static_assert(PX_BYTE_PANEL % PANEL == 0 && PANEL % ROWS == 0, "tiles must not straddle");
+_Static_assert(PX_GRAM_PANEL % PANEL == 0 && PANEL % ROWS == 0, "tiles must not straddle");
 
 PX_INLINE words add_pairs(words sum, words a, words b, bool has_vnni)
 {
@@ -89,7 +89,7 @@ PX_INLINE void add_tile(const uint32_t *a, const words *b, size_t depth, double 
 
 PX_INLINE void add_block(uint32_t *pairs, size_t depth, size_t columns, double *sums, bool has_vnni)
 {
-    const size_t order = px_padded_to(columns, PX_BYTE_PANEL);
+    const size_t order = px_padded_to(columns, PX_GRAM_PANEL);
     for (size_t j = 0; j < columns; j += PANEL)
         for (size_t i = 0; i < px_min(j + PANEL, columns); i += ROWS)
             add_tile(column_at(pairs, i), (const words *)column_at(pairs, j), depth,

@@ -6,6 +6,8 @@
 
 enum { PX_WIDEST_LANES = 16 }; /* every pitch is a multiple of this */
 
+enum { PX_GRAM_PANEL = 48 }; /* and the order of every triangle of sums, of this */
+
 /* How raw rows become rows of reals, `pitch` apart, which end in zeros. */
 typedef struct {
     px_raw_rows raw;
@@ -31,17 +33,18 @@ typedef struct {
     void (*pack)(const px_row_recipe *recipe, const double *factor, size_t width, void *packed);
     void (*convert)(const px_row_block *block);
     void (*times)(const px_row_block *block, const void *packed); /* which converts too */
-    /* These add to `width` rows of sums, `pitch` apart. For the second, width = pitch. */
+    /* Adds to `width` rows of sums, `pitch` apart. */
     void (*add_transposed)(const px_row_block *block, double *sums);
+    /* Converts, and adds to a triangle whose order is the width. It needs two spares. */
     void (*add_gram)(const px_row_block *block, const double *weights, double *sums);
 } px_tableau_loops;
 
 /*
  * Adds the exact products of each two columns of bytes, and of a column of ones after the last, to
  * the upper triangle of `sums`. Its order, and the columns of `scratch`, are padded to
- * PX_BYTE_PANEL.
+ * PX_GRAM_PANEL.
  */
-enum { PX_BYTE_PANEL = 48, PX_BYTE_PAIRS = 128 }; /* `scratch` has so many rows */
+enum { PX_BYTE_PAIRS = 128 }; /* `scratch` has so many rows */
 typedef void px_byte_gram(const px_raw_rows *raw, size_t first, size_t end, uint32_t *scratch,
                           double *sums);
 

@@ -93,7 +93,7 @@ static void add_byte_share(const void *context, px_share share)
 static bool find_byte_gram(const native *t, double *gram, px_error *error)
 {
     const px_raw_rows *raw = &t->base.raw;
-    const size_t columns = raw->columns, order = px_padded_to(columns + 1, PX_BYTE_PANEL);
+    const size_t columns = raw->columns, order = px_padded_to(columns + 1, PX_GRAM_PANEL);
     PX_AUTO(px_arena) scratch = {0};
     double *total = PX_NEW(&scratch, double, order *order);
     double *wholes = PX_NEW(&scratch, double, columns), *sums = PX_NEW(&scratch, double, columns);
@@ -126,10 +126,10 @@ static void add_gram_share(const void *context, px_share share)
 {
     const task *job = context;
     const native *t = job->tableau;
-    px_row_block block = block_in(share.scratch, t, t->recipe.pitch);
+    px_row_block block =
+        block_in(share.scratch, t, px_padded_to(t->base.raw.columns, PX_GRAM_PANEL));
     for (block.first = share.first; block.first < share.end; block.first += PX_TABLEAU_BLOCK) {
         block.count = px_min(PX_TABLEAU_BLOCK, share.end - block.first);
-        t->loops->convert(&block);
         t->loops->add_gram(&block, job->weights ? job->weights + block.first : NULL, share.sums);
     }
 }
@@ -140,19 +140,19 @@ static bool find_gram(px_tableau *tableau, const double *weights, double *gram, 
     if (tableau->raw.value_size == 1 && !weights)
         return find_byte_gram(t, gram, error);
 
-    const size_t columns = tableau->raw.columns, pitch = t->recipe.pitch;
+    const size_t columns = tableau->raw.columns, order = px_padded_to(columns, PX_GRAM_PANEL);
     PX_AUTO(px_arena) scratch = {0};
-    double *total = PX_NEW(&scratch, double, columns *pitch);
+    double *total = PX_NEW(&scratch, double, order *order);
     const px_row_sum sum = {.rows = tableau->raw.rows,
-                            .size = columns * pitch,
-                            .row_cost = columns * pitch,
-                            .scratch_bytes = 2 * block_bytes(t, pitch),
+                            .size = order * order,
+                            .row_cost = order * order,
+                            .scratch_bytes = block_bytes(t, t->recipe.pitch + 2 * order),
                             .add = add_gram_share,
                             .context = &(task){.tableau = t, .weights = weights}};
     if (!px_arena_check(&scratch, error) || !px_sum_rows(&sum, total, error))
         return false;
     for (size_t i = 0; i < columns; i++)
-        memcpy(gram + i * columns, total + i * pitch, columns * sizeof *gram);
+        memcpy(gram + i * columns, total + i * order, columns * sizeof *gram);
     return true;
 }
 

@@ -9,7 +9,7 @@ enum { TILE_ROWS = 6, TILE_VECTORS = 4, DOT_ROWS = 4 };
 #else
 enum { TILE_ROWS = 6, TILE_VECTORS = 2, DOT_ROWS = 2 };
 #endif
-enum { DOT_COLUMNS = 5, HALVES = LANES / PX_VECTOR_WIDTH };
+enum { MOST_ROWS = 8, MOST_VECTORS = 4, DOT_COLUMNS = 5, HALVES = LANES / PX_VECTOR_WIDTH };
 
 /* Cuts what is left into pieces of up to `most`, evenly, since a small tile waits for its sums. */
 PX_INLINE size_t next_piece(size_t left, size_t most)
@@ -49,19 +49,29 @@ PX_INLINE void deliver(reals sum, bool adds, double *c)
     }
 }
 
+PX_INLINE void add_outer(size_t rows, size_t vectors, const real *a, size_t down, const real *b,
+                         reals sums[MOST_ROWS][MOST_VECTORS])
+{
+    UNROLL (r, rows)
+        UNROLL (v, vectors)
+            sums[r][v] = multiply_add(splat(a[r * down]), ((const reals *)b)[v], sums[r][v]);
+}
+
 PX_INLINE void multiply_tile(size_t rows, size_t vectors, product p)
 {
-    reals sums[TILE_ROWS][TILE_VECTORS];
+    reals sums[MOST_ROWS][MOST_VECTORS];
     UNROLL (r, rows)
-        UNROLL (v, vectors) {
+        UNROLL (v, vectors)
             sums[r][v] = splat(0);
-            __builtin_prefetch(p.c + r * p.c_pitch + v * LANES, 1);
+    /* A large `c` is far from the core, and asking for all of the tile at once would stall it. */
+    size_t k = 0;
+    for (size_t r = 0; p.adds && r < rows && k + vectors * HALVES <= p.depth; r++)
+        for (size_t half = 0; half < vectors * HALVES; half++, k++) {
+            __builtin_prefetch(p.c + r * p.c_pitch + half * PX_VECTOR_WIDTH, 1, 2);
+            add_outer(rows, vectors, p.a + k * p.along, p.down, p.b + k * p.pitch, sums);
         }
-    for (size_t k = 0; k < p.depth; k++, p.a += p.along, p.b += p.pitch)
-        UNROLL (r, rows)
-            UNROLL (v, vectors)
-                sums[r][v] =
-                    multiply_add(splat(p.a[r * p.down]), ((const reals *)p.b)[v], sums[r][v]);
+    for (; k < p.depth; k++)
+        add_outer(rows, vectors, p.a + k * p.along, p.down, p.b + k * p.pitch, sums);
     UNROLL (r, rows)
         UNROLL (v, vectors)
             deliver(sums[r][v], p.adds, p.c + r * p.c_pitch + v * LANES);
@@ -79,9 +89,9 @@ PX_INLINE void multiply_strip(size_t rows, size_t vectors, product p)
 
 /*
  * Whole vectors are written, from the last column to the first: so if the rows of `c` have no
- * padding, what spills over the end of one is overwritten. It may skip what is below the diagonal.
+ * padding, what spills over the end of one is overwritten.
  */
-static void multiply(const product *whole, size_t rows, size_t columns, bool is_symmetric)
+static void multiply(const product *whole, size_t rows, size_t columns)
 {
     for (size_t end = px_divide_up(columns, LANES), piece; end > 0; end -= piece) {
         piece = next_piece(end, TILE_VECTORS);
@@ -90,7 +100,7 @@ static void multiply(const product *whole, size_t rows, size_t columns, bool is_
         p.c += (end - piece) * LANES;
         UNROLL (i, TILE_VECTORS)
             if (piece == i + 1)
-                multiply_strip(is_symmetric ? px_min(rows, end * LANES) : rows, i + 1, p);
+                multiply_strip(rows, i + 1, p);
     }
 }
 
@@ -219,14 +229,17 @@ static void times(const px_row_block *block, const void *packed)
                        .c = block->products,
                        .c_pitch = width};
     convert(block);
-    multiply(&p, block->count, width, false);
+    multiply(&p, block->count, width);
 }
 
-/* sums += left transposed * the block, where the rows of `left` are the block's width apart. */
-static void add_product(const px_row_block *block, const real *left, size_t rows, bool is_symmetric,
-                        double *sums)
+static void add_transposed(const px_row_block *block, double *sums)
 {
-    const size_t pitch = block->recipe->pitch;
+    real *left = block->spare;
+    const double *products = block->products;
+    const size_t count = block->count * block->width, pitch = block->recipe->pitch;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        left[i] = (real)products[i];
     const product p = {.a = left,
                        .down = 1,
                        .along = block->width,
@@ -236,30 +249,56 @@ static void add_product(const px_row_block *block, const real *left, size_t rows
                        .c = sums,
                        .c_pitch = pitch,
                        .adds = true};
-    multiply(&p, rows, block->recipe->raw.columns, is_symmetric);
+    multiply(&p, block->width, block->recipe->raw.columns);
 }
 
-static void add_transposed(const px_row_block *block, double *sums)
+/* For the Gram matrix the columns lie in panels, each of which has all its rows together. */
+enum {
+    GRAM_VECTORS = 3,
+    PANEL = GRAM_VECTORS * LANES,
+    GRAM_ROWS = LANES < 4              ? 2
+                : PX_VECTOR_BYTES < 64 ? 4
+                                       : 8
+};
+
+PX_INLINE real *column_in(real *panels, size_t column)
 {
-    real *left = block->spare;
-    const double *products = block->products;
-    const size_t count = block->count * block->width;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        left[i] = (real)products[i];
-    add_product(block, left, block->width, false, sums);
+    return panels + column / PANEL * PANEL * PX_TABLEAU_BLOCK + column % PANEL;
+}
+
+static void fill_panels(const px_row_block *block, const double *weights, real *plain,
+                        real *weighted)
+{
+    const real *row = block->rows;
+    for (size_t i = 0; i < block->count; i++) {
+        convert_row(*block->recipe, raw_row(block, i), block->rows);
+        for (size_t j = 0; j < block->recipe->raw.columns; j += LANES) {
+            const reals values = *(const reals *)(row + j);
+            *(reals *)(column_in(plain, j) + i * PANEL) = values;
+            if (weights)
+                *(reals *)(column_in(weighted, j) + i * PANEL) = values * (real)weights[i];
+        }
+    }
 }
 
 static void add_gram(const px_row_block *block, const double *weights, double *sums)
 {
-    const size_t vectors = block->width / LANES;
-    const reals *rows = block->rows;
-    reals *weighted = block->spare;
-    for (size_t i = 0; weights && i < block->count; i++)
-        for (size_t v = i * vectors; v < (i + 1) * vectors; v++)
-            weighted[v] = rows[v] * (real)weights[i];
-    add_product(block, weights ? block->spare : block->rows, block->recipe->raw.columns, true,
-                sums);
+    const size_t columns = block->recipe->raw.columns, order = block->width;
+    real *plain = block->spare, *weighted = weights ? plain + PX_TABLEAU_BLOCK * order : plain;
+    fill_panels(block, weights, plain, weighted);
+    for (size_t j = 0; j < columns; j += PANEL)
+        for (size_t i = 0; i < px_min(j + PANEL, columns); i += GRAM_ROWS) {
+            const product p = {.a = column_in(weighted, i),
+                               .down = 1,
+                               .along = PANEL,
+                               .b = column_in(plain, j),
+                               .pitch = PANEL,
+                               .depth = block->count,
+                               .c = sums + i * order + j,
+                               .c_pitch = order,
+                               .adds = true};
+            multiply_tile(GRAM_ROWS, GRAM_VECTORS, p);
+        }
 }
 
 #define TABLEAU_LOOPS                                                \

@@ -23,6 +23,7 @@ typedef struct {
 
 static void add_multiple(double *to, double multiple, const double *from, size_t count)
 {
+#pragma omp simd
     for (size_t i = 0; i < count; i++)
         to[i] += multiple * from[i];
 }
