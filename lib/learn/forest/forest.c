@@ -66,9 +66,8 @@ static bool grow_trees(px_forest *forest, const px_forest_plan *plan, records *r
 {
     const px_data *data = &plan->dataset->data;
     const size_t trees = plan->settings.trees;
-    const size_t parts = px_min(px_part_count(trees * data->rows, ROWS_PER_THREAD), trees);
     bool sound = true;
-#pragma omp parallel num_threads(parts) reduction(&& : sound)
+#pragma omp parallel reduction(&& : sound) if (px_part_count(trees * data->rows, ROWS_PER_THREAD) > 1)
     {
         PX_AUTO_POINTER(px_grower) grower = px_grower_new(plan);
 #pragma omp for schedule(dynamic)

@@ -267,7 +267,7 @@ bool px_grow_tree(px_grower *g, size_t number, px_tree *tree, px_growth *growth)
 
     const size_t size = g->tree.count * sizeof *tree->nodes;
     *growth = (px_growth){g->draws, g->gains};
-    *tree = (px_tree){malloc(size), g->tree.count};
+    *tree = (px_tree){malloc(px_max(size, 1)), g->tree.count};
     return tree->nodes && memcpy(tree->nodes, g->tree.nodes, size);
 }
 

@@ -139,10 +139,11 @@ static bool take_shares(reading *r)
     double share, total = 0;
     if (!take_ordinal(r, r->classes, &count))
         return false;
-    for (const size_t end = r->tree->count + count; r->tree->count < end; total += share) {
+    for (const size_t end = r->tree->count + count; r->tree->count < end;) {
         if (!take_ordinal(r, r->classes, &label) || !take_value(r, &share) || share < 0)
             return false;
         add_node(r->tree, share, -(int64_t)label, end);
+        total += share;
     }
     return fabs(total - 1) < TOLERANCE;
 }
