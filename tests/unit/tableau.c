@@ -65,6 +65,7 @@ typedef struct {
 } expectation;
 
 /* No row depends on its company. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a px_block_visitor */
 static void expect_same_rows(void *context, size_t first, size_t count, double *products)
 {
     const expectation *e = context;

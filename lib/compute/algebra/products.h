@@ -240,15 +240,16 @@ static void add_transposed(const px_row_block *block, double *sums)
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
         left[i] = (real)products[i];
-    const product p = {.a = left,
-                       .down = 1,
-                       .along = block->width,
-                       .b = block->rows,
-                       .pitch = pitch,
-                       .depth = block->count,
-                       .c = sums,
-                       .c_pitch = pitch,
-                       .adds = true};
+    product p = {.a = left,
+                 .down = 1,
+                 .along = block->width,
+                 .b = block->rows,
+                 .pitch = pitch,
+                 .depth = block->count,
+
+                 .c_pitch = pitch,
+                 .adds = true};
+    p.c = sums;
     multiply(&p, block->width, block->recipe->raw.columns);
 }
 
@@ -288,13 +289,14 @@ static void add_gram(const px_row_block *block, const double *weights, double *s
     fill_panels(block, weights, plain, weighted);
     for (size_t j = 0; j < columns; j += PANEL)
         for (size_t i = 0; i < px_min(j + PANEL, columns); i += GRAM_ROWS) {
+            double *corner = sums + i * order + j;
             const product p = {.a = column_in(weighted, i),
                                .down = 1,
                                .along = PANEL,
                                .b = column_in(plain, j),
                                .pitch = PANEL,
                                .depth = block->count,
-                               .c = sums + i * order + j,
+                               .c = corner,
                                .c_pitch = order,
                                .adds = true};
             multiply_tile(GRAM_ROWS, GRAM_VECTORS, p);

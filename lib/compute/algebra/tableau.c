@@ -46,7 +46,8 @@ void px_tableau_free(px_tableau *tableau)
 bool px_tableau_pass(px_tableau *tableau, const double *factor, size_t width,
                      px_block_visitor *visit, void *context, double *sums, px_error *error)
 {
-    const px_tableau_sweep sweep = {NULL, tableau->raw.rows, factor, width, visit, context, sums};
+    px_tableau_sweep sweep = {NULL, tableau->raw.rows, factor, width, visit, context, NULL};
+    sweep.sums = sums;
     return tableau->engine->sweep(tableau, &sweep, error);
 }
 
@@ -77,7 +78,8 @@ static void copy_block(void *context, size_t first, size_t count, double *produc
 bool px_tableau_times(px_tableau *tableau, const double *factor, size_t width, double *product,
                       px_error *error)
 {
-    transfer out = {.to = product, .width = width};
+    transfer out = {.width = width};
+    out.to = product;
     return px_tableau_pass(tableau, factor, width, copy_block, &out, NULL, error);
 }
 

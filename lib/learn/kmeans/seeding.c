@@ -25,6 +25,7 @@ typedef struct {
     double *potentials; /* for each block and draw, the weighted sum of those */
 } seeding;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a px_block_visitor */
 static void try_draws(void *context, size_t first, size_t count, double *products)
 {
     enum { TRUSTED = 100 }; /* leeways; a shorter distance is measured anew */

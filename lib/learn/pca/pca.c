@@ -5,6 +5,7 @@
 #include <float.h>
 
 enum { FIRST_GUESS = 32 }; /* of the components that a share needs */
+enum { MOST_LOADINGS = 50000000 };
 
 /* Multiplications, roughly. */
 typedef struct {
@@ -141,6 +142,11 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
         return px_fail(error, "--components %zu: the data has only %zu %s%s; ask for fewer",
                        wish.count, most, most == data->columns ? "feature" : "row",
                        px_plural(most));
+    if (wish.count == 0 && wish.share == 0 && most > MOST_LOADINGS / data->columns)
+        return px_fail(
+            error,
+            "all %zu components of %zu features are too many to keep unasked; give --components",
+            most, data->columns);
     PX_AUTO(px_arena) scratch = {0};
     px_centring centring;
     const double *weights = weights_about_one(dataset, &scratch);
