@@ -133,15 +133,27 @@ static void widen(px_stored_row row, double *values)
     }
 }
 
+static double largest_size(const double *values, size_t count)
+{
+    px_vector highs = {0};
+    double largest = 0;
+    size_t j = 0;
+    for (; j + PX_VECTOR_WIDTH <= count; j += PX_VECTOR_WIDTH)
+        highs = px_greater(px_absolute(doubles_at(values, j)), highs);
+    for (; j < count; j++)
+        largest = fabs(values[j]) > largest ? fabs(values[j]) : largest;
+    for (size_t lane = 0; lane < PX_VECTOR_WIDTH; lane++)
+        largest = highs[lane] > largest ? highs[lane] : largest;
+    return largest;
+}
+
 /* Dividing by the largest value makes multiples of a row equal, and keeps squares in range. */
 static double normalise(double *point, const double *offsets, const double *gains, size_t count)
 {
-    double largest = 0;
-#pragma omp simd reduction(max : largest)
-    for (size_t j = 0; j < count; j++) {
+#pragma omp simd
+    for (size_t j = 0; j < count; j++)
         point[j] = (point[j] - offsets[j]) * gains[j];
-        largest = fabs(point[j]) > largest ? fabs(point[j]) : largest;
-    }
+    const double largest = largest_size(point, count);
     if (largest == 0)
         return 0;
 #pragma omp simd
