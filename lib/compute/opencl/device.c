@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, WIDE_GROUP = 4, TILED_GROUP = 64 };
@@ -33,7 +34,7 @@ static description describe(cl_device_id id)
     return device;
 }
 
-static void take_inventory(inventory *found)
+static void ask_drivers(inventory *found)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     found->count = 0;
@@ -48,6 +49,28 @@ static void take_inventory(inventory *found)
         for (size_t d = 0; d < count && found->count < MOST_DEVICES; d++)
             found->devices[found->count++] = describe(ids[d]);
     }
+}
+
+/*
+ * As PoCL starts, LLVM takes over these signals, with a handler that serves once. Of two that came
+ * together, as timeout(1) sends them, the second would kill a search before it wrote what it has.
+ */
+static void take_inventory(inventory *found)
+{
+    static const int ours[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGXFSZ, SIGPIPE};
+    struct sigaction actions[PX_LENGTH(ours)];
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < PX_LENGTH(ours); i++) {
+        sigaction(ours[i], NULL, &actions[i]);
+        if (actions[i].sa_handler != SIG_IGN)
+            sigaddset(&held, ours[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    ask_drivers(found);
+    for (size_t i = 0; i < PX_LENGTH(ours); i++)
+        sigaction(ours[i], &actions[i], NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void px_opencl_list(px_text *table)
