@@ -20,6 +20,7 @@ typedef struct {
     px_columns columns;      /* of the file, for each column of values */
     px_columns remarks;      /* those of other names, which may hold anything but numbers */
     px_matrix block;
+    double *sums; /* of each column of values, over the rows so far */
     px_arena arena;
 } loader;
 
@@ -161,7 +162,9 @@ static bool cast_columns(loader *l, const px_reader *reader, px_error *error)
     if (l->columns.count == 0)
         return px_fail(error, "%s: nothing is perturbed; add a column gain or offset",
                        header->file);
-    return spread_general(l, GAIN, error) && spread_general(l, OFFSET, error);
+    l->sums = PX_NEW(&l->arena, double, l->columns.count);
+    return px_arena_check(&l->arena, error) && spread_general(l, GAIN, error) &&
+           spread_general(l, OFFSET, error);
 }
 
 static bool take_label(const loader *l, const px_rows *rows, size_t row, px_error *error)
@@ -183,6 +186,40 @@ static bool take_label(const loader *l, const px_rows *rows, size_t row, px_erro
     return px_rows_blame(rows, row, column, error);
 }
 
+static bool says_total(px_span cell)
+{
+    static const char *const words[] = {"total", "totals", "subtotal", "sum"};
+    for (px_span word; px_span_split(&cell, ' ', &word);) {
+        word.length -= word.length > 0 && word.bytes[word.length - 1] == ':';
+        for (size_t i = 0; i < PX_LENGTH(words); i++)
+            if (px_span_equal_caseless(word, px_span_of(words[i])))
+                return true;
+    }
+    return false;
+}
+
+/* A spreadsheet's row of sums is told by its name and its numbers: a failure may be total too. */
+static bool check_total(const loader *l, const px_rows *rows, size_t row, px_error *error)
+{
+    static const double ROUNDING = 0.02;
+    bool adds_up = l->set->labels.count > 1;
+    for (size_t j = 0; j < l->columns.count; j++) {
+        const double value = px_row(&l->block, row)[j];
+        adds_up &= fabs(value - l->sums[j]) <= ROUNDING * fmax(1, fabs(value));
+        l->sums[j] += value;
+    }
+    for (size_t column = 0; adds_up && column < l->header->count; column++) {
+        const px_span cell = px_rows_cell(rows, row, column);
+        if (says_total(cell)) {
+            px_error_set(error, PX_FAILED,
+                         "\"%s\" adds up the rows above, and is no scenario; remove the row",
+                         px_excerpt_of(cell).text);
+            return px_rows_blame(rows, row, column, error);
+        }
+    }
+    return true;
+}
+
 static bool take_block(loader *l, const px_rows *rows, px_error *error)
 {
     if (rows->count > PX_MOST_PERTURBATIONS - l->set->count)
@@ -200,7 +237,8 @@ static bool take_block(loader *l, const px_rows *rows, px_error *error)
             if (isinf(value))
                 return px_refuse_number(rows, row, l->columns.items[j], error);
         }
-        if (!check_remarks(l, rows, row, error) || !take_label(l, rows, row, error))
+        if (!check_total(l, rows, row, error) || !check_remarks(l, rows, row, error) ||
+            !take_label(l, rows, row, error))
             return false;
     }
     l->set->count += rows->count;
