@@ -1,5 +1,15 @@
 #include "learn/mlp/method/aims.h"
 
+bool px_aims_lie_far_apart(const px_mlp_settings *settings)
+{
+    for (size_t a = 0; a < settings->aim_count && settings->aim_count > 1; a++) {
+        const px_aim aim = settings->aims[a];
+        if (aim.kind == PX_AIM_WEIGHTS || (aim.kind == PX_AIM_RMSE && aim.subject != PX_NONE))
+            return true;
+    }
+    return false;
+}
+
 void px_name_bare_aim(px_text *text, px_aim aim, const px_encoding *encoding)
 {
     static const char *const names[] = {

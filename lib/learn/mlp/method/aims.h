@@ -24,6 +24,12 @@ static inline bool px_aim_concerns(px_aim aim, const uint32_t *labels, size_t ro
                                             : aim.kind != PX_AIM_WEIGHTS;
 }
 
+/*
+ * Whether the ends of the front need other hidden units, and not just another balance of the rows:
+ * they differ in size, or serve different targets.
+ */
+bool px_aims_lie_far_apart(const px_mlp_settings *settings);
+
 /* Appends the name without its direction: error, miss_spam. */
 void px_name_bare_aim(px_text *text, px_aim aim, const px_encoding *encoding);
 

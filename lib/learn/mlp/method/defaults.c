@@ -57,6 +57,16 @@ static void follow_rules(px_mlp_settings *s, double rows)
     s->generations = choose(s->generations, evolves ? 100 : mixes ? 10 : 0);
 }
 
+static bool check_population(const px_course *c, px_error *error)
+{
+    const size_t population = c->settings->population;
+    return population <= PX_MOST_WEIGHTS / c->network_size ||
+           px_fail_usage(error,
+                         "%zu networks of %zu weights are more than %d weights; give a smaller "
+                         "--population or --hidden",
+                         population, c->network_size, PX_MOST_WEIGHTS);
+}
+
 /* Every setting of the trial is given, so it needs no trial of its own. */
 static bool hold_trial(const px_course *c, px_compute *compute, omen *best, px_error *error)
 {
@@ -97,6 +107,8 @@ bool px_fill_in_defaults(px_mlp_settings *settings, const px_course *course, px_
     const bool finds_decay =
         tries && !classifies && rows <= MOST_NOISY_ROWS && isnan(settings->decay);
     follow_rules(settings, (double)rows);
+    if (!check_population(course, error))
+        return false;
     if (!finds_epochs && !finds_decay)
         return true;
 

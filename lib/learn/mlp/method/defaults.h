@@ -4,7 +4,10 @@
 
 #include "learn/mlp/method/course.h"
 
-/* `settings` are the course's, which is planned. It may train a network on trial. */
+/*
+ * `settings` are the course's, which is planned. It refuses a population of too many weights, and
+ * then may train a network on trial.
+ */
 PX_MUST_USE bool px_fill_in_defaults(px_mlp_settings *settings, const px_course *course,
                                      px_compute *compute, px_error *error);
 

@@ -1,10 +1,10 @@
 /*
  * mcou-evolve's loop, with the weights for variables. The hybrid's first population descends from
  * one trained network, whose units all its members therefore share, so that crossing them makes
- * sense; and each child has an epoch of gradient steps before it is judged.
+ * sense; and each child has an epoch of gradient steps before it is judged. Those steps do not
+ * carry far, so where the aims lie far apart every member is a founder.
  */
 #include "learn/mlp/method/exam.h"
-#include "learn/mlp/method/health.h"
 #include "learn/mlp/method/methods.h"
 #include "mcou/evolution/evolve.h"
 
@@ -46,15 +46,16 @@ static bool score(void *context, const px_matrix *candidates, px_matrix *scores,
     return px_examine(s->course, &s->course->trained, s->networks, candidates->rows, scores, error);
 }
 
-/* Gives each layer a range with room beyond the first network's weights and biases. */
-static void set_ranges(stud *s)
+/* Gives each layer a range with room beyond the weights and biases of the first networks. */
+static void set_ranges(stud *s, size_t networks)
 {
     const px_topology *topology = &s->course->settings->topology;
     for (size_t layer = 0, start = 0; layer < topology->layer_count; layer++) {
-        const size_t end = start + (topology->widths[layer] + 1) * topology->widths[layer + 1];
+        const size_t end = px_layer_start(topology, layer + 1);
         double most = 1;
-        for (size_t i = start; i < end; i++)
-            most = fmax(most, fabsf(s->networks[i]));
+        for (size_t n = 0; n < networks; n++)
+            for (size_t i = start; i < end; i++)
+                most = fmax(most, fabsf(s->networks[n * s->variables.count + i]));
         for (; start < end; start++)
             s->variables.items[start] =
                 (px_factor){.name = "weight", .low = -ROOM * most, .high = ROOM * most};
@@ -124,18 +125,18 @@ static bool improve(void *context, const px_matrix *children, const px_origin *o
     return tutor(s, children, rows, error);
 }
 
-/* Turns the first network into one that is trained for all the aims alike. */
-static bool train_founder(stud *s, px_error *error)
+/* Trains the first networks: one for all the aims alike, or each for its own blend of them. */
+static bool train_founders(stud *s, size_t founders, px_error *error)
 {
     const px_course *c = s->course;
     const px_mlp_settings *settings = c->settings;
     px_school *school = &s->school;
     if (!px_school_open(school, c, settings->population, error) ||
-        !px_mlp_set(c->engine, 0, s->networks, error))
+        !px_school_enrol(school, founders, s->networks, error))
         return false;
-    px_school_centre(school, 0);
+    px_school_place(school, 0, founders);
     for (size_t done = 0, epochs = settings->epochs; done < epochs; done++) {
-        if (!px_school_teach(school, 1, px_falling_rate(settings->rate, done, epochs),
+        if (!px_school_teach(school, founders, px_falling_rate(settings->rate, done, epochs),
                              px_falling_rate(settings->rate, done + 1, epochs), error))
             return false;
         if (!px_progress(c->monitor, 0, "epoch %zu of %zu, loss %.4g", done + 1, epochs,
@@ -143,31 +144,33 @@ static bool train_founder(stud *s, px_error *error)
             break;
     }
     px_school_place(school, 0, settings->population);
-    px_school_confer(school, settings->population);
-    return px_mlp_get(c->engine, 0, s->networks, error) &&
-           px_check_health(c, s->networks, &school->lessons[0], school->peak, error);
+    if (founders == 1)
+        px_school_confer(school, settings->population);
+    return px_school_fetch(school, founders, s->networks, error) &&
+           px_check_pupils(school, founders, s->networks, error);
 }
 
 /* Networks drawn as for gradient steps start far better than points all over the ranges. */
 static bool found_population(stud *s, bool hybrid, px_error *error)
 {
-    const size_t count = s->evolution.size;
+    const px_course *c = s->course;
+    const size_t count = s->evolution.size, size = c->network_size;
+    const size_t founders = hybrid ? px_founder_count(c->settings) : 1;
     PX_AUTO(px_matrix) first = {0};
     uint32_t *rows = PX_NEW(&s->arena, uint32_t, count);
-    if (!px_arena_check(&s->arena, error) ||
-        !px_matrix_resize(&first, count, s->variables.count, error))
+    if (!px_arena_check(&s->arena, error) || !px_matrix_resize(&first, count, size, error))
         return false;
-    px_course_draw(s->course, 0, s->networks);
-    if (hybrid && !train_founder(s, error))
+    for (size_t i = 0; !hybrid && i < count; i++)
+        px_course_draw(c, i, s->networks + i * size);
+    if (hybrid && !train_founders(s, founders, error))
         return false;
-    set_ranges(s);
+    set_ranges(s, founders);
+    const bool cloned = hybrid && founders == 1;
     for (uint32_t i = 0; i < count; i++) {
-        if (!hybrid)
-            px_course_draw(s->course, i, s->networks);
-        widen(s, s->networks, px_row(&first, i));
+        widen(s, s->networks + (cloned ? 0 : i * size), px_row(&first, i));
         rows[i] = i;
     }
-    return (!hybrid || tutor(s, &first, rows, error)) &&
+    return (!cloned || tutor(s, &first, rows, error)) &&
            px_evolution_start(&s->evolution, &first, error);
 }
 

@@ -1,9 +1,11 @@
 #include "learn/mlp/method/fit.h"
 
 #include "learn/mlp/method/defaults.h"
+#include "learn/mlp/method/health.h"
 #include "learn/mlp/method/methods.h"
 
 enum { MOST_EVOLVED_WEIGHTS = 20000, MANY_EVOLVED_WEIGHTS = 1000 };
+static const double FIRMER_DECAY = 10, FIRMEST_DECAY = 0.1; /* a factor, and a limit */
 
 static bool check_size(const px_course *c, px_error *error)
 {
@@ -30,7 +32,9 @@ static double count_passes(const px_course *c)
     const double exam = (double)c->perturbations, children = population * (double)s->generations;
     if (s->method == PX_BY_GRADIENT)
         return population * (3 * epochs + exam * fmax(1, s->validation * epochs));
-    return s->method == PX_BY_HYBRID ? 3 * epochs + children * (3 + exam) : children * exam;
+    if (s->method == PX_BY_EVOLUTION)
+        return children * exam;
+    return 3 * epochs * (double)px_founder_count(s) + children * (3 + exam);
 }
 
 static bool describe_rows(const px_course *c, px_mlp_front *front, px_error *error)
@@ -48,8 +52,8 @@ static bool describe_rows(const px_course *c, px_mlp_front *front, px_error *err
     return true;
 }
 
-bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings *settings,
-                px_compute *compute, px_error *error)
+static bool fit_once(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings *settings,
+                     px_compute *compute, px_error *error)
 {
     PX_AUTO(px_course) course = {0};
     PX_AUTO(px_podium) podium = {.course = &course};
@@ -63,7 +67,37 @@ bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings 
            px_journal_open(&journal, &podium, front, error) &&
            (settings->method == PX_BY_GRADIENT ? px_train_by_gradient
                                                : px_train_by_evolution)(&podium, &journal, error) &&
-           px_podium_award(&podium, front, error) && describe_rows(&course, front, error);
+           px_podium_award(&podium, front, error) && describe_rows(&course, front, error) &&
+           px_find_blindness(&course, front->networks + front->favourite * course.network_size,
+                             &front->is_blind, error);
+}
+
+bool px_front_is_rote(const px_mlp_front *front)
+{
+    bool faultless = front->criteria.columns > 1 && !front->judged_apart;
+    for (size_t j = 0; faultless && j < front->criteria.columns; j++)
+        faultless = px_row(&front->criteria, 0)[j] == 0;
+    return faultless;
+}
+
+bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings *settings,
+                px_compute *compute, px_error *error)
+{
+    const bool chooses_decay = isnan(settings->decay) && settings->method != PX_BY_EVOLUTION;
+    if (!fit_once(front, dataset, settings, compute, error))
+        return false;
+    if (!chooses_decay || !settings->topology.classifies || !px_front_is_rote(front) ||
+        !px_progress(compute->monitor, 0, "training again"))
+        return true;
+
+    settings->decay = fmin(FIRMER_DECAY * settings->decay, FIRMEST_DECAY);
+    px_tell(compute->monitor, PX_NOTE,
+            "a network that knows the rows by heart shows no trade-off; training again with "
+            "--decay %.2g",
+            settings->decay);
+    px_mlp_front_free(front);
+    *front = (px_mlp_front){0};
+    return fit_once(front, dataset, settings, compute, error);
 }
 
 void px_mlp_front_free(px_mlp_front *front)

@@ -7,6 +7,8 @@
 #include "learn/data/perturbations.h"
 #include "learn/mlp/network.h"
 
+enum { PX_MOST_WEIGHTS = 100000000 }; /* in a network, and in a population */
+
 typedef enum {
     PX_AIM_LOSS,
     PX_AIM_ERROR,
@@ -51,6 +53,7 @@ typedef struct {
     px_matrix criteria;                     /* a row for each network, and a column for each aim */
     size_t judged_rows;                     /* on which those were measured */
     bool judged_apart;                      /* they were held out, and not trained on */
+    bool is_blind;                          /* the favourite gives every row the same answer */
 
     /* A row for each epoch or generation, under these names. */
     px_matrix history;
@@ -61,6 +64,9 @@ typedef struct {
 /* Fills in a zeroed front from a prepared data set, and the choices that were left to it. */
 PX_MUST_USE bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset,
                             px_mlp_settings *settings, px_compute *compute, px_error *error);
+
+/* Whether one network is faultless on the training rows, which leaves no trade-off. */
+bool px_front_is_rote(const px_mlp_front *front);
 
 void px_mlp_front_free(px_mlp_front *front);
 

@@ -3,6 +3,7 @@
 enum { PROBES = 256 };
 static const double HUGE_WEIGHT = 1e4;
 static const double FAR_WORSE = 3, EXPLOSION = 10, HARDLY_BETTER = 0.9; /* ratios of losses */
+static const float SLIGHT_CHANGE = 1e-3F; /* of an output: a logit, or a standardised target */
 
 static double weight_in(const px_epoch *lesson, size_t example)
 {
@@ -28,8 +29,10 @@ double px_lesson_loss(const px_course *course, const px_epoch *lesson)
 bool px_fail_diverged(const px_course *course, const char *symptom, px_error *error)
 {
     const bool unscaled = course->material.scaling->method == PX_SCALE_NONE;
-    return px_fail(error, "training diverged: %s; give a --rate below %g%s%s", symptom,
-                   course->settings->rate, unscaled ? ", or --scale standard" : "",
+    return px_fail(error, "training diverged: %s; give a --rate below %g%s%s%s", symptom,
+                   course->settings->rate,
+                   course->settings->decay > 1 ? ", or a smaller --decay" : "",
+                   unscaled ? ", or --scale standard" : "",
                    course->settings->perturbations ? ", or milder perturbations" : "");
 }
 
@@ -88,5 +91,31 @@ bool px_check_health(const px_course *course, const float *network, const px_epo
     if (peak > EXPLOSION * start &&
         fmin(last, px_lesson_loss(course, lesson)) > HARDLY_BETTER * blind)
         return px_fail_diverged(course, "the loss exploded, and nothing has been learned", error);
+    return true;
+}
+
+bool px_find_blindness(const px_course *course, const float *network, bool *blind, px_error *error)
+{
+    const px_jury *jury = &course->trained;
+    const size_t width = px_output_count(&course->settings->topology);
+    PX_AUTO(px_arena) scratch = {0};
+    float *outputs = PX_NEW(&scratch, float, PROBES *width),
+          *first = PX_NEW(&scratch, float, width);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    *blind = true;
+    for (size_t start = 0; *blind && start < jury->count; start += PROBES) {
+        uint32_t perturbations[PROBES];
+        const px_examples examples = {px_min(PROBES, jury->count - start), jury->rows.items + start,
+                                      course->settings->perturbations ? perturbations : NULL};
+        for (size_t i = 0; i < examples.count; i++)
+            perturbations[i] = (uint32_t)((start + i) % course->perturbations);
+        if (!px_mlp_run(course->engine, network, examples, outputs, error))
+            return false;
+        if (start == 0)
+            memcpy(first, outputs, width * sizeof *first);
+        for (size_t i = 0; i < examples.count * width; i++)
+            *blind &= fabsf(outputs[i] - first[i % width]) < SLIGHT_CHANGE;
+    }
     return true;
 }

@@ -18,4 +18,8 @@ bool px_fail_diverged(const px_course *course, const char *symptom, px_error *er
 PX_MUST_USE bool px_check_health(const px_course *course, const float *network,
                                  const px_epoch *lesson, double peak, px_error *error);
 
+/* Finds whether the network gives all the training rows the same answer. */
+PX_MUST_USE bool px_find_blindness(const px_course *course, const float *network, bool *blind,
+                                   px_error *error);
+
 #endif

@@ -9,6 +9,12 @@ PX_MUST_USE bool px_train_by_gradient(px_podium *podium, px_journal *journal, px
 /* With the settings' method: evolution alone, or the hybrid. */
 PX_MUST_USE bool px_train_by_evolution(px_podium *podium, px_journal *journal, px_error *error);
 
+/* How many of the hybrid's networks are trained from the start. */
+static inline size_t px_founder_count(const px_mlp_settings *settings)
+{
+    return px_aims_lie_far_apart(settings) ? settings->population : 1;
+}
+
 /* The rate when so many of all the rounds are done: it falls evenly to 0. */
 static inline double px_falling_rate(double rate, size_t done, size_t rounds)
 {

@@ -48,7 +48,7 @@ static void follow_leanings(px_school *school, size_t pupil)
     set_emphases(school->course, coach);
 }
 
-void px_school_centre(px_school *school, size_t pupil)
+static void centre(px_school *school, size_t pupil)
 {
     const size_t aims = school->course->settings->aim_count;
     for (size_t a = 0; a < aims; a++)
@@ -61,7 +61,7 @@ void px_school_place(px_school *school, size_t pupil, size_t pupils)
 {
     const px_mlp_settings *s = school->course->settings;
     if (s->aim_count == 1 || pupils == 1) {
-        px_school_centre(school, pupil);
+        centre(school, pupil);
         return;
     }
     px_random random = px_random_stream(px_mix(s->seed, PX_FOR_LEANINGS), pupil);
@@ -144,6 +144,35 @@ bool px_school_open(px_school *school, const px_course *course, size_t pupils, p
     memcpy(school->order, course->trained.rows.items, course->trained.count * sizeof(uint32_t));
     for (size_t pupil = 0; pupil < pupils; pupil++)
         px_school_place(school, pupil, pupils);
+    return true;
+}
+
+bool px_school_enrol(const px_school *school, size_t count, float *room, px_error *error)
+{
+    for (size_t pupil = 0; pupil < count; pupil++) {
+        px_course_draw(school->course, pupil, room);
+        if (!px_mlp_set(school->course->engine, pupil, room, error))
+            return false;
+    }
+    return true;
+}
+
+bool px_school_fetch(const px_school *school, size_t count, float *networks, px_error *error)
+{
+    const px_course *c = school->course;
+    for (size_t pupil = 0; pupil < count; pupil++)
+        if (!px_mlp_get(c->engine, pupil, networks + pupil * c->network_size, error))
+            return false;
+    return true;
+}
+
+bool px_check_pupils(const px_school *school, size_t count, const float *networks, px_error *error)
+{
+    const px_course *c = school->course;
+    for (size_t pupil = 0; pupil < count; pupil++)
+        if (!px_check_health(c, networks + pupil * c->network_size, &school->lessons[pupil],
+                             school->peak, error))
+            return false;
     return true;
 }
 

@@ -40,9 +40,20 @@ typedef struct {
 PX_MUST_USE bool px_school_open(px_school *school, const px_course *course, size_t pupils,
                                 px_error *error);
 
-/* Makes a coach impartial, or gives it back its own place among `pupils` coaches. */
-void px_school_centre(px_school *school, size_t pupil);
+/* Gives a coach its place among `pupils` coaches. One on its own is impartial. */
 void px_school_place(px_school *school, size_t pupil, size_t pupils);
+
+/* Makes each of the first `count` pupils an untrained network. `room` is for one. */
+PX_MUST_USE bool px_school_enrol(const px_school *school, size_t count, float *room,
+                                 px_error *error);
+
+/* Copies out their networks, one after another. */
+PX_MUST_USE bool px_school_fetch(const px_school *school, size_t count, float *networks,
+                                 px_error *error);
+
+/* Fails if one of the networks, as they were fetched, has diverged. */
+PX_MUST_USE bool px_check_pupils(const px_school *school, size_t count, const float *networks,
+                                 px_error *error);
 
 /* Gives all the other coaches the first one's grudges. */
 void px_school_confer(px_school *school, size_t pupils);

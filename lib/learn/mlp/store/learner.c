@@ -1,5 +1,7 @@
 #include "learn/mlp/store/store.h"
 
+#include "learn/mlp/method/aims.h"
+
 static bool name_aims(px_mlp_body *body, const px_encoding *encoding, px_error *error)
 {
     PX_AUTO(px_text) name = {0};
@@ -13,17 +15,20 @@ static bool name_aims(px_mlp_body *body, const px_encoding *encoding, px_error *
     return true;
 }
 
-/* A network that knows its rows by heart beats all others on them, which leaves no trade-offs. */
 static void warn_of_rote(const px_mlp_body *body, const px_monitor *monitor)
 {
-    const px_mlp_front *front = &body->front;
-    bool flawless = body->settings.aim_count > 1 && !front->judged_apart;
-    for (size_t j = 0; flawless && j < front->criteria.columns; j++)
-        flawless = px_row(&front->criteria, 0)[j] == 0;
-    if (flawless)
+    if (px_front_is_rote(&body->front))
         px_tell(monitor, PX_NOTE,
                 "warning: one network is faultless on the training rows, so it is the whole front; "
                 "for trade-offs give --validation, a smaller --hidden or more --decay");
+}
+
+static void warn_of_blindness(const px_mlp_body *body, const px_monitor *monitor)
+{
+    if (body->front.is_blind)
+        px_tell(monitor, PX_NOTE,
+                "warning: the network ignores the features, and gives every row the same answer; "
+                "if they do tell something, try a larger --hidden, less --decay or another --seed");
 }
 
 /* With a column of scenarios, the method has said which of them is thin. */
@@ -71,8 +76,17 @@ static bool fit(void *memory, const void *settings, const px_training *training,
     if (!fitted)
         return false;
     warn_of_rote(body, compute->monitor);
+    warn_of_blindness(body, compute->monitor);
     warn_of_few_judges(body, compute->monitor);
     return true;
+}
+
+static bool has_worst_case(const px_mlp_settings *s)
+{
+    for (size_t a = 0; a < s->aim_count; a++)
+        if (!px_aim_is_mean(s->aims[a]) && s->aims[a].kind != PX_AIM_WEIGHTS)
+            return true;
+    return false;
 }
 
 static void describe_networks(const px_mlp_body *body, px_text *text)
@@ -90,7 +104,8 @@ static void describe_networks(const px_mlp_body *body, px_text *text)
         px_text_format(text, " %s", px_activation_words[topology->activation]);
     px_text_format(text, ", by %s", px_mlp_method_words[body->settings.method]);
     if (body->scenarios > 1)
-        px_text_format(text, ", for the worst of %zu scenarios", body->scenarios);
+        px_text_format(text, ", for the %s of %zu scenarios",
+                       has_worst_case(&body->settings) ? "worst" : "mean", body->scenarios);
 }
 
 static void describe(const px_model *model, px_text *text)

@@ -124,16 +124,6 @@ bool px_mlp_settle(void *settings, px_training *training, px_error *error)
            (!o->criteria || px_parse_aims(o->criteria, NULL, aims, &aim_count, error));
 }
 
-static bool check_population(const px_mlp_settings *s, px_error *error)
-{
-    const size_t size = px_network_size(&s->topology);
-    return s->population <= PX_MOST_WEIGHTS / size ||
-           px_fail_usage(error,
-                         "--population: %zu networks of %zu weights are more than %d weights; take "
-                         "fewer, or smaller layers",
-                         s->population, size, PX_MOST_WEIGHTS);
-}
-
 /* These get only a warning, so that one command line can compare the methods. */
 static void drop_idle(const px_mlp_options *o, px_mlp_settings *s, const px_monitor *monitor)
 {
@@ -186,5 +176,5 @@ bool px_mlp_choose(px_mlp_body *body, const px_mlp_options *o, const px_encoding
                                            : PX_BY_GRADIENT;
     drop_idle(o, s, monitor);
     px_warn_of_neglect(s->aims, s->aim_count, encoding, monitor);
-    return check_population(s, error);
+    return true;
 }

@@ -6,8 +6,7 @@
 #include "learn/mlp/store/learner.h"
 
 enum {
-    PX_MOST_UNITS = 100000,      /* in a hidden layer */
-    PX_MOST_WEIGHTS = 100000000, /* in a network, and in a population */
+    PX_MOST_UNITS = 100000, /* in a hidden layer */
     PX_MOST_MEMBERS = 10000,
     PX_MOST_AIMS = 100
 };
