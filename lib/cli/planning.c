@@ -47,9 +47,10 @@ static void pass_on(void *context, px_verbosity verbosity, const char *message)
 
 static bool has_time(void *context, double share, const char *status)
 {
-    const px_planning *p = context;
-    return px_progress(&p->app->console.monitor, share, "%s", status) &&
-           px_now() < p->settings.deadline;
+    px_planning *p = context;
+    p->is_stopped |= !px_progress(&p->app->console.monitor, share, "%s", status) ||
+                     px_now() >= p->settings.deadline;
+    return !p->is_stopped;
 }
 
 static void start_clock(px_planning *p)
@@ -170,6 +171,18 @@ static bool read_demand(px_planning *p, px_error *error)
     return px_review_network(&p->network, &p->timer, error);
 }
 
+/* A model can turn out infeasible, and the time can run out, before there is a digraph. */
+static bool fail_early(px_planning *p, px_error *error)
+{
+    if (error->status != PX_INFEASIBLE)
+        return false;
+    const char *status = p->is_stopped ? "unknown" : "infeasible";
+    const px_error cause = *error;
+    px_error_set(error, PX_INFEASIBLE, "%s: %s%s", status, cause.message,
+                 p->is_stopped ? "; give more --time" : "");
+    return px_planning_give_up(p, status, error);
+}
+
 bool px_planning_load(px_planning *p, px_error *error)
 {
     const px_planning_request *r = p->request;
@@ -183,13 +196,14 @@ bool px_planning_load(px_planning *p, px_error *error)
             return false;
     }
     if (!(model ? read_model(p, model, error) : read_table(p, error) && read_demand(p, error)))
-        return false;
+        return fail_early(p, error);
     p->settings.constant = p->network.constant;
     p->app->rows = p->network.arc_count;
     px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", p->network.nodes.count,
             px_plural(p->network.nodes.count), p->app->rows, px_plural(p->app->rows));
-    return px_reduce_network(&p->reduction, &p->network, &p->timer, error) &&
-           (!r->export_path || px_export_model(r->export_path, &p->network, &p->reduction, error));
+    if (!px_reduce_network(&p->reduction, &p->network, &p->timer, error))
+        return fail_early(p, error);
+    return !r->export_path || px_export_model(r->export_path, &p->network, &p->reduction, error);
 }
 
 bool px_planning_wants_search(const px_planning *p)

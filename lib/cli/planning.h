@@ -26,6 +26,7 @@ typedef struct {
 
     px_design_settings settings;
     px_monitor timer; /* the console's monitor, which also stops work at the deadline */
+    bool is_stopped;  /* by the timer, at least once */
     px_network network;
     px_reduced reduction;
     px_design design;

@@ -88,7 +88,7 @@ bool px_planning_finish(px_planning *p, px_error *error)
     PX_AUTO(px_answer) answer = {0};
     px_routing *best = &p->design.best;
     const bool is_proven = p->design.bound >= best->cost;
-    if (!px_ease_scenarios(&p->reduction.digraph, best, error) ||
+    if (!px_ease_scenarios(&p->reduction.digraph, &p->timer, best, error) ||
         !px_answer_of(&answer, &p->network, &p->reduction, best, error))
         return false;
     const verdict v = judge(p, &answer, is_proven);

@@ -1,4 +1,5 @@
 #include "digraphs.h"
+#include "flow/core/preflow.h"
 #include "flow/network/answer.h"
 #include "flow/network/decimal.h"
 #include "table/number.h"
@@ -115,6 +116,29 @@ START_TEST(tells_unbounded_infeasible_and_feasible_networks_apart)
             expect_sound(&network, &reduction, &routing, round);
     }
     ck_assert(outcomes[PX_OK] > 300 && outcomes[PX_FAILED] > 300 && outcomes[PX_INFEASIBLE] > 300);
+}
+END_TEST
+
+START_TEST(a_preflow_leaves_only_the_shortfall)
+{
+    for (size_t round = 0; round < 3000; round++) {
+        PX_AUTO(px_network) network = draw_network(round);
+        PX_AUTO(px_reduced) reduction = {0};
+        PX_AUTO(px_preflow) preflow = {0};
+        if (!px_reduce_network(&reduction, &network, NULL, &failure))
+            continue;
+        const px_digraph *digraph = &reduction.digraph;
+        double *flows = px_routing_take(digraph, &reduction.digraph.arena).flows, lack = 0;
+        for (size_t arc = network.arc_count; arc < digraph->arc_count; arc++)
+            flows[arc] = digraph->capacities[arc];
+        EXPECT(px_preflow_start(&preflow, digraph, 0, flows, &failure), "round %zu", round);
+        while (!px_preflow_advance(&preflow, 1))
+            continue;
+        for (size_t node = 0; node < digraph->node_count; node++)
+            lack += fmax(0, -preflow.excesses[node]);
+        EXPECT(lack == shortfall_of(&network), "round %zu", round);
+        EXPECT(lack > 0 || px_routing_check(digraph, flows, &failure), "round %zu", round);
+    }
 }
 END_TEST
 
@@ -236,6 +260,7 @@ END_TEST
 TESTS
 {
     tcase_add_test(plain, tells_unbounded_infeasible_and_feasible_networks_apart);
+    tcase_add_test(plain, a_preflow_leaves_only_the_shortfall);
     tcase_add_test(plain, clips_no_capacity_that_an_optimum_needs);
     tcase_add_test(plain, fractions_change_no_optimum);
     tcase_add_test(plain, repairs_any_flows_and_keeps_feasible_ones);

@@ -86,11 +86,27 @@ static void count_in_totals(px_ascent *a, size_t arc, px_part part)
     a->totals.openings += part.flow > 0 ? part.weight : 0;
 }
 
+/* Sets the penalties by the totals, if those have a fee and an amount, and clears them. */
+static void rescale(px_ascent *a)
+{
+    if (a->totals.fees > 0 && a->totals.amounts > 0) {
+        const double fee = a->totals.fees / a->totals.paid_openings;
+        const double amount = a->totals.amounts / a->totals.openings;
+        a->cut_stiffness = CUT_STIFFNESS * fee;
+        a->balance_stiffness = BALANCE_STIFFNESS * fee / (amount * amount);
+    }
+    memset(&a->totals, 0, sizeof a->totals);
+}
+
 void px_ascent_start(px_ascent *a, const double *flows, const double *potentials)
 {
     const px_digraph *digraph = a->subproblem->digraph;
     a->first_flows = flows;
     a->cut_stiffness = a->balance_stiffness = 1;
+    /* These scales hold for as long as the flows pay no fee, as when they all go short. */
+    for (size_t arc = 0; arc < digraph->arc_count; arc++)
+        count_in_totals(a, arc, (px_part){a->subproblem->capacities[arc], 1});
+    rescale(a);
     for (size_t arc = 0; arc < digraph->arc_count; arc++) {
         if (flows[arc] > 0)
             count_in_totals(a, arc, (px_part){flows[arc], 1});
@@ -138,13 +154,7 @@ static bool begin_gathering(px_ascent *a)
         !PX_RESERVE(a->pressing, a->pressing_room, pool->filed_count + 1) ||
         !PX_RESERVE(a->corners, a->corner_room, pool->filed_count + 2))
         return false;
-    if (a->totals.fees > 0 && a->totals.amounts > 0) {
-        const double fee = a->totals.fees / a->totals.paid_openings;
-        const double amount = a->totals.amounts / a->totals.openings;
-        a->cut_stiffness = CUT_STIFFNESS * fee;
-        a->balance_stiffness = BALANCE_STIFFNESS * fee / (amount * amount);
-    }
-    memset(&a->totals, 0, sizeof a->totals);
+    rescale(a);
     for (size_t k = 0; k < pool->filed_count; k++)
         a->cut_pressures[k] = pool->multipliers[k] + a->cut_stiffness;
     for (size_t v = 0; v < a->subproblem->digraph->node_count; v++)

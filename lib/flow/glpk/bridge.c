@@ -17,6 +17,9 @@
 /* Seconds for which the reading of a model may hold up the monitor. */
 static const double LONGEST_WAIT = 0.02;
 
+/* Of a model, in which its first line is expected to end. */
+enum { OPENING_BYTES = 1 << 14 };
+
 struct px_bridge {
     pid_t child;
     int socket;
@@ -86,27 +89,37 @@ static bool hears(const px_bridge *bridge, double seconds)
     return poll(&watched, 1, (int)px_clamp(ceil(1000 * seconds), 0, INT_MAX)) > 0;
 }
 
-/* Only of a regular file, which can be read twice. */
-static bool has_byte_order_mark(const char *path)
+/*
+ * What GLPK cannot read in a file, or NULL. It takes a lone CR for a blank, so that a comment would
+ * swallow the rest of the model. Only a regular file can be read twice.
+ */
+static const char *flaw_in(const char *path)
 {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
     if (!file)
-        return false;
-    char bytes[3];
+        return NULL;
+    char bytes[OPENING_BYTES];
     const px_span start = {bytes, fread(bytes, 1, sizeof bytes, file)};
     fclose(file);
-    return px_span_starts(start, "\ufeff") || px_span_starts(start, "\xff\xfe") ||
-           px_span_starts(start, "\xfe\xff");
+    if (px_span_starts(start, "\ufeff") || px_span_starts(start, "\xff\xfe") ||
+        px_span_starts(start, "\xfe\xff"))
+        return "a byte order mark; save it as plain UTF-8";
+    if (px_names_gzip(path))
+        return NULL;
+    for (size_t i = 0; i + 1 < start.length && bytes[i] != '\n'; i++)
+        if (bytes[i] == '\r' && bytes[i + 1] != '\r' && bytes[i + 1] != '\n')
+            return "lines that end in CR alone; save it with LF or CRLF";
+    return NULL;
 }
 
 static bool name_file(char name[PATH_MAX], const char *path, px_error *error)
 {
     if (access(path, R_OK) != 0)
         return px_fail(error, "%s: cannot read: %s", path, strerror(errno));
-    if (has_byte_order_mark(path))
-        return px_fail(error, "%s: GLPK cannot read a byte order mark; save it as plain UTF-8",
-                       path);
+    const char *flaw = flaw_in(path);
+    if (flaw)
+        return px_fail(error, "%s: GLPK cannot read %s", path, flaw);
     snprintf(name, PATH_MAX, "%s", path);
     return true;
 }
@@ -119,7 +132,7 @@ static bool fetch_program(px_bridge *bridge, px_glpk_request *request, px_mip *m
         return false;
     while (!hears(bridge, LONGEST_WAIT)) {
         if (!px_progress(monitor, NAN, "reading the model"))
-            return px_fail(error, "%s: stopped before GLPK had read it", request->model);
+            return px_fail_infeasible(error, "%s: stopped before GLPK had read it", request->model);
     }
     px_error verdict;
     if (!PX_LINK(in, &verdict, 1, error) ||

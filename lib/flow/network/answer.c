@@ -102,7 +102,8 @@ static bool audit(px_answer *answer, const px_network *network, const px_reduced
     answer->cost = -INFINITY;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
         const account cost = cost_in(answer, network, reduction->slack, scenario);
-        const double total = px_tidy(px_sum_total(cost.value));
+        const double sum = px_sum_total(cost.value);
+        const double total = reduction->slack > 0 ? px_tidy_roughly(sum) : px_tidy(sum);
         doubt = fmax(doubt, cost.doubt);
         if (total > answer->cost) {
             answer->cost = total;

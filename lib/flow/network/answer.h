@@ -16,9 +16,10 @@ typedef struct {
 
 /*
  * Only the dearest scenario counts for the cost, so a search may leave the others wasteful. This
- * gives each its cheapest flows on the arcs that are open or free.
+ * gives each its cheapest flows on the arcs that are open or free, unless the monitor stops it.
  */
-PX_MUST_USE bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error *error);
+PX_MUST_USE bool px_ease_scenarios(const px_digraph *digraph, const px_monitor *monitor,
+                                   px_routing *routing, px_error *error);
 
 /* Fills in a zeroed answer. Fails unless it balances, fits, and costs what the routing claims. */
 PX_MUST_USE bool px_answer_of(px_answer *answer, const px_network *network,

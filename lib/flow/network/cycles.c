@@ -7,9 +7,14 @@
 
 enum { NODES_NAMED = 8, WIDENING = 16 };
 
+/* The effort before the monitor is heeded: some milliseconds. */
+enum { GRACE = 1 << 20 };
+
 typedef struct {
     const px_network *network;
     const px_digraph *digraph;
+    const px_monitor *monitor;
+    bool is_stopped;
     px_simplex *simplex;
     px_incidence out;
     double *capacities, *prices, *flows;
@@ -84,6 +89,10 @@ static cycle find_wider_than(hunt *h, double width)
         const cycle found = find_paying_part(h);
         if (is_done || found.count > 0)
             return found;
+        h->is_stopped = px_simplex_effort(h->simplex) > GRACE &&
+                        !px_progress(h->monitor, NAN, "looking for cycles that make a gain");
+        if (h->is_stopped)
+            return found;
     }
 }
 
@@ -102,8 +111,8 @@ static bool fail_unbounded(const hunt *h, cycle c, px_error *error)
                    route.bytes, c.cost);
 }
 
-bool px_widest_paying_cycle(const px_network *network, const px_digraph *digraph, double *width,
-                            px_error *error)
+bool px_widest_paying_cycle(const px_network *network, const px_digraph *digraph,
+                            const px_monitor *monitor, double *width, px_error *error)
 {
     bool any_pays = false;
     for (size_t arc = 0; arc < network->arc_count; arc++)
@@ -114,7 +123,7 @@ bool px_widest_paying_cycle(const px_network *network, const px_digraph *digraph
 
     PX_AUTO(px_arena) arena = {0};
     PX_AUTO_POINTER(px_simplex) simplex = px_simplex_new(digraph, error);
-    hunt h = {.network = network, .digraph = digraph, .simplex = simplex};
+    hunt h = {.network = network, .digraph = digraph, .monitor = monitor, .simplex = simplex};
     h.out = px_group_arcs(digraph, digraph->tails, &arena);
     h.capacities = PX_NEW(&arena, double, digraph->arc_count);
     h.prices = PX_NEW(&arena, double, digraph->arc_count);
@@ -129,6 +138,8 @@ bool px_widest_paying_cycle(const px_network *network, const px_digraph *digraph
 
     for (;;) {
         const cycle found = find_wider_than(&h, *width);
+        if (h.is_stopped)
+            return px_fail_infeasible(error, "stopped while looking for cycles that make a gain");
         if (found.count == 0)
             return true;
         if (isinf(found.width))

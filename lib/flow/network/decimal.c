@@ -33,9 +33,18 @@ px_decimal px_decimal_near(double amount, int fewest_places)
     return find_decimal(amount, fewest_places, 1e9, 1e-12);
 }
 
-double px_tidy(double value)
+static double signed_as(double value, px_decimal decimal)
 {
-    const px_decimal decimal = px_decimal_of(fabs(value), 0);
     return isnan(decimal.digits) ? value
                                  : copysign(px_shift(decimal.digits, -decimal.places), value);
+}
+
+double px_tidy(double value)
+{
+    return signed_as(value, px_decimal_of(fabs(value), 0));
+}
+
+double px_tidy_roughly(double value)
+{
+    return px_tidy(signed_as(value, px_decimal_near(fabs(value), 0)));
 }

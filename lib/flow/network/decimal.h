@@ -24,4 +24,7 @@ px_decimal px_decimal_near(double amount, int fewest_places);
 /* That first decimal's value if there is one, for results. */
 double px_tidy(double value);
 
+/* The same, but the second if there is one, for results of amounts that were rounded. */
+double px_tidy_roughly(double value);
+
 #endif

@@ -1,6 +1,11 @@
 #include "flow/core/simplex.h"
 #include "flow/network/answer.h"
 
+#include <math.h>
+
+/* Efforts: between two looks at the monitor, and before it is heeded, in all and for each arc. */
+enum { STRIDE = 1 << 20, GRACE = 1 << 26, GRACE_AN_ARC = 64 };
+
 /* Few arcs are open, so they make a digraph of their own. */
 static bool keep_usable(px_digraph *usable, uint32_t *origins, const px_digraph *digraph,
                         const double *flows, px_error *error)
@@ -19,7 +24,19 @@ static bool keep_usable(px_digraph *usable, uint32_t *origins, const px_digraph 
     return true;
 }
 
-bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error *error)
+/* The search has as a rule used up the time, so only unusually long work is stopped. */
+static bool minimise(px_simplex *simplex, uint64_t grace, const px_monitor *monitor)
+{
+    while (!px_simplex_improve(simplex, STRIDE)) {
+        if (px_simplex_effort(simplex) > grace &&
+            !px_progress(monitor, NAN, "looking for each scenario's cheapest flows"))
+            return false;
+    }
+    return true;
+}
+
+bool px_ease_scenarios(const px_digraph *digraph, const px_monitor *monitor, px_routing *routing,
+                       px_error *error)
 {
     if (digraph->scenario_count == 1)
         return true;
@@ -34,6 +51,8 @@ bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error 
     if (!simplex)
         return false;
 
+    uint64_t grace = GRACE;
+    size_t unfinished = 0;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
         double *flows = routing->flows + scenario * digraph->arc_count;
         for (size_t arc = 0; arc < usable.arc_count; arc++) {
@@ -42,10 +61,15 @@ bool px_ease_scenarios(const px_digraph *digraph, px_routing *routing, px_error 
         }
         px_simplex_load(simplex, usable.capacities, eased);
         px_simplex_price(simplex, usable.costs);
-        px_simplex_improve(simplex, SIZE_MAX);
+        grace += GRACE_AN_ARC * (usable.arc_count + usable.node_count);
+        unfinished += !minimise(simplex, grace, monitor);
         for (size_t arc = 0; arc < usable.arc_count; arc++)
             flows[origins[arc]] = eased[arc];
     }
+    if (unfinished > 0)
+        px_tell(monitor, PX_NOTE,
+                "stopped early: %zu scenario%s may have cheaper flows on these arcs", unfinished,
+                px_plural(unfinished));
     routing->cost = px_routing_cost(digraph, routing->flows);
     return true;
 }

@@ -1,7 +1,9 @@
 /*
  * Any flows become feasible ones in the same way. Each node that they leave out of balance gets a
  * prop, an arc to or from the root that carries the difference, and the simplex method empties it.
+ * That opens few arcs, but takes quadratic time on chains and stars, where a preflow takes over.
  */
+#include "flow/core/preflow.h"
 #include "flow/core/simplex.h"
 #include "flow/network/reduce.h"
 #include "flow/network/shortfall.h"
@@ -11,6 +13,9 @@
 /* Between two looks at the monitor: some milliseconds. */
 enum { STRIDE = 1 << 20 };
 
+/* The effort for each arc after which the simplex method is taken to be stuck. */
+enum { PATIENCE = 512 };
+
 typedef struct {
     const px_digraph *digraph;
     const px_monitor *monitor;
@@ -18,7 +23,10 @@ typedef struct {
     px_simplex *simplex;
     double *flows, *props; /* the second is the end of the first */
     uint64_t next_look;
+    bool is_slow; /* the simplex method, on this digraph */
 } scaffold;
+
+typedef enum { BALANCED, SHORT, STOPPED, FAILED } outcome;
 
 static void scaffold_free(scaffold *s)
 {
@@ -78,31 +86,59 @@ static bool stands_alone(const scaffold *s)
     return true;
 }
 
-/* These are false if the monitor stops them. */
-static bool lower_price(scaffold *s, bool (*is_enough)(const scaffold *))
+static bool may_go_on(const scaffold *s)
 {
-    px_simplex_load(s->simplex, s->propped.capacities, s->flows);
-    px_simplex_price(s->simplex, s->propped.costs);
-    for (;;) {
-        if (px_simplex_effort(s->simplex) >= s->next_look) {
-            s->next_look = px_simplex_effort(s->simplex) + STRIDE;
-            if (!px_progress(s->monitor, NAN, "looking for feasible flows"))
-                return false;
-        }
-        if (px_simplex_improve(s->simplex, STRIDE) || (is_enough && is_enough(s)))
-            return true;
-    }
+    return px_progress(s->monitor, NAN, "looking for feasible flows");
 }
 
-static bool empty_props(scaffold *s)
+/* False if the monitor stops it, or it runs out of patience. */
+static bool lower_price(scaffold *s, bool (*is_enough)(const scaffold *))
 {
+    const uint64_t limit = px_simplex_effort(s->simplex) + PATIENCE * s->propped.arc_count;
+    px_simplex_load(s->simplex, s->propped.capacities, s->flows);
+    px_simplex_price(s->simplex, s->propped.costs);
+    while (!px_simplex_improve(s->simplex, STRIDE) && !(is_enough && is_enough(s))) {
+        if ((is_enough && px_simplex_effort(s->simplex) > limit) || !may_go_on(s))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves on the props what the nodes still lack. */
+static outcome push_excesses(scaffold *s, size_t scenario, px_error *error)
+{
+    PX_AUTO(px_preflow) preflow = {0};
+    if (!px_preflow_start(&preflow, s->digraph, scenario, s->flows, error))
+        return FAILED;
+    do {
+        if (!may_go_on(s))
+            return STOPPED;
+    } while (!px_preflow_advance(&preflow, STRIDE));
+    const size_t root = s->digraph->node_count - 1;
+    for (size_t node = 0; node < root; node++)
+        s->props[node] = fmax(0, -preflow.excesses[node]);
+    return stands_alone(s) && preflow.excesses[root] == 0 ? BALANCED : SHORT;
+}
+
+static outcome empty_props(scaffold *s, size_t scenario, px_error *error)
+{
+    if (stands_alone(s))
+        return BALANCED;
+    if (px_simplex_effort(s->simplex) >= s->next_look) {
+        s->next_look = px_simplex_effort(s->simplex) + STRIDE;
+        if (!may_go_on(s))
+            return STOPPED;
+    }
     for (size_t arc = 0; arc < s->propped.arc_count; arc++)
         s->propped.costs[arc] = arc >= s->digraph->arc_count;
-    return stands_alone(s) || lower_price(s, stands_alone);
+    s->is_slow = s->is_slow || !lower_price(s, stands_alone);
+    if (s->is_slow)
+        return push_excesses(s, scenario, error);
+    return stands_alone(s) ? BALANCED : SHORT;
 }
 
 /* Spreads the fee of an arc that was closed over the most that the repair can need of it. */
-static bool prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
+static void prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
 {
     const px_digraph *digraph = s->digraph, *propped = &s->propped;
     for (size_t arc = 0; arc < digraph->arc_count; arc++) {
@@ -112,7 +148,7 @@ static bool prefer_open_arcs(scaffold *s, const bool *is_open, double misfit)
     }
     for (size_t prop = digraph->arc_count; prop < propped->arc_count; prop++)
         propped->capacities[prop] = 0;
-    return lower_price(s, NULL);
+    lower_price(s, NULL); /* the flows stay feasible if it is stopped */
 }
 
 /* Only from empty arcs are the props that remain the unmet demand. True if it is stopped. */
@@ -122,8 +158,9 @@ static bool explain(scaffold *s, const px_reduced *reduction, const px_network *
     if (scenario > 0) {
         memset(s->flows, 0, s->digraph->arc_count * sizeof *s->flows);
         prop_up(s, scenario, s->flows);
-        if (!empty_props(s))
-            return true;
+        const outcome result = empty_props(s, scenario, error);
+        if (result != SHORT)
+            return result == STOPPED;
     }
     px_explain_shortfall(reduction, network, scenario, s->flows, s->props, error);
     return false;
@@ -140,10 +177,11 @@ bool px_first_routing(const px_reduced *reduction, const px_network *network,
         return false;
     for (size_t scenario = 0; scenario < digraph->scenario_count; scenario++) {
         prop_up(&s, scenario, s.flows);
-        if (!empty_props(&s))
-            return true;
-        if (!stands_alone(&s))
+        const outcome result = empty_props(&s, scenario, error);
+        if (result == SHORT)
             return explain(&s, reduction, network, scenario, error);
+        if (result != BALANCED)
+            return result == STOPPED;
         memcpy(routing->flows + scenario * digraph->arc_count, s.flows,
                digraph->arc_count * sizeof *s.flows);
     }
@@ -167,8 +205,11 @@ bool px_repair_routing(const px_digraph *digraph, const px_monitor *monitor, px_
         double *flows = routing->flows + scenario * digraph->arc_count;
         const double off = prop_up(&s, scenario, flows);
         *misfit = fmax(*misfit, off);
-        if (off > 0 && !(empty_props(&s) && stands_alone(&s) && prefer_open_arcs(&s, is_open, off)))
-            return true;
+        const outcome result = empty_props(&s, scenario, error);
+        if (result != BALANCED)
+            return result != FAILED;
+        if (off > 0)
+            prefer_open_arcs(&s, is_open, off);
         for (size_t arc = 0; arc < digraph->arc_count; arc++) {
             flows[arc] = s.flows[arc];
             is_open[arc] |= flows[arc] > 0;

@@ -246,7 +246,7 @@ bool px_reduce_network(px_reduced *reduction, const px_network *network, const p
     scaling s = {.network = network, .reduction = reduction};
     *reduction = (px_reduced){0};
     if (!check_costs(network, error) || !lay_arcs(&reduction->digraph, network, error) ||
-        !px_widest_paying_cycle(network, &reduction->digraph, &s.cycle_width, error) ||
+        !px_widest_paying_cycle(network, &reduction->digraph, monitor, &s.cycle_width, error) ||
         !find_finest(&s, error))
         return false;
     choose_places(&s);

@@ -18,7 +18,10 @@ typedef struct {
     double slack; /* in the network's units: how far rounding may have moved an amount */
 } px_reduced;
 
-/* Fails if the cost has no lower limit, or the amounts range too widely to be added exactly. */
+/*
+ * Fails if the cost has no lower limit, or the amounts range too widely to be added exactly; or
+ * with PX_INFEASIBLE if the monitor stops it.
+ */
 PX_MUST_USE bool px_reduce_network(px_reduced *reduction, const px_network *network,
                                    const px_monitor *monitor, px_error *error);
 
