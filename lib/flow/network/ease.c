@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Efforts: between two looks at the monitor, and before it is heeded, in all and for each arc. */
-enum { STRIDE = 1 << 20, GRACE = 1 << 26, GRACE_AN_ARC = 64 };
+enum { STRIDE = 1 << 20, GRACE = 1 << 24, GRACE_AN_ARC = 32 };
 
 /* Few arcs are open, so they make a digraph of their own. */
 static bool keep_usable(px_digraph *usable, uint32_t *origins, const px_digraph *digraph,
