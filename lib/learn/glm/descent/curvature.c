@@ -62,19 +62,20 @@ static inline double own_weight(const px_glm_curvature *c, size_t row, size_t k)
 {
     const px_glm_design *d = c->design;
     const double chance = c->chances[k * d->rows + row];
-    return d->shares[row] * (d->targets ? 1 : fabs(chance * (1 - chance)));
+    return d->shares[row] * (d->targets ? 1 : fabs(chance * (1 - chance)) + c->caution);
 }
 
 /* Matrices by class are rough anyway, and large enough for floats to pay. */
-static bool is_rough(const px_glm_curvature *c, bool is_sampled)
+static bool is_rough(const px_glm_curvature *c)
 {
-    return c->shape == PX_GLM_BY_CLASS && c->design->width > 1 && is_sampled;
+    return c->shape == PX_GLM_BY_CLASS && c->design->width > 1 && c->is_sampled;
 }
 
 /* Keeps each row with a chance of its weight times its norm over the threshold, evenly spaced. */
 static bool sample_gram(px_glm_curvature *c, double threshold, double *gram, px_error *error)
 {
     size_t count = 0;
+    threshold = c->is_sampled ? threshold : 0;
     double credit = threshold / 2;
     for (size_t i = 0; i < c->design->rows; i++) {
         const double weight = c->weights[i], importance = weight * c->norms[i];
@@ -89,18 +90,16 @@ static bool sample_gram(px_glm_curvature *c, double threshold, double *gram, px_
         c->sample[count++] = (uint32_t)i;
     }
     return px_glm_gram(c->design, c->sample, count, c->weights,
-                       is_rough(c, threshold > 0) ? PX_IN_FLOAT : PX_IN_DOUBLE, gram, error);
+                       is_rough(c) ? PX_IN_FLOAT : PX_IN_DOUBLE, gram, error);
 }
 
-static bool measure_class(px_glm_curvature *c, size_t k, bool exactly, double *gram,
-                          px_error *error)
+static bool measure_class(px_glm_curvature *c, size_t k, double *gram, px_error *error)
 {
     const px_glm_design *d = c->design;
     for (size_t i = 0; i < d->rows; i++)
         c->weights[i] = own_weight(c, i, k);
     const double importance = px_glm_dot(c->weights, c->norms, d->rows);
-    return sample_gram(c, exactly ? 0 : importance * (double)d->width / sample_size(d), gram,
-                       error);
+    return sample_gram(c, importance * (double)d->width / sample_size(d), gram, error);
 }
 
 static void add_pair(px_glm_curvature *c, size_t k, size_t l)
@@ -116,9 +115,10 @@ static void add_pair(px_glm_curvature *c, size_t k, size_t l)
         }
 }
 
-static bool measure_pairs(px_glm_curvature *c, bool exactly, px_error *error)
+static bool measure_pairs(px_glm_curvature *c, px_error *error)
 {
     const px_glm_design *d = c->design;
+    const double caution = c->caution / (double)(d->width - 1);
     double importance = 0;
     for (size_t k = 0; k < d->width; k++)
         for (size_t i = 0; i < d->rows; i++)
@@ -131,8 +131,8 @@ static bool measure_pairs(px_glm_curvature *c, bool exactly, px_error *error)
             const double *one = c->chances + k * d->rows, *other = c->chances + l * d->rows;
 #pragma omp simd
             for (size_t i = 0; i < d->rows; i++)
-                c->weights[i] = d->shares[i] * one[i] * other[i];
-            if (!sample_gram(c, exactly ? 0 : importance / sample_size(d), c->gram.values, error))
+                c->weights[i] = d->shares[i] * (one[i] * other[i] + caution);
+            if (!sample_gram(c, importance / sample_size(d), c->gram.values, error))
                 return false;
             add_pair(c, k, l);
         }
@@ -150,16 +150,14 @@ static bool factor(const px_glm_design *d, double *matrix, size_t repeats, doubl
     return px_cholesky(matrix, size, definite, error);
 }
 
-static bool make_factor(px_glm_curvature *c, size_t k, bool exactly, px_error *error)
+static bool make_factor(px_glm_curvature *c, size_t k, px_error *error)
 {
     const px_glm_design *d = c->design;
     const size_t repeats = c->shape == PX_GLM_WHOLE ? d->width : 1;
-    double *matrix = px_row(&c->factors, k),
-           damping = is_rough(c, !exactly) ? ROUGH_DAMPING : LEAST_DAMPING;
+    double *matrix = px_row(&c->factors, k), damping = is_rough(c) ? ROUGH_DAMPING : LEAST_DAMPING;
     bool definite = false;
     while (!definite && damping < MORE_DAMPING) {
-        if (!(repeats > 1 ? measure_pairs(c, exactly, error)
-                          : measure_class(c, k, exactly, matrix, error)) ||
+        if (!(repeats > 1 ? measure_pairs(c, error) : measure_class(c, k, matrix, error)) ||
             !factor(d, matrix, repeats, damping, &definite, error))
             return false;
         damping *= MORE_DAMPING;
@@ -209,11 +207,13 @@ static bool is_origin(const double *point, size_t size)
 }
 
 bool px_glm_curvature_measure(px_glm_curvature *c, px_glm_shape shape, const double *point,
-                              bool exactly, double *cost, px_error *error)
+                              double caution, double *cost, px_error *error)
 {
     const px_glm_design *d = c->design;
     const size_t size = d->order * d->width;
     c->shape = shape;
+    c->is_sampled = caution >= 0;
+    c->caution = fmax(caution, 0);
     if (!make_room(c, error) || (!d->targets && !px_glm_chances(d, point, c->chances, error)))
         return false;
     if (shape == PX_GLM_DIAGONAL) {
@@ -229,7 +229,7 @@ bool px_glm_curvature_measure(px_glm_curvature *c, px_glm_shape shape, const dou
     if (!px_matrix_resize(&c->factors, count, side * side, error))
         return false;
     for (size_t k = 0; k < count; k++)
-        if (!make_factor(c, k, exactly, error))
+        if (!make_factor(c, k, error))
             return false;
     return true;
 }

@@ -18,6 +18,8 @@ typedef enum {
 typedef struct {
     const px_glm_design *design;
     px_glm_shape shape;
+    double caution;
+    bool is_sampled;
     px_matrix factors; /* one a row; by class there may be one for all */
     double *chances;   /* of each score and row */
     double *norms;     /* of the rows of U, squared */
@@ -30,9 +32,14 @@ typedef struct {
 /* The richest shape that is likely to repay its making. */
 px_glm_shape px_glm_affordable_shape(const px_glm_design *design);
 
-/* Measures it at the point, from all rows if `exactly`. The cost is in passes over the data. */
+enum { PX_GLM_EXACTLY = -1 }; /* in place of a caution: none, and all rows */
+
+/*
+ * Measures it at the point, at a cost in passes over the data. A row that is sure of its class has
+ * no curvature, yet would suffer from a long step: so each score's is raised by the caution.
+ */
 PX_MUST_USE bool px_glm_curvature_measure(px_glm_curvature *curvature, px_glm_shape shape,
-                                          const double *point, bool exactly, double *cost,
+                                          const double *point, double caution, double *cost,
                                           px_error *error);
 
 /* Multiplies a vector of the point's shape by the inverse. */

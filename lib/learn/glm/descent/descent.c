@@ -8,6 +8,7 @@ static const double NO_LOG_LOSS = 1e-9, NO_SQUARES = 1e-24;
 /* Newton's step widens a separable margin by about 1 for ever, and vanishes at a minimum. */
 static const double RESTLESS_SCORE = 0.1;
 static const double NO_CURVATURE = 1e-9; /* at the origin it is about 1 over the classes */
+static const double CAUTION_PER_FALL = 0.2;
 enum { SHORTEST_DIAGONAL_LIFE = 10, LONGEST_FIRST_LIFE = 5 };
 
 typedef struct {
@@ -35,11 +36,13 @@ static bool evaluate(void *context, const double *point, double *value, double *
 }
 
 /* An estimate is used for as long as it took to make. The curvature changes most at first. */
-static bool survey(void *context, const double *point, size_t *lifetime, px_error *error)
+static bool survey(void *context, const double *point, double fall, size_t *lifetime,
+                   px_error *error)
 {
     descent *s = context;
     double cost;
-    if (!px_glm_curvature_measure(s->curvature, s->shape, point, false, &cost, error))
+    if (!px_glm_curvature_measure(s->curvature, s->shape, point, CAUTION_PER_FALL * fall, &cost,
+                                  error))
         return false;
     if (s->shape == PX_GLM_DIAGONAL)
         *lifetime = px_max(SHORTEST_DIAGONAL_LIFE, 2 * s->age);
@@ -109,7 +112,7 @@ static bool find_separation(descent *s, const double *point, bool *separable, px
                      PX_NEW(&scratch, double, scores)};
     double cost, movement = 0;
     if (!px_arena_check(&scratch, error) ||
-        !px_glm_curvature_measure(s->curvature, s->shape, point, true, &cost, error) ||
+        !px_glm_curvature_measure(s->curvature, s->shape, point, PX_GLM_EXACTLY, &cost, error) ||
         !take_probe(s, point, &p, error))
         return false;
     for (size_t i = 0; i < scores; i++)

@@ -6,6 +6,8 @@
 
 enum { MEMORY = 12, MOST_TRIALS = 40 };
 static const double ENOUGH_OF_THE_PROMISE = 1e-4;
+/* A preconditioner that must shrink more is so far out that a small promise proves nothing. */
+static const double LEAST_TRUSTED_SCALE = 0.01;
 static const double ROUNDING = 1e-14; /* of the objective */
 
 typedef struct {
@@ -22,6 +24,9 @@ typedef struct {
     double *free; /* with L1: 0 for the variables that their penalty holds at 0, and else 1 */
     double *steps[MEMORY], *changes[MEMORY]; /* of the point and the gradient, newest first */
     size_t pairs;
+    double
+        fall; /* of the objective in the last step, had that kept its rate for its whole length */
+    double scale; /* of the preconditioner */
 } search;
 
 static bool make_room(search *s, px_arena *arena, px_error *error)
@@ -83,15 +88,16 @@ static bool precondition(search *s, double newest_curvature, px_error *error)
     if (!p->precondition(p->context, s->direction, error))
         return false;
     confine(s, s->direction);
+    s->scale = 1;
     if (newest_curvature <= 0)
         return true;
     confine(s, memcpy(s->spare, s->changes[0], s->size * sizeof *s->spare));
     if (!p->precondition(p->context, s->spare, error))
         return false;
     confine(s, s->spare);
-    const double scale = newest_curvature / px_glm_dot(s->spare, s->changes[0], s->size);
+    s->scale = newest_curvature / px_glm_dot(s->spare, s->changes[0], s->size);
     for (size_t i = 0; i < s->size; i++)
-        s->direction[i] *= scale;
+        s->direction[i] *= s->scale;
     return true;
 }
 
@@ -147,6 +153,7 @@ static void move(search *s)
     s->steps[0] = step;
     s->changes[0] = change;
     s->pairs = px_min(s->pairs + 1, MEMORY);
+
     const place left = s->here;
     s->here = s->trial;
     s->trial = left;
@@ -165,6 +172,7 @@ static bool search_line(search *s, bool *moved, px_error *error)
                 return false;
             const double fall = s->here.objective - s->trial.objective;
             *moved = fall >= ENOUGH_OF_THE_PROMISE * promise;
+            s->fall = fmin(fabs(fall) / length, s->here.objective);
             shrink = fmin(fmax(promise / (2 * (promise - fall)), 0.1), 0.5);
         }
         length *= shrink;
@@ -182,7 +190,7 @@ static bool iterate(search *s, const px_glm_settings *settings, const px_monitor
     bool was_close = false; /* one modest promise may be chance, so it takes two */
     while (s->here.objective > p->enough) {
         const bool is_fresh = lifetime == 0, is_last = report->iterations == settings->iterations;
-        if (is_fresh && !p->survey(p->context, s->here.point, &lifetime, error))
+        if (is_fresh && !p->survey(p->context, s->here.point, s->fall, &lifetime, error))
             return false;
         s->pairs = is_fresh ? 0 : s->pairs;
         find_slope(s);
@@ -190,6 +198,10 @@ static bool iterate(search *s, const px_glm_settings *settings, const px_monitor
             return false;
         const double promise = -px_glm_dot(s->slope, s->direction, s->size) / 2 / s->here.objective;
         const bool is_close = promise <= settings->tolerance;
+        if ((is_close || promise <= ROUNDING) && s->scale < LEAST_TRUSTED_SCALE) {
+            lifetime = 0;
+            continue;
+        }
         if (promise <= ROUNDING || (is_close && (was_close || is_last)))
             return true;
         if (is_last) {

@@ -16,8 +16,10 @@ typedef struct {
     void *context;
     bool (*evaluate)(void *context, const double *point, double *value, double *gradient,
                      px_error *error);
-    /* Fits the preconditioner to the point, and says for how many iterations to keep it. */
-    bool (*survey)(void *context, const double *point, size_t *lifetime, px_error *error);
+    /* Fits the preconditioner to the point, where a step may gain about `fall`; and says for how
+     * many iterations to keep it. */
+    bool (*survey)(void *context, const double *point, double fall, size_t *lifetime,
+                   px_error *error);
     /* Multiplies the vector by an estimate of the inverse Hessian. */
     bool (*precondition)(void *context, double *vector, px_error *error);
 } px_lbfgs_problem;
