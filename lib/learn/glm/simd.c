@@ -116,7 +116,8 @@ PX_INLINE reals link_strip(const px_glm_block *b, double *scores, size_t first, 
         labels[lane] = b->labels[first + px_min(lane, count - 1)];
         shares[lane] = lane < count ? b->shares[first + lane] : 0;
     }
-    const strip s = {scores + first * b->width, count, b->width, labels, shares};
+    double *own = scores + first * b->width;
+    const strip s = {own, count, b->width, labels, shares};
     return shares * (b->width == 1 ? link_two(b, &s) : link_many(b, &s));
 }
 
