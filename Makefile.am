@@ -10,9 +10,10 @@ AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
 bin_PROGRAMS = \
-	cmd/fcnf-generate cmd/mcou-breed cmd/mcou-evolve cmd/mcou-minimax cmd/mcou-pareto \
-	cmd/mcou-plot cmd/mcou-quality cmd/mcou-sample cmd/mlp-train cmd/model-apply \
-	cmd/model-score cmd/model-split cmd/svm-smo
+	cmd/fcnf-generate cmd/forest-train cmd/glm-train cmd/kmeans-train cmd/knn-train \
+	cmd/mcou-breed cmd/mcou-evolve cmd/mcou-minimax cmd/mcou-pareto cmd/mcou-plot \
+	cmd/mcou-quality cmd/mcou-sample cmd/mlp-train cmd/model-apply cmd/model-cv \
+	cmd/model-score cmd/model-split cmd/pca-train cmd/svm-smo cmd/umap-train
 if GLPK
 bin_PROGRAMS += cmd/bpso-fcnf
 endif
@@ -31,8 +32,10 @@ UNIT_TESTS =
 include lib/base/local.mk
 include lib/cli/local.mk
 include lib/compute/local.mk
+include lib/compute/algebra/local.mk
 include lib/compute/dense/local.mk
 include lib/compute/dense/opencl/local.mk
+include lib/compute/nearest/local.mk
 include lib/flow/local.mk
 include lib/flow/bound/local.mk
 include lib/flow/core/local.mk
@@ -43,17 +46,24 @@ include lib/flow/search/local.mk
 include lib/formula/local.mk
 include lib/formula/proof/local.mk
 include lib/learn/local.mk
+include lib/learn/cv/local.mk
 include lib/learn/data/local.mk
+include lib/learn/forest/local.mk
+include lib/learn/glm/local.mk
+include lib/learn/kmeans/local.mk
+include lib/learn/knn/local.mk
 include lib/learn/mlp/local.mk
 include lib/learn/mlp/engine/local.mk
 include lib/learn/mlp/method/local.mk
 include lib/learn/mlp/store/local.mk
+include lib/learn/pca/local.mk
 include lib/learn/score/local.mk
 include lib/learn/svm/local.mk
 include lib/learn/svm/apply/local.mk
 include lib/learn/svm/cpu/local.mk
 include lib/learn/svm/opencl/local.mk
 include lib/learn/svm/store/local.mk
+include lib/learn/umap/local.mk
 include lib/mcou/local.mk
 include lib/mcou/box/local.mk
 include lib/mcou/dominance/local.mk
@@ -66,8 +76,10 @@ include lib/plot/local.mk
 include lib/table/local.mk
 
 SIMD_FILES = \
-	lib/compute/dense/simd.c lib/formula/simd.c lib/learn/svm/apply/simd.c \
-	lib/learn/svm/cpu/precise.c lib/learn/svm/cpu/quick.c
+	lib/compute/algebra/bytes.c lib/compute/algebra/doubles.c lib/compute/algebra/floats.c \
+	lib/compute/algebra/row_loops.c lib/compute/dense/simd.c lib/compute/nearest/simd.c \
+	lib/formula/simd.c lib/learn/glm/simd.c lib/learn/svm/apply/simd.c \
+	lib/learn/svm/cpu/precise.c lib/learn/svm/cpu/quick.c lib/learn/umap/simd.c
 if X86_SIMD
 SIMD_ARCHIVES = lib/libavx2.a lib/libavx512.a
 lib_libavx2_a_SOURCES = $(SIMD_FILES)
@@ -78,10 +90,10 @@ endif
 
 KERNELS = \
 	$(srcdir)/kernels/dense.cl $(srcdir)/kernels/dense_examples.cl \
-	$(srcdir)/kernels/dominators.cl $(srcdir)/kernels/formula.cl \
+	$(srcdir)/kernels/dominators.cl $(srcdir)/kernels/formula.cl $(srcdir)/kernels/nearest.cl \
 	$(srcdir)/kernels/pessimism.cl $(srcdir)/kernels/svm.cl $(srcdir)/kernels/svm_cache.cl \
 	$(srcdir)/kernels/svm_choose.cl $(srcdir)/kernels/svm_rows.cl \
-	$(srcdir)/kernels/svm_solve.cl
+	$(srcdir)/kernels/svm_solve.cl $(srcdir)/kernels/tableau.cl
 EXTRA_DIST += $(KERNELS) lib/compute/opencl/embed.awk
 CLEANFILES += lib/kernels.c
 if OPENCL
@@ -94,22 +106,26 @@ lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 # The manual, the samples and completion
 
 dist_man_MANS = \
-	man/fcnf-generate.1 man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 \
-	man/mcou-pareto.1 man/mcou-plot.1 man/mcou-quality.1 man/mcou-sample.1 man/mlp-train.1 \
-	man/model-apply.1 man/model-score.1 man/model-split.1 man/pessimax-checkpoint.5 \
+	man/fcnf-generate.1 man/forest-train.1 man/glm-train.1 man/kmeans-train.1 man/knn-train.1 \
+	man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 man/mcou-pareto.1 man/mcou-plot.1 \
+	man/mcou-quality.1 man/mcou-sample.1 man/mlp-train.1 man/model-apply.1 man/model-cv.1 \
+	man/model-score.1 man/model-split.1 man/pca-train.1 man/pessimax-checkpoint.5 \
 	man/pessimax-csv.5 man/pessimax-minimax.7 man/pessimax-model.5 man/pessimax-performance.7 \
 	man/pessimax-problem.5 man/pessimax-simulator.7 man/pessimax-training.7 man/pessimax.7 \
-	man/svm-smo.1
+	man/svm-smo.1 man/umap-train.1
 if GLPK
 dist_man_MANS += man/bpso-fcnf.1 man/pessimax-glpk.7 man/pessimax-network.5
 endif
 nobase_dist_doc_DATA = \
-	samples/Makefile samples/beam/Makefile samples/beam/README samples/beam/beam.mcou \
-	samples/cancer/Makefile samples/cancer/README samples/cancer/wdbc.csv samples/common.mk \
+	samples/Makefile samples/atlas/Makefile samples/atlas/README samples/beam/Makefile \
+	samples/beam/README samples/beam/beam.mcou samples/cancer/Makefile samples/cancer/README \
+	samples/cancer/wdbc.csv samples/clusters/Makefile samples/clusters/README \
+	samples/common.mk samples/components/Makefile samples/components/README \
 	samples/damper/Makefile samples/damper/README samples/damper/damper.mcou \
 	samples/dead-band/Makefile samples/dead-band/README samples/dead-band/bands.awk \
 	samples/dead-band/satellite.csv samples/deck/FIN.INP samples/deck/Makefile \
-	samples/deck/README samples/deck/finsim samples/deck/sink.mcou \
+	samples/deck/README samples/deck/finsim samples/deck/sink.mcou samples/diabetes/Makefile \
+	samples/diabetes/README samples/diabetes/diabetes.csv samples/diabetes/effects.awk \
 	samples/hyperspectral/Makefile samples/hyperspectral/README \
 	samples/hyperspectral/compare.sh samples/hyperspectral/pixels.csv samples/iris/Makefile \
 	samples/iris/README samples/iris/iris.csv samples/policies/Makefile \
@@ -118,10 +134,12 @@ nobase_dist_doc_DATA = \
 	samples/quadratic/quadratic.mcou samples/salt/Makefile samples/salt/README \
 	samples/salt/lanes.csv samples/salt/supplies.csv samples/salt/weather.sh \
 	samples/salt/winters.csv samples/screening/Makefile samples/screening/README \
-	samples/screening/retest.sh samples/stand-in/Makefile samples/stand-in/README \
-	samples/stand-in/simulator.mcou samples/stand-in/stand-in.mcou samples/swarms/Makefile \
-	samples/swarms/README samples/swarms/excess.awk samples/swarms/gather.awk \
-	samples/swarms/glpsol.sh
+	samples/screening/retest.sh samples/signs/Makefile samples/signs/README \
+	samples/stand-in/Makefile samples/stand-in/README samples/stand-in/simulator.mcou \
+	samples/stand-in/stand-in.mcou samples/strangers/Makefile samples/strangers/README \
+	samples/strangers/flag.awk samples/swarms/Makefile samples/swarms/README \
+	samples/swarms/excess.awk samples/swarms/gather.awk samples/swarms/glpsol.sh \
+	samples/tuning/Makefile samples/tuning/README samples/tuning/gather.awk
 
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST += lib/cli/completion.bash
@@ -138,17 +156,20 @@ uninstall-local:
 # Tests
 
 TESTS = \
-	tests/cli/box.test tests/cli/fcnf-generate.test tests/cli/manual.test \
-	tests/cli/mcou-breed.test tests/cli/mcou-evolve.test tests/cli/mcou-minimax.test \
-	tests/cli/mcou-pareto.test tests/cli/mcou-plot.test tests/cli/mcou-quality.test \
-	tests/cli/mcou-sample.test tests/cli/measures.test tests/cli/minimax-training.test \
-	tests/cli/mlp-opencl.test tests/cli/mlp-train.test tests/cli/model-apply.test \
-	tests/cli/model-score.test tests/cli/model-split.test tests/cli/oclgrind.test \
+	tests/cli/box.test tests/cli/fcnf-generate.test tests/cli/forest-train.test \
+	tests/cli/glm-train.test tests/cli/kmeans-train.test tests/cli/knn-train.test \
+	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
+	tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test tests/cli/mcou-plot.test \
+	tests/cli/mcou-quality.test tests/cli/mcou-sample.test tests/cli/measures.test \
+	tests/cli/minimax-training.test tests/cli/mlp-opencl.test tests/cli/mlp-train.test \
+	tests/cli/model-apply.test tests/cli/model-cv.test tests/cli/model-score.test \
+	tests/cli/model-split.test tests/cli/oclgrind.test tests/cli/pca-train.test \
 	tests/cli/perturb.test tests/cli/pessimax-checkpoint.test tests/cli/pessimax-csv.test \
 	tests/cli/pessimax-model.test tests/cli/pessimax-problem.test \
 	tests/cli/pessimax-simulator.test tests/cli/pessimax-training.test tests/cli/pessimax.test \
 	tests/cli/public.test tests/cli/samples.test tests/cli/search.test \
-	tests/cli/svm-options.test tests/cli/svm-smo.test tests/unit/libcore.test
+	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test \
+	tests/unit/libcore.test
 if GLPK
 TESTS += tests/cli/bpso-fcnf.test tests/cli/network-models.test tests/cli/pessimax-network.test
 endif
@@ -174,12 +195,16 @@ EXTRA_PROGRAMS += tests/bench/plain-kernel
 endif
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += \
-	tests/bench/bench.py tests/bench/formulas.py tests/bench/indicator_peers.py \
-	tests/bench/indicators.py tests/bench/measure.py tests/bench/mlp.py \
+	tests/bench/bench.py tests/bench/forest.py tests/bench/forest_peers.py \
+	tests/bench/formulas.py tests/bench/glm.py tests/bench/glm_peers.py \
+	tests/bench/indicator_peers.py tests/bench/indicators.py tests/bench/knn.py \
+	tests/bench/knn_peers.py tests/bench/learner_sets.py tests/bench/maps.py \
+	tests/bench/maps_peers.py tests/bench/measure.py tests/bench/mlp.py \
 	tests/bench/mlp_peers.py tests/bench/network_peers.py tests/bench/networks.py \
 	tests/bench/optimiser_peers.py tests/bench/optimisers.py tests/bench/outcomes.py \
 	tests/bench/peers.py tests/bench/problems tests/bench/svm.py tests/bench/svm_peers.py \
-	tests/bench/svm_sets.py
+	tests/bench/svm_sets.py tests/bench/unlabelled.py tests/bench/unlabelled_peers.py \
+	tests/bench/validation.py tests/bench/validation_peers.py
 
 # make bench [PYTHON=python3] [BENCH='numpy front']
 PYTHON = python3
@@ -187,12 +212,3 @@ bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
 	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
-include lib/compute/algebra/local.mk
-include lib/learn/cv/local.mk
-include lib/compute/nearest/local.mk
-include lib/learn/knn/local.mk
-include lib/learn/pca/local.mk
-include lib/learn/kmeans/local.mk
-include lib/learn/glm/local.mk
-include lib/learn/forest/local.mk
-include lib/learn/umap/local.mk

@@ -8,6 +8,4 @@ lib_libcore_a_SOURCES += %D%/opencl.c
 else
 lib_libcore_a_SOURCES += %D%/absent.c
 endif
-SIMD_FILES += %D%/bytes.c %D%/doubles.c %D%/floats.c %D%/row_loops.c
-KERNELS += $(srcdir)/kernels/tableau.cl
 UNIT_TESTS += tests/unit/tableau.c

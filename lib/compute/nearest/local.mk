@@ -8,6 +8,4 @@ lib_libcore_a_SOURCES += %D%/opencl.c
 else
 lib_libcore_a_SOURCES += %D%/absent.c
 endif
-SIMD_FILES += %D%/simd.c
-KERNELS += $(srcdir)/kernels/nearest.cl
 UNIT_TESTS += tests/unit/nearest.c

@@ -6,9 +6,9 @@
 #include "flow/bound/bounder.h"
 
 #include "base/sort.h"
+#include "flow/bound/branching.h"
 #include "flow/bound/presolve.h"
 #include "flow/bound/relaxation.h"
-#include "flow/bound/tree.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -57,7 +57,7 @@ struct px_bounder {
     double round_bound, last_bound; /* of this round, and the best of the node's before it */
     double pace; /* the share of the gap that the root's bounds have closed lately */
 
-    px_tree tree;
+    px_branching tree;
     px_branch_point node;
     uint8_t *decisions;
     double *openings;
@@ -118,7 +118,7 @@ static bool equip(px_bounder *b, const px_routing *start, px_error *error)
         if (!start_scenario(b, s, capacities, charges, error))
             return false;
     }
-    return !can_branch(b) || px_tree_start(&b->tree, digraph, error);
+    return !can_branch(b) || px_branching_start(&b->tree, digraph, error);
 }
 
 px_bounder *px_bounder_new(const px_digraph *digraph, const px_routing *start, px_error *error)
@@ -151,7 +151,7 @@ void px_bounder_free(px_bounder *b)
         px_relaxation_free(&b->relaxations[s]);
     px_separator_free(b->workshop.separator);
     px_envelope_free(b->workshop.envelope);
-    px_tree_free(&b->tree);
+    px_branching_free(&b->tree);
     px_arena_free(&b->arena);
     free(b);
 }
@@ -202,8 +202,8 @@ static void finish_turn(px_bounder *b, px_relaxation *r)
 
 static void visit_next_node(px_bounder *b)
 {
-    px_tree_learn(&b->tree, &b->node, px_lesser(b->node_bound, b->best.cost));
-    const bool has_node = px_tree_pop(&b->tree, cutoff(b), &b->node, b->decisions, &b->meter);
+    px_branching_learn(&b->tree, &b->node, px_lesser(b->node_bound, b->best.cost));
+    const bool has_node = px_branching_pop(&b->tree, cutoff(b), &b->node, b->decisions, &b->meter);
     b->phase = has_node ? BRANCHING : FINISHED;
     b->node_bound = has_node ? b->node.bound : INFINITY;
     b->last_bound = -INFINITY;
@@ -220,10 +220,11 @@ static bool branch(px_bounder *b, px_error *error)
         px_relaxation_add_openings(&b->relaxations[b->order[turn]], 1 / (double)turns, b->openings);
     b->meter.spent += (1 + 2 * turns) * b->digraph->arc_count;
 
-    const size_t choice = px_tree_choose(&b->tree, b->digraph->fees, b->decisions, b->openings);
+    const size_t choice =
+        px_branching_choose(&b->tree, b->digraph->fees, b->decisions, b->openings);
     if (choice != PX_NONE) {
         const double opening = b->openings[b->tree.arcs[choice]];
-        if (!px_tree_split(&b->tree, b->decisions, b->node_bound, choice, opening, error))
+        if (!px_branching_split(&b->tree, b->decisions, b->node_bound, choice, opening, error))
             return false;
     } else if (b->phase == SETTLING) {
         b->unsettled = px_lesser(b->unsettled, b->node_bound);
@@ -300,7 +301,7 @@ static bool finish_round(px_bounder *b, px_error *error)
 
 static void raise_bound(px_bounder *b)
 {
-    const double open = px_lesser(b->node_bound, px_tree_least_bound(&b->tree));
+    const double open = px_lesser(b->node_bound, px_branching_least_bound(&b->tree));
     const double least = px_lesser(open, b->unsettled), cost = b->best.cost;
     const double tolerance = px_greater(TOLERANCE * fabs(cost), NEGLIGIBLE * -b->floor);
     const bool is_settled = b->unsettled >= px_lesser(cutoff(b), cost - tolerance);

@@ -1,17 +1,9 @@
 lib_libcore_a_SOURCES += \
-	%D%/design.c %D%/design.h %D%/fitter.c %D%/glm.h %D%/link.h %D%/loss.c %D%/loss.h %D%/simd.c \
 	%D%/descent/curvature.c %D%/descent/curvature.h %D%/descent/descent.c \
-	%D%/descent/descent.h %D%/descent/lbfgs.c %D%/descent/lbfgs.h \
-	%D%/squares/exact.c %D%/squares/exact.h %D%/squares/inverse.c %D%/squares/inverse.h \
-	%D%/squares/lasso.c %D%/squares/ridge.c %D%/squares/squares.c %D%/squares/squares.h \
-	%D%/store/learner.c %D%/store/learner.h %D%/store/options.c %D%/store/results.c \
-	%D%/store/rows.c %D%/store/store.h %D%/store/warnings.c
-SIMD_FILES += %D%/simd.c
-bin_PROGRAMS += cmd/glm-train
-dist_man_MANS += man/glm-train.1
-TESTS += tests/cli/glm-train.test
+	%D%/descent/descent.h %D%/descent/lbfgs.c %D%/descent/lbfgs.h %D%/design.c %D%/design.h \
+	%D%/fitter.c %D%/glm.h %D%/link.h %D%/loss.c %D%/loss.h %D%/simd.c %D%/squares/exact.c \
+	%D%/squares/exact.h %D%/squares/inverse.c %D%/squares/inverse.h %D%/squares/lasso.c \
+	%D%/squares/ridge.c %D%/squares/squares.c %D%/squares/squares.h %D%/store/learner.c \
+	%D%/store/learner.h %D%/store/options.c %D%/store/results.c %D%/store/rows.c \
+	%D%/store/store.h %D%/store/warnings.c
 UNIT_TESTS += tests/unit/glm.c
-nobase_dist_doc_DATA += \
-	samples/diabetes/Makefile samples/diabetes/README samples/diabetes/diabetes.csv \
-	samples/diabetes/effects.awk
-EXTRA_DIST += tests/bench/glm.py tests/bench/glm_peers.py

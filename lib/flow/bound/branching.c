@@ -1,4 +1,4 @@
-#include "flow/bound/tree.h"
+#include "flow/bound/branching.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
  */
 enum { POPS_BETWEEN_JUMPS = 16, MOST_BYTES = 1 << 23 };
 
-bool px_tree_start(px_tree *tree, const px_digraph *digraph, px_error *error)
+bool px_branching_start(px_branching *tree, const px_digraph *digraph, px_error *error)
 {
     size_t choices = 0;
     for (size_t arc = 0; arc < digraph->arc_count; arc++)
@@ -26,12 +26,12 @@ bool px_tree_start(px_tree *tree, const px_digraph *digraph, px_error *error)
     return true;
 }
 
-static uint8_t *decisions_of(const px_tree *tree, size_t node)
+static uint8_t *decisions_of(const px_branching *tree, size_t node)
 {
     return tree->decisions + node * tree->choice_count;
 }
 
-static void push(px_tree *tree, const uint8_t *decisions, px_branch_point node)
+static void push(px_branching *tree, const uint8_t *decisions, px_branch_point node)
 {
     uint8_t *kept = decisions_of(tree, tree->count);
     for (size_t choice = 0; choice < tree->choice_count; choice++)
@@ -40,8 +40,8 @@ static void push(px_tree *tree, const uint8_t *decisions, px_branch_point node)
     tree->nodes[tree->count++] = node;
 }
 
-bool px_tree_split(px_tree *tree, const uint8_t *decisions, double bound, size_t choice,
-                   double opening, px_error *error)
+bool px_branching_split(px_branching *tree, const uint8_t *decisions, double bound, size_t choice,
+                        double opening, px_error *error)
 {
     if (!PX_RESERVE(tree->nodes, tree->node_room, tree->count + 2) ||
         !PX_RESERVE(tree->decisions, tree->decision_room, (tree->count + 2) * tree->choice_count))
@@ -51,7 +51,7 @@ bool px_tree_split(px_tree *tree, const uint8_t *decisions, double bound, size_t
     return true;
 }
 
-static size_t least_node(const px_tree *tree)
+static size_t least_node(const px_branching *tree)
 {
     size_t least = 0;
     for (size_t node = 1; node < tree->count; node++)
@@ -59,8 +59,8 @@ static size_t least_node(const px_tree *tree)
     return least;
 }
 
-bool px_tree_pop(px_tree *tree, double cutoff, px_branch_point *node, uint8_t *decisions,
-                 px_meter *meter)
+bool px_branching_pop(px_branching *tree, double cutoff, px_branch_point *node, uint8_t *decisions,
+                      px_meter *meter)
 {
     while (tree->count > 0 && tree->nodes[tree->count - 1].bound >= cutoff)
         tree->count--;
@@ -79,12 +79,12 @@ bool px_tree_pop(px_tree *tree, double cutoff, px_branch_point *node, uint8_t *d
     return true;
 }
 
-double px_tree_least_bound(const px_tree *tree)
+double px_branching_least_bound(const px_branching *tree)
 {
     return tree->count ? tree->nodes[least_node(tree)].bound : INFINITY;
 }
 
-void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound)
+void px_branching_learn(px_branching *tree, const px_branch_point *node, double bound)
 {
     if (node->choice == PX_NONE)
         return;
@@ -95,7 +95,7 @@ void px_tree_learn(px_tree *tree, const px_branch_point *node, double bound)
 }
 
 /* Until there is a record, a rise of a quarter of the fee is assumed. */
-static double merit_of(const px_tree *tree, size_t choice, double fee, double opening)
+static double merit_of(const px_branching *tree, size_t choice, double fee, double opening)
 {
     double merit = opening * (1 - opening);
     for (size_t opens = 0; opens < 2; opens++) {
@@ -105,8 +105,8 @@ static double merit_of(const px_tree *tree, size_t choice, double fee, double op
     return merit;
 }
 
-size_t px_tree_choose(const px_tree *tree, const double *fees, const uint8_t *decisions,
-                      const double *openings)
+size_t px_branching_choose(const px_branching *tree, const double *fees, const uint8_t *decisions,
+                           const double *openings)
 {
     size_t chosen = PX_NONE;
     double most = 0;
@@ -123,7 +123,7 @@ size_t px_tree_choose(const px_tree *tree, const double *fees, const uint8_t *de
     return chosen;
 }
 
-void px_tree_free(px_tree *tree)
+void px_branching_free(px_branching *tree)
 {
     free(tree->nodes);
     free(tree->decisions);
