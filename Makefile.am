@@ -175,7 +175,7 @@ TESTS += tests/cli/bpso-fcnf.test tests/cli/network-models.test tests/cli/pessim
 endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
-EXTRA_DIST += $(TESTS) tests/data tests/formats tests/networks.sh tests/tap.sh
+EXTRA_DIST += $(TESTS) tests/data tests/formats tests/networks.sh tests/tap.sh tests/unlabelled.sh
 
 if CHECK
 check_PROGRAMS = tests/unit/libcore
