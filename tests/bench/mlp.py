@@ -143,7 +143,7 @@ def dead_bands():
 
 def generation_seconds(device, hidden, population):
     """The difference of two runs, so it leaves out their start. It does include the breeding."""
-    few, many = 2, 12
+    few, many = 2, 32
     options = ("--device", device, "--method", "evolve", "--perturb", dead_bands())
     options += ("--hidden", hidden, "--population", population, "--generations")
     short, long = (fit(SATELLITE, *options, count).inner for count in (few, many))

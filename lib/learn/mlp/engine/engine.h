@@ -40,7 +40,7 @@ typedef struct {
 /* How networks do on examples: network by network, and in each example by example. */
 typedef struct {
     float *losses;     /* the log loss; or for each target, its squared error */
-    uint32_t *guesses; /* the likeliest class, the first among equals; not for regression */
+    uint32_t *guesses; /* the likeliest class, the first among equals; or NULL */
 } px_verdicts;
 
 typedef struct px_mlp_engine px_mlp_engine;

@@ -6,7 +6,7 @@
 
 #include "base/threads.h"
 
-enum { MOST_LOSSES = 1 << 20, MOST_EXAMPLES = 1 << 16, FEWEST_EXAMPLES = 64 }; /* in a block */
+enum { MOST_LOSSES = 1 << 18, MOST_EXAMPLES = 1 << 16, FEWEST_EXAMPLES = 64 }; /* in a block */
 enum { VERDICTS_PER_THREAD = 1 << 15 };
 
 /* Of one network, for one aim. */
@@ -119,8 +119,9 @@ bool px_examine(const px_course *course, const px_jury *jury, const float *netwo
                .rows = PX_NEW(&scratch, uint32_t, room),
                .perturbations = PX_NEW(&scratch, uint32_t, room),
                .verdicts.losses = PX_NEW(&scratch, float, count *room * course->loss_count)};
-    if (s->topology.classifies)
-        b.verdicts.guesses = PX_NEW(&scratch, uint32_t, count * room);
+    for (size_t a = 0; a < aims && !b.verdicts.guesses; a++)
+        if (px_aim_counts(s->aims[a]))
+            b.verdicts.guesses = PX_NEW(&scratch, uint32_t, count * room);
     if (!px_arena_check(&scratch, error) || !px_matrix_resize(scores, count, aims + 1, error))
         return false;
 
