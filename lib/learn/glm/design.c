@@ -125,6 +125,17 @@ double px_glm_penalty(const px_glm_design *d, const double *point)
     return penalty;
 }
 
+void px_glm_centre_classes(const px_glm_design *d, size_t first, double *point)
+{
+    for (size_t j = first; d->width > 1 && j < d->order; j++) {
+        double *row = point + j * d->width, sum = 0;
+        for (size_t k = 0; k < d->width; k++)
+            sum += row[k];
+        for (size_t k = 0; k < d->width; k++)
+            row[k] -= sum / (double)d->width;
+    }
+}
+
 /* The features' part is spread out in place, from its end, to make room for the ones. */
 static bool multiply_out(px_tableau *tableau, size_t rows, size_t features, const double *weights,
                          double *gram, px_error *error)

@@ -38,6 +38,12 @@ PX_MUST_USE bool px_glm_design_penalise(px_glm_design *design, const px_glm_sett
 
 double px_glm_penalty(const px_glm_design *design, const double *point);
 
+/*
+ * Adding one number to a row of a point changes no probability, and L2 wants their sum at 0. This
+ * makes it so from the row `first` on.
+ */
+void px_glm_centre_classes(const px_glm_design *design, size_t first, double *point);
+
 /* U' diagonal(weights) U, over the listed rows, or all for NULL. The weights follow the list. */
 PX_MUST_USE bool px_glm_gram(const px_glm_design *design, const uint32_t *rows, size_t count,
                              const double *weights, px_arithmetic arithmetic, double *gram,

@@ -6,6 +6,8 @@
 
 /* Beyond these, a matrix of the order squared takes too long to make and to factor. */
 enum { MOST_TALL_FEATURES = 4096, MOST_OTHER_FEATURES = 1024 };
+enum { FEWEST_WARM_ITERATIONS = 1000 };
+static const double LOOSEST_WARM_TOLERANCE = 1e-8;
 
 struct px_glm_fitter {
     px_glm_design design;
@@ -49,12 +51,18 @@ static bool solve(px_glm_fitter *f, const px_glm_settings *settings, px_glm_repo
     return px_glm_ridge(&f->squares, settings, f->point, report, error);
 }
 
+/* A fit that is told to stop early, or may have no minimum, ends where its start decides. */
+static bool is_sure_to_arrive(const px_glm_settings *settings)
+{
+    return settings->lambda > 0 && settings->tolerance <= LOOSEST_WARM_TOLERANCE &&
+           settings->iterations >= FEWEST_WARM_ITERATIONS;
+}
+
 bool px_glm_fit(px_glm_fitter *f, const px_glm_settings *settings, px_glm *glm,
                 px_glm_report *report, px_error *error)
 {
     px_glm_design *d = &f->design;
-    /* Where the answer depends on the start, it must not depend on the other fits. */
-    if (!f->is_warm || settings->lambda == 0)
+    if (!f->is_warm || !is_sure_to_arrive(settings))
         memset(f->point, 0, d->order * d->width * sizeof *f->point);
     f->is_warm = false;
     if (!px_glm_design_penalise(d, settings, error) || !solve(f, settings, report, error))

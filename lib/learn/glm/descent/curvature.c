@@ -35,10 +35,22 @@ static double sample_size(const px_glm_design *d)
                 PASSES_PER_SAMPLE * work_of_a_pass(d) / work_of_a_sample(d));
 }
 
+static double gram_count(const px_glm_design *d, px_glm_shape shape)
+{
+    const double width = (double)d->width;
+    return shape == PX_GLM_WHOLE ? fmax(1, width * (width - 1) / 2) : width;
+}
+
+/* A few heavy rows can crowd the others out of a sample, so one is taken only to save work. */
+static bool needs_sample(const px_glm_design *d, px_glm_shape shape)
+{
+    return shape != PX_GLM_WHOLE || sample_size(d) < gram_count(d, shape) * (double)d->rows;
+}
+
 static double work_of_measuring(const px_glm_design *d, px_glm_shape shape)
 {
     const double order = (double)d->order, width = (double)d->width, rows = (double)d->rows;
-    const double grams = shape == PX_GLM_WHOLE ? fmax(1, width * (width - 1) / 2) : width;
+    const double grams = gram_count(d, shape);
     const double factors = shape == PX_GLM_WHOLE ? width * width * width : width;
     return grams * rows * WORK_OF_A_WEIGHT +
            fmin(sample_size(d), grams * rows) * work_of_a_sample(d) +
@@ -212,7 +224,7 @@ bool px_glm_curvature_measure(px_glm_curvature *c, px_glm_shape shape, const dou
     const px_glm_design *d = c->design;
     const size_t size = d->order * d->width;
     c->shape = shape;
-    c->is_sampled = caution >= 0;
+    c->is_sampled = caution >= 0 && needs_sample(d, shape);
     c->caution = fmax(caution, 0);
     if (!make_room(c, error) || (!d->targets && !px_glm_chances(d, point, c->chances, error)))
         return false;
@@ -232,6 +244,20 @@ bool px_glm_curvature_measure(px_glm_curvature *c, px_glm_shape shape, const dou
         if (!make_factor(c, k, error))
             return false;
     return true;
+}
+
+double *px_glm_hessian(px_glm_curvature *c, const double *point, px_error *error)
+{
+    const px_glm_design *d = c->design;
+    const size_t size = d->order * d->width;
+    c->shape = PX_GLM_WHOLE;
+    c->is_sampled = false;
+    c->caution = 0;
+    const bool measured =
+        make_room(c, error) && px_glm_chances(d, point, c->chances, error) &&
+        px_matrix_resize(&c->factors, 1, size * size, error) &&
+        (d->width > 1 ? measure_pairs(c, error) : measure_class(c, 0, c->factors.values, error));
+    return measured ? c->factors.values : NULL;
 }
 
 static bool divide_by_class(const px_glm_curvature *c, double *vector, px_error *error)

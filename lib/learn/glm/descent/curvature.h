@@ -42,6 +42,9 @@ PX_MUST_USE bool px_glm_curvature_measure(px_glm_curvature *curvature, px_glm_sh
                                           const double *point, double caution, double *cost,
                                           px_error *error);
 
+/* The exact Hessian of the log loss, in the place of the factors; or NULL. */
+double *px_glm_hessian(px_glm_curvature *curvature, const double *point, px_error *error);
+
 /* Multiplies a vector of the point's shape by the inverse. */
 PX_MUST_USE bool px_glm_curvature_divide(const px_glm_curvature *curvature, double *vector,
                                          px_error *error);

@@ -1,6 +1,7 @@
 #include "learn/glm/descent/descent.h"
 
 #include "learn/glm/descent/lbfgs.h"
+#include "learn/glm/descent/newton.h"
 #include "learn/glm/loss.h"
 
 /* Losses that count as none: a log loss, and squares as a share of the greatest target's. */
@@ -10,6 +11,8 @@ static const double RESTLESS_SCORE = 0.1;
 static const double NO_CURVATURE = 1e-9; /* at the origin it is about 1 over the classes */
 static const double CAUTION_PER_FALL = 0.2;
 enum { SHORTEST_DIAGONAL_LIFE = 10, LONGEST_FIRST_LIFE = 5 };
+enum { MOST_NEWTON_VARIABLES = 600 };
+enum { PATIENCE = 100, PATIENCE_WITH_L1 = 50 }; /* iterations */
 
 typedef struct {
     const px_glm_design *design;
@@ -54,26 +57,14 @@ static bool survey(void *context, const double *point, double fall, size_t *life
     return true;
 }
 
-/* Adding one number to a row of the point changes no probability, and L2 wants their sum at 0. */
-static void centre_classes(const descent *s, double *vector)
-{
-    const size_t width = s->design->width;
-    for (size_t j = s->has_l1 ? s->design->features : 0; width > 1 && j < s->design->order; j++) {
-        double *row = vector + j * width, sum = 0;
-        for (size_t k = 0; k < width; k++)
-            sum += row[k];
-        for (size_t k = 0; k < width; k++)
-            row[k] -= sum / (double)width;
-    }
-}
-
 static bool precondition(void *context, double *vector, px_error *error)
 {
     const descent *s = context;
-    centre_classes(s, vector);
+    const size_t first = s->has_l1 ? s->design->features : 0;
+    px_glm_centre_classes(s->design, first, vector);
     if (!px_glm_curvature_divide(s->curvature, vector, error))
         return false;
-    centre_classes(s, vector);
+    px_glm_centre_classes(s->design, first, vector);
     return true;
 }
 
@@ -143,6 +134,22 @@ static bool check_minimum(descent *s, const px_glm_settings *settings, const dou
     return true;
 }
 
+/* OWL-QN crawls along valleys, where it may seem to have arrived, so Newton has the last word. */
+static bool minimise(const descent *s, const px_lbfgs_problem *problem,
+                     const px_glm_settings *settings, double *point, px_glm_report *report,
+                     px_error *error)
+{
+    const bool is_small = problem->size <= MOST_NEWTON_VARIABLES;
+    px_glm_settings opening = *settings;
+    if (is_small)
+        opening.iterations = px_min(settings->iterations, s->has_l1 ? PATIENCE_WITH_L1 : PATIENCE);
+    if (!px_lbfgs_minimise(problem, &opening, s->design->compute->monitor, point, report, error))
+        return false;
+    if (!is_small || (report->ending == PX_GLM_CONVERGED && !s->has_l1))
+        return true;
+    return px_glm_newton(s->curvature, settings, problem->enough, point, report, error);
+}
+
 bool px_glm_descend(px_glm_curvature *curvature, const px_glm_settings *settings, double *point,
                     px_glm_report *report, px_error *error)
 {
@@ -168,6 +175,6 @@ bool px_glm_descend(px_glm_curvature *curvature, const px_glm_settings *settings
         .evaluate = evaluate,
         .survey = survey,
         .precondition = precondition};
-    return px_lbfgs_minimise(&problem, settings, d->compute->monitor, point, report, error) &&
+    return minimise(&s, &problem, settings, point, report, error) &&
            (!may_separate || check_minimum(&s, settings, point, report, error));
 }

@@ -182,6 +182,12 @@ static bool search_line(search *s, bool *moved, px_error *error)
     return true;
 }
 
+void px_glm_tell_iteration(const px_monitor *monitor, uint64_t iteration, double objective)
+{
+    px_progress(monitor, NAN, "iteration %" PRIu64 ", objective %.8g", iteration, objective);
+    px_tell(monitor, PX_DETAIL, "iteration %" PRIu64 ": objective %.12g", iteration, objective);
+}
+
 static bool iterate(search *s, const px_glm_settings *settings, const px_monitor *monitor,
                     px_glm_report *report, px_error *error)
 {
@@ -218,10 +224,7 @@ static bool iterate(search *s, const px_glm_settings *settings, const px_monitor
         was_close = is_close;
         lifetime = moved ? lifetime - 1 : 0;
         report->iterations += moved;
-        px_progress(monitor, NAN, "iteration %" PRIu64 ", objective %.8g", report->iterations,
-                    s->here.objective);
-        px_tell(monitor, PX_DETAIL, "iteration %" PRIu64 ": objective %.12g", report->iterations,
-                s->here.objective);
+        px_glm_tell_iteration(monitor, report->iterations, s->here.objective);
     }
     return true;
 }

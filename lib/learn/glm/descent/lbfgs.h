@@ -29,4 +29,6 @@ PX_MUST_USE bool px_lbfgs_minimise(const px_lbfgs_problem *problem, const px_glm
                                    const px_monitor *monitor, double *point, px_glm_report *report,
                                    px_error *error);
 
+void px_glm_tell_iteration(const px_monitor *monitor, uint64_t iteration, double objective);
+
 #endif

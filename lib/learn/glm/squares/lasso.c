@@ -1,156 +1,27 @@
-/*
- * Coordinate descent on the Gram matrix. It soon finds which coefficients are 0 but crawls where
- * columns are correlated, so now and then Newton's step solves for the others at once.
- */
-#include "compute/algebra/lapack.h"
+/* Least squares with an L1 penalty, from the Gram matrix. */
 #include "learn/glm/loss.h"
+#include "learn/glm/squares/quadratic.h"
 #include "learn/glm/squares/squares.h"
 
-#include <float.h>
-
-/* Lets Newton's step exist for collinear columns. Along them it runs until one reaches 0. */
-static const double DAMPING = 1e-12;
-enum { FEWEST_SWEEPS = 3, COLUMNS_PER_SWEEP = 16 };
-
-typedef struct {
-    const px_glm_squares *squares;
-    const px_glm_design *design;
-    size_t order;
-    double *point;
-    double *gradient; /* of all but the L1 penalty */
-    size_t *support, support_size;
-    double *step;
-    px_matrix hessian; /* on the support */
-} lasso;
-
-static const double *gram_row(const lasso *l, size_t j)
-{
-    return l->squares->gram + j * l->order;
-}
-
-static void shift(lasso *l, size_t j, double to)
-{
-    const double change = to - l->point[j];
-    if (change == 0)
-        return;
-    px_glm_add(l->gradient, change, gram_row(l, j), l->order);
-    l->gradient[j] += change * l->design->l2[j];
-    l->point[j] = to;
-}
-
-static void sweep(lasso *l)
-{
-    for (size_t j = 0; j < l->order; j++) {
-        const double curvature = fmax(gram_row(l, j)[j] + l->design->l2[j], DBL_MIN);
-        const double pull = curvature * l->point[j] - l->gradient[j], l1 = l->design->l1[j];
-        shift(l, j, (pull - px_clamp(pull, -l1, l1)) / curvature);
-    }
-}
-
-/* The subgradient of least size. */
-static double slope(const lasso *l, size_t j)
-{
-    const double x = l->point[j], g = l->gradient[j], l1 = l->design->l1[j];
-    return x != 0 ? g + copysign(l1, x) : g - px_clamp(g, -l1, l1);
-}
-
-/* Works out the gradient and the support afresh, and returns the steepest slope. */
-static double take_stock(lasso *l)
-{
-    double steepest = 0;
-    l->support_size = 0;
-    for (size_t j = 0; j < l->order; j++) {
-        l->gradient[j] = px_glm_dot(gram_row(l, j), l->point, l->order) - l->squares->moments[j] +
-                         l->design->l2[j] * l->point[j];
-        steepest = fmax(steepest, fabs(slope(l, j)));
-        if (l->point[j] != 0)
-            l->support[l->support_size++] = j;
-    }
-    return steepest;
-}
-
-/* Follows the step until the first coefficient reaches 0, so that the objective falls. */
-static void follow_step(lasso *l)
-{
-    double length = 1;
-    size_t blocker = PX_NONE;
-    for (size_t a = 0; a < l->support_size; a++) {
-        const size_t j = l->support[a];
-        const double reach = -l->point[j] / l->step[a];
-        if (l->design->l1[j] > 0 && reach > 0 && reach < length) {
-            length = reach;
-            blocker = j;
-        }
-    }
-    for (size_t a = 0; a < l->support_size; a++) {
-        const size_t j = l->support[a];
-        shift(l, j, j == blocker ? 0 : l->point[j] + length * l->step[a]);
-    }
-}
-
-/* Tries again without each coefficient that has stopped it, within the work of a few sweeps. */
-static bool leap(lasso *l, px_error *error)
-{
-    enum { MOST_TRIES = 8 };
-    size_t size = PX_NONE;
-    take_stock(l);
-    for (size_t try = 0; try < MOST_TRIES && l->support_size > 0 && l->support_size < size; try++) {
-        size = l->support_size;
-        if (!px_matrix_resize(&l->hessian, size, size, error))
-            return false;
-        for (size_t a = 0; a < size; a++) {
-            const size_t j = l->support[a];
-            double *row = px_row(&l->hessian, a);
-            for (size_t b = 0; b < size; b++)
-                row[b] = gram_row(l, j)[l->support[b]];
-            row[a] += DAMPING * row[a] + l->design->l2[j];
-            l->step[a] = -slope(l, j);
-        }
-        bool definite;
-        if (!px_cholesky(l->hessian.values, size, &definite, error) ||
-            (definite && !px_cholesky_solve(l->hessian.values, size, l->step, 1, error)))
-            return false;
-        if (definite)
-            follow_step(l);
-        take_stock(l);
-    }
-    return true;
-}
-
-static bool iterate(lasso *l, const px_glm_settings *settings, px_glm_report *report,
-                    px_error *error)
-{
-    static const double ROUNDING = 1e-14;
-    const double level = fmax(settings->tolerance, ROUNDING) * l->design->target_reach;
-    for (; take_stock(l) > level; report->iterations++) {
-        if (report->iterations == settings->iterations) {
-            report->ending = PX_GLM_CUT_SHORT;
-            break;
-        }
-        for (size_t i = 0; i < FEWEST_SWEEPS + l->support_size / COLUMNS_PER_SWEEP; i++)
-            sweep(l);
-        if (!leap(l, error))
-            return false;
-    }
-    return true;
-}
+static const double ROUNDING = 1e-14;
 
 bool px_glm_lasso(px_glm_squares *squares, const px_glm_settings *settings, double *point,
                   px_glm_report *report, px_error *error)
 {
     const px_glm_design *d = squares->design;
-    PX_AUTO(px_arena) scratch = {0};
-    lasso l = {.squares = squares,
-               .design = d,
-               .order = d->order,
-               .point = point,
-               .gradient = PX_NEW(&scratch, double, d->order),
-               .support = PX_NEW(&scratch, size_t, d->order),
-               .step = PX_NEW(&scratch, double, d->order)};
-    const bool fitted = px_arena_check(&scratch, error) && px_glm_need_gram(squares, error) &&
-                        iterate(&l, settings, report, error) &&
-                        px_glm_loss(d, point, &report->objective, NULL, error);
-    px_matrix_free(&l.hessian);
+    if (!px_glm_need_gram(squares, error))
+        return false;
+    const px_glm_quadratic quadratic = {.order = d->order,
+                                        .gram = squares->gram,
+                                        .moments = squares->moments,
+                                        .l1 = d->l1,
+                                        .l2 = d->l2,
+                                        .level =
+                                            fmax(settings->tolerance, ROUNDING) * d->target_reach,
+                                        .iterations = settings->iterations};
+    if (!px_glm_quadratic_solve(&quadratic, point, report, error) ||
+        !px_glm_loss(d, point, &report->objective, NULL, error))
+        return false;
     report->objective += px_glm_penalty(d, point);
-    return fitted;
+    return true;
 }

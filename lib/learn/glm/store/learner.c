@@ -28,7 +28,7 @@ static bool fit_several(px_attempt *attempts, size_t count, const px_training *t
         px_glm_body *body = a->body;
         body->rows = dataset->data.rows;
         if (px_glm_fit(fitter, &body->settings, &body->glm, &body->report, &a->error))
-            px_glm_warn(body, &dataset->encoding, compute->monitor);
+            px_glm_warn(body, &dataset->encoding, count > 1, compute->monitor);
     }
     return fitter;
 }

@@ -25,7 +25,8 @@ PX_MUST_USE bool px_glm_choose(px_glm_settings *settings, const px_glm_options *
                                const px_dataset *dataset, px_error *error);
 
 /* Tells whatever makes the fit less than a unique minimum. */
-void px_glm_warn(const px_glm_body *body, const px_encoding *encoding, const px_monitor *monitor);
+void px_glm_warn(const px_glm_body *body, const px_encoding *encoding, bool is_one_of_several,
+                 const px_monitor *monitor);
 
 void px_glm_write_options(const px_model *model, px_model_writer *writer);
 void px_glm_write(const px_model *model, px_model_writer *writer);

@@ -2,6 +2,7 @@
 #include "learn/glm/store/store.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void put_feature(px_text *text, const px_encoding *encoding, size_t feature)
 {
@@ -20,7 +21,7 @@ static void put_feature(px_text *text, const px_encoding *encoding, size_t featu
 }
 
 static void warn_collinear(const px_glm_report *report, const px_encoding *encoding,
-                           const px_monitor *monitor)
+                           const char *setting, const px_monitor *monitor)
 {
     const size_t count = report->dependent_count, named = px_min(count, PX_MOST_NAMED_DEPENDENTS);
     PX_AUTO(px_text) names = {0};
@@ -31,31 +32,39 @@ static void warn_collinear(const px_glm_report *report, const px_encoding *encod
     if (count > named)
         px_text_format(&names, " and %zu more", count - named);
     px_tell(monitor, PX_NOTE,
-            "warning: column%s %.*s %s constant or collinear with earlier ones, so these are the "
+            "warning: %scolumn%s %.*s %s constant or collinear with earlier ones, so these are the "
             "smallest of many coefficients that fit as well; give --ignore or --lambda",
-            px_plural(count), (int)names.length, px_text_span(&names).bytes,
+            setting, px_plural(count), (int)names.length, px_text_span(&names).bytes,
             count == 1 ? "is" : "are");
 }
 
-void px_glm_warn(const px_glm_body *body, const px_encoding *encoding, const px_monitor *monitor)
+void px_glm_warn(const px_glm_body *body, const px_encoding *encoding, bool is_one_of_several,
+                 const px_monitor *monitor)
 {
     const px_glm_report *report = &body->report;
+    char setting[64] = "";
+    if (is_one_of_several)
+        snprintf(setting, sizeof setting, "with lambda %g and alpha %g: ", body->settings.lambda,
+                 body->settings.alpha);
     if (report->dependent_count > 0)
-        warn_collinear(report, encoding, monitor);
+        warn_collinear(report, encoding, setting, monitor);
     else if (body->settings.lambda == 0 && encoding->feature_count >= body->rows)
         px_tell(monitor, PX_NOTE,
-                "warning: with no more rows than features the columns are collinear, and other "
-                "coefficients fit as well; give --lambda");
+                "warning: %swith no more rows than features the columns are collinear, and other "
+                "coefficients fit as well; give --lambda",
+                setting);
 
     if (report->ending == PX_GLM_SEPARABLE)
         px_tell(monitor, PX_NOTE,
-                "warning: the fit did not converge: some or all rows are separable, so without a "
-                "penalty the coefficients grow for ever; give --lambda above 0");
+                "warning: %sthe fit did not converge: some or all rows are separable, so without a "
+                "penalty the coefficients grow for ever; give --lambda above 0",
+                setting);
     else if (report->ending != PX_GLM_CONVERGED)
         px_tell(monitor, PX_NOTE,
-                "warning: the fit did not converge%s %" PRIu64 " iteration%s; raise %s--tolerance "
+                "warning: %sthe fit did not converge%s %" PRIu64
+                " iteration%s; raise %s--tolerance "
                 "or --lambda",
-                report->ending == PX_GLM_STALLED ? ": rounding stopped it after" : " in",
+                setting, report->ending == PX_GLM_STALLED ? ": rounding stopped it after" : " in",
                 report->iterations, px_plural(report->iterations),
                 report->ending == PX_GLM_STALLED ? "" : "--iterations, ");
 }
