@@ -35,6 +35,8 @@ int main(int argc, char **argv)
          "the best is by the first metric's mean (default), worst, quantile:P, cvar:P or regret",
          .text = &s.measure, .choices = px_measure_names},
         {0, "fold-file", "FILE", "also write each row's fold", .text = &s.fold_path},
+        {0, "keep-going", NULL, "leave out the settings that fail, instead of failing",
+         .flag = &s.keeps_going},
         {0}};
     const px_tool tool = {
         .name = "model-cv",

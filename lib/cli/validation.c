@@ -121,7 +121,8 @@ static bool try_settings(course *c, px_error *error)
                           .setting_count = c->grid.count,
                           .folds = &c->folds,
                           .rubric = &c->rubric,
-                          .compute = &c->app->compute};
+                          .compute = &c->app->compute,
+                          .keeps_going = c->options->keeps_going};
     if (!px_folds_deal(&c->folds, c->app->seed, &c->app->console.monitor, error))
         return px_fail_within(error, "%s: ", px_reader_header(c->app->reader)->file);
     if (!px_study_run(&c->study, error))

@@ -10,6 +10,7 @@ typedef struct {
     px_strings axes;
     uint64_t folds;
     const char *group, *metrics, *measure, *model_path, *fold_path;
+    bool keeps_going;
 } px_validation;
 
 PX_MUST_USE bool px_validate(px_app *app, const px_validation *options, px_error *error);

@@ -24,6 +24,7 @@ typedef struct {
 
     pthread_mutex_t lock; /* for the rest, and for the study's mishaps */
     size_t started, finished;
+    size_t fatal_fold; /* the first whose mishap ends the study, or PX_NONE */
     px_remarks remarks;
     px_arena arena;
 } schedule;
@@ -117,7 +118,7 @@ static bool take_trial(worker *w, px_trial *trial)
         const size_t number = s->started++;
         *trial = s->batches[number % s->batch_count];
         trial->fold = number / s->batch_count;
-        if (is_in_vain(s->study, *trial))
+        if (trial->fold > s->fatal_fold || is_in_vain(s->study, *trial))
             continue;
         const char *name = trial->count == 1 ? s->study->settings[trial->settings[0]].name : "";
         w->occasion = (px_occasion){.trial = number, .setting = name, .fold = trial->fold};
@@ -130,13 +131,16 @@ static bool take_trial(worker *w, px_trial *trial)
 /* Call it with the lock. */
 static void finish_trial(const worker *w, px_trial trial)
 {
+    schedule *s = w->schedule;
     for (size_t i = 0; i < trial.count; i++) {
-        px_mishap *mishap = &w->schedule->study->mishaps[trial.settings[i]];
+        px_mishap *mishap = &s->study->mishaps[trial.settings[i]];
         const px_error *error = &w->bench.attempts[i].error;
         if (error->status != PX_OK && trial.fold < mishap->fold)
             *mishap = (px_mishap){trial.fold, *error};
+        if (!s->study->keeps_going)
+            s->fatal_fold = px_min(s->fatal_fold, mishap->fold);
     }
-    w->schedule->finished++;
+    s->finished++;
 }
 
 /* The trials of the last round may be fewer than the workers, and then get more threads. */
@@ -209,6 +213,7 @@ bool px_run_trials(const px_study *study, px_error *error)
     PX_AUTO(schedule) s = {.study = study,
                            .monitor = study->compute->monitor,
                            .threads = px_thread_count(),
+                           .fatal_fold = PX_NONE,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!make_batches(&s, error))
         return false;
@@ -221,5 +226,6 @@ bool px_run_trials(const px_study *study, px_error *error)
     work_together(workers, s.workers);
     omp_set_num_threads((int)s.threads);
     study->compute->monitor = s.monitor;
-    return px_remarks_tell(&s.remarks, s.monitor, error);
+    /* How far a doomed study got depends on the threads. */
+    return s.fatal_fold != PX_NONE || px_remarks_tell(&s.remarks, s.monitor, error);
 }

@@ -16,18 +16,26 @@ bool px_study_run(px_study *study, px_error *error)
         study->mishaps[i].fold = PX_NONE;
     if (!px_run_trials(study, error))
         return false;
+    const px_mishap *earliest = study->mishaps;
     size_t failures = 0;
     for (size_t i = 0; i < count; i++)
         if (px_has_failed(study, i)) {
             px_mishap *mishap = &study->mishaps[i];
             px_error_prefix(&mishap->error, "%sfold %zu: ", study->settings[i].name,
                             mishap->fold + 1);
+            earliest = mishap->fold < earliest->fold ? mishap : earliest;
             failures++;
         }
-    if (failures < count)
+    if (failures == 0 || (study->keeps_going && failures < count))
         return true;
-    *error = study->mishaps[0].error;
-    return count > 1 && px_fail_within(error, "every setting fails; ");
+    *error = earliest->error;
+    if (count == 1)
+        return false;
+    if (study->keeps_going)
+        return px_fail_within(error, "every setting fails; ");
+    px_error_set(error, earliest->error.status, "%s (--keep-going leaves such settings out)",
+                 earliest->error.message);
+    return false;
 }
 
 /* Turns marks of the first column so that more is worse, and back. */

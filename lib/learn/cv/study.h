@@ -26,6 +26,7 @@ typedef struct {
     const px_folds *folds;
     const px_rubric *rubric;
     px_compute *compute;
+    bool keeps_going; /* after a setting has failed */
 
     px_mishap *mishaps; /* for each setting */
     px_matrix marks;    /* a row for each setting and, within it, each fold */
@@ -42,7 +43,7 @@ static inline double *px_marks_of(const px_study *study, size_t setting, size_t 
     return px_row(&study->marks, setting * study->folds->count + fold);
 }
 
-/* Fails if every setting does. Neither marks nor mishaps depend on the threads. */
+/* Fails if a setting does; or, keeping going, if all do. The threads have no say in either. */
 PX_MUST_USE bool px_study_run(px_study *study, px_error *error);
 
 /* The first of the settings whose first column is best by the measure, and that measure's value. */
