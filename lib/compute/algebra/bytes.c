@@ -6,10 +6,11 @@
 #include "compute/algebra/loops.h"
 #include "compute/reals.h"
 
+/* A panel of DEPTH pairs of rows stays in the first cache. */
 #ifdef PX_FOR_AVX512
-enum { ROWS = 8, VECTORS = 3 };
+enum { ROWS = 8, VECTORS = 3, DEPTH = PX_BYTE_PAIRS / 2 };
 #else
-enum { ROWS = 4, VECTORS = 2 };
+enum { ROWS = 4, VECTORS = 2, DEPTH = PX_BYTE_PAIRS };
 #endif
 enum { PANEL = VECTORS * LANES, HALF = 16 };
 _Static_assert(PX_GRAM_PANEL % PANEL == 0 && PANEL % ROWS == 0, "tiles must not straddle");
@@ -36,7 +37,7 @@ PX_INLINE words add_pairs(words sum, words a, words b, bool has_vnni)
 /* The columns lie in panels, each of which has all its pairs of rows together. */
 PX_INLINE uint32_t *column_at(uint32_t *pairs, size_t column)
 {
-    return pairs + column / PANEL * PANEL * PX_BYTE_PAIRS + column % PANEL;
+    return pairs + column / PANEL * PANEL * DEPTH + column % PANEL;
 }
 
 PX_INLINE void join(const uint8_t *upper, const uint8_t *lower, uint32_t lower_unit, size_t count,
@@ -71,6 +72,8 @@ PX_INLINE void add_tile(const uint32_t *a, const words *b, size_t depth, double 
         UNROLL (line, PANEL * sizeof *sums / PX_LINE_BYTES)
             __builtin_prefetch((char *)(sums + r * order) + line * PX_LINE_BYTES, 1, 2);
     }
+    /* Without VNNI, every port is busy, and the counting would take its share. */
+#pragma GCC unroll 8
     for (size_t k = 0; k < depth; k++, a += PANEL, b += VECTORS)
         UNROLL (r, ROWS)
             UNROLL (v, VECTORS)
@@ -100,7 +103,7 @@ void PX_SIMD_NAME(px_byte_gram)(const px_raw_rows *raw, size_t first, size_t end
                                 double *sums)
 {
     for (size_t count; first < end; first += count) {
-        count = px_min(end - first, 2 * (size_t)PX_BYTE_PAIRS);
+        count = px_min(end - first, 2 * (size_t)DEPTH);
         pair_rows(raw, first, first + count, scratch);
 #ifdef PX_FOR_AVX512
         if (__builtin_cpu_supports("avx512vnni")) {
