@@ -24,6 +24,13 @@ write_twins() {
     awk -F, '{ print 1, "1:" $1, "2:" $2, "3:" $3, ($4 ? "4:" $4 : "") }' dense.csv >sparse.txt
 }
 
+# stays_on_the_cpu TRAINER: a sparse file does, and so OpenCL cannot be had by name.
+stays_on_the_cpu() {
+    has_opencl || return 0
+    fails 1 'multiplied on the CPU' "$1" --device opencl sparse.txt
+    fails 1 'multiplied on the CPU' model-apply --device opencl -o out model sparse.txt
+}
+
 # inspect LAYOUT COMMAND...: in a simulator that checks memory, races and a GPU's limits.
 inspect() {
     needs oclgrind

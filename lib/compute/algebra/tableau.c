@@ -13,6 +13,12 @@ static const double *or_constant(const double *values, double constant, size_t c
     return constants;
 }
 
+bool px_check_sparse_device(bool is_sparse, const px_compute *compute, px_error *error)
+{
+    return !is_sparse || compute->choice != PX_DEVICE_OPENCL ||
+           px_fail(error, "sparse rows are multiplied on the CPU; give --device cpu");
+}
+
 px_tableau *px_tableau_load(const px_raw_rows *rows, px_arithmetic arithmetic, px_simd simd,
                             px_opencl *opencl, px_error *error)
 {
@@ -101,7 +107,7 @@ bool px_tableau_gram(px_tableau *tableau, const double *weights, double *gram, p
     return true;
 }
 
-static void copy_row(const px_raw_rows *rows, size_t row, double *values)
+void px_raw_row_values(const px_raw_rows *rows, size_t row, double *values)
 {
     const size_t columns = rows->columns, start = row * columns;
     if (rows->starts) {
@@ -128,7 +134,7 @@ void px_expand_rows(const px_raw_rows *rows, size_t first, size_t count, double 
     const size_t columns = rows->columns;
     const double *offsets = rows->offsets, *divisors = rows->divisors;
     for (size_t row = first; row < first + count; row++, values += columns) {
-        copy_row(rows, row, values);
+        px_raw_row_values(rows, row, values);
         if (offsets)
 #pragma omp simd
             for (size_t j = 0; j < columns; j++)

@@ -32,6 +32,9 @@ enum { PX_TABLEAU_BLOCK = 96 }; /* rows */
 
 typedef struct px_tableau px_tableau;
 
+/* Fails if the rows are sparse, and OpenCL was asked for by name. */
+PX_MUST_USE bool px_check_sparse_device(bool is_sparse, const px_compute *compute, px_error *error);
+
 /*
  * `opencl` is what px_compute_choose() gave, or NULL for the native code, which also takes sparse
  * rows whatever the device. What `rows` points to must outlive the tableau.
@@ -43,7 +46,7 @@ PX_DEFINE_AUTO_POINTER(px_tableau)
 
 /* In all that follows, matrices are row by row, and the caller has made room for the results. */
 
-/* product (rows x width) = X * factor (columns x width). No row depends on another. */
+/* product (rows x width) = X * factor (columns x width). No dense row depends on another. */
 PX_MUST_USE bool px_tableau_times(px_tableau *tableau, const double *factor, size_t width,
                                   double *product, px_error *error);
 
@@ -73,6 +76,9 @@ PX_MUST_USE bool px_tableau_visit(px_tableau *tableau, const uint32_t *picks, si
 /* gram (columns x columns, both halves) = X transposed * diagonal(weights) * X. NULL is all 1. */
 PX_MUST_USE bool px_tableau_gram(px_tableau *tableau, const double *weights, double *gram,
                                  px_error *error);
+
+/* Writes out a row in its own units. */
+void px_raw_row_values(const px_raw_rows *rows, size_t row, double *values);
 
 /* Writes out `count` rows of X, in double, on the host. */
 void px_expand_rows(const px_raw_rows *rows, size_t first, size_t count, double *values);

@@ -2,6 +2,8 @@
 
 #include "compute/algebra/shares.h"
 
+#include <float.h>
+
 typedef struct {
     px_ruler ruler;
     const double *weights, *anchors;
@@ -18,17 +20,15 @@ static void add_share(const void *context, px_share share)
     }
 }
 
-static bool find_means(px_centring *c, const px_data *data, const double *weights, px_simd simd,
-                       px_error *error)
+/* An anchor is the number in a column's range that is nearest to 0, for exact sums. */
+static bool find_means(px_centring *c, const px_data *data, const double *weights,
+                       const double *anchors, px_simd simd, px_error *error)
 {
     enum { COST_OF_VALUE = 16 };
     const size_t columns = data->columns;
     const px_raw_rows raw = px_raw_rows_of(data, NULL, NULL);
-    double heaviest = weights ? 0 : 1;
-    for (size_t row = 0; weights && row < data->rows; row++)
-        heaviest = fmax(heaviest, weights[row]);
-    const averaging a = {px_ruler_for(&raw, NULL, simd), weights, c->anchors,
-                         ldexp(1, -2 - ilogb(heaviest) - ilogb((double)data->rows))};
+    const averaging a = {px_ruler_for(&raw, NULL, simd), weights, anchors,
+                         ldexp(1, -2 - ilogb((double)data->rows))};
     const px_row_sum sum = {.rows = data->rows,
                             .size = columns + 1,
                             .row_cost = COST_OF_VALUE * px_values_per_row(&raw),
@@ -38,8 +38,8 @@ static bool find_means(px_centring *c, const px_data *data, const double *weight
         return false;
     for (size_t j = 0; j < columns; j++) {
         const double beyond = c->residues[j] / c->residues[columns];
-        c->means[j] = c->anchors[j] + beyond;
-        c->residues[j] = (beyond - (c->means[j] - c->anchors[j])) * c->scales[j];
+        c->means[j] = anchors[j] + beyond;
+        c->residues[j] = (beyond - (c->means[j] - anchors[j])) * c->scales[j];
     }
     return true;
 }
@@ -49,16 +49,17 @@ bool px_centring_fit(px_centring *centring, const px_data *data, const double *w
 {
     const size_t columns = data->columns;
     px_centring *c = centring;
-    double **arrays[] = {&c->means, &c->divisors, &c->scales, &c->residues, &c->anchors};
+    double *anchors;
+    double **arrays[] = {&c->means, &c->divisors, &c->scales, &c->residues, &anchors};
     for (size_t i = 0; i < PX_LENGTH(arrays); i++)
         *arrays[i] = PX_NEW(arena, double, columns + 1);
-    double *lows = c->anchors, *highs = c->means, widest = 0;
+    double *lows = anchors, *highs = c->means, widest = 0;
     if (!px_arena_check(arena, error) || !px_find_extremes(data, lows, highs, error))
         return false;
     for (size_t j = 0; j < columns; j++) {
         c->divisors[j] = scaling->divisors ? scaling->divisors[j] : 1;
         widest = fmax(widest, (highs[j] - lows[j]) / c->divisors[j]);
-        c->anchors[j] = px_clamp(0, lows[j], highs[j]);
+        anchors[j] = px_clamp(0, lows[j], highs[j]);
     }
     c->unit = widest > 0 ? ldexp(1, ilogb(widest)) : 1;
     for (size_t j = 0; j < columns; j++) {
@@ -69,7 +70,20 @@ bool px_centring_fit(px_centring *centring, const px_data *data, const double *w
                            "the features' ranges are too %s to compute with; use other units",
                            c->divisors[j] > 1 ? "wide" : "narrow");
     }
-    return find_means(c, data, weights, simd, error);
+    return find_means(c, data, weights, anchors, simd, error);
+}
+
+px_row_weights px_weights_about_one(const double *weights, size_t rows, px_arena *arena)
+{
+    double *values = weights ? PX_NEW(arena, double, rows) : NULL, heaviest = 0;
+    if (!values)
+        return (px_row_weights){0};
+    for (size_t row = 0; row < rows; row++)
+        heaviest = fmax(heaviest, weights[row]);
+    const int exponent = ilogb(heaviest);
+    for (size_t row = 0; row < rows; row++)
+        values[row] = fmax(ldexp(weights[row], -exponent), DBL_MIN);
+    return (px_row_weights){values, exponent};
 }
 
 const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,

@@ -13,13 +13,21 @@ typedef struct {
     double unit; /* a power of two; the divisors are the scaling's times this */
     double *means, *divisors, *scales;
     double *residues; /* the mean of what it becomes, which is 0 but for the rounding of `means` */
-    double *anchors;  /* the number in a column's range that is nearest to 0, for exact sums */
 } px_centring;
 
-/* `weights` may be NULL. The arena owns the arrays. */
+/* `weights` are about 1 on average, or less, or NULL. The arena owns the arrays. */
 PX_MUST_USE bool px_centring_fit(px_centring *centring, const px_data *data, const double *weights,
                                  const px_scaling *scaling, px_simd simd, px_arena *arena,
                                  px_error *error);
+
+/* Weights times a power of two, so that their sums neither overflow nor lose digits. */
+typedef struct {
+    double *values; /* the greatest is from 1 to 2; or NULL for none */
+    int exponent;   /* which gives them back */
+} px_row_weights;
+
+/* `weights` may be NULL. The arena remembers a failure. */
+px_row_weights px_weights_about_one(const double *weights, size_t rows, px_arena *arena);
 
 /* The rows with so many columns: `data` itself if it is dense, or else a copy in `spare`. */
 const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,

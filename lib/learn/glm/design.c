@@ -85,7 +85,8 @@ bool px_glm_design_open(px_glm_design *d, const px_dataset *dataset, px_compute 
     d->shares = PX_NEW(&d->arena, double, d->rows);
     d->l1 = PX_NEW(&d->arena, double, d->order);
     d->l2 = PX_NEW(&d->arena, double, d->order);
-    if (!px_arena_check(&d->arena, error) || !standardise(d, error))
+    if (!px_check_sparse_device(dataset->data.storage == PX_SPARSE, compute, error) ||
+        !px_arena_check(&d->arena, error) || !standardise(d, error))
         return false;
     share_out(d);
     if (!dataset->labels && !centre_targets(d, error))

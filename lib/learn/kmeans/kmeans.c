@@ -9,6 +9,7 @@ typedef struct {
     px_space space;
     px_centring centring;
     px_centres centres;
+    px_row_weights weights;
     uint32_t *labels, *order;
     bool *listed;
     px_arena arena;
@@ -37,7 +38,9 @@ static bool open_search(search *s, const px_dataset *dataset, px_kmeans_wish wis
     s->labels = PX_NEW(&s->arena, uint32_t, data->rows);
     s->order = PX_NEW(&s->arena, uint32_t, wish.clusters);
     s->listed = PX_NEW(&s->arena, bool, wish.clusters);
-    return px_centring_fit(&s->centring, data, NULL, &dataset->encoding.scaling, compute->simd,
+    s->weights = px_weights_about_one(dataset->weights, data->rows, &s->arena);
+    return px_check_sparse_device(data->storage == PX_SPARSE, compute, error) &&
+           px_centring_fit(&s->centring, data, NULL, &dataset->encoding.scaling, compute->simd,
                            &s->arena, error) &&
            px_space_open(&s->space, data, &s->centring, compute->simd, opencl, error) &&
            px_check_distinct_rows(&s->space, &s->centres, error);
@@ -89,9 +92,9 @@ bool px_kmeans_fit(px_kmeans *kmeans, const px_dataset *dataset, px_kmeans_wish 
     px_lloyd_end best = {.inertia = INFINITY}, end;
     for (size_t run = 0; run < wish.restarts; run++) {
         px_progress(compute->monitor, (double)run / (double)wish.restarts, "run %zu", run + 1);
-        if ((draws && !px_seed_centres(&s.space, dataset->weights, px_random_stream(wish.seed, run),
+        if ((draws && !px_seed_centres(&s.space, s.weights.values, px_random_stream(wish.seed, run),
                                        &s.centres, error)) ||
-            !px_lloyd(&s.space, dataset->weights, wish.iterations, &s.centres, s.labels, &end,
+            !px_lloyd(&s.space, s.weights.values, wish.iterations, &s.centres, s.labels, &end,
                       error))
             return false;
         if (!(end.inertia < best.inertia))
@@ -102,7 +105,7 @@ bool px_kmeans_fit(px_kmeans *kmeans, const px_dataset *dataset, px_kmeans_wish 
         if (!px_matrix_gather(&kmeans->centres, &found, s.order, wish.clusters, error))
             return false;
     }
-    kmeans->inertia = best.inertia * s.centring.unit * s.centring.unit;
+    kmeans->inertia = ldexp(best.inertia, s.weights.exponent + 2 * ilogb(s.centring.unit));
     kmeans->iterations = best.iterations;
     kmeans->converged = best.converged;
     if (!isfinite(kmeans->inertia))

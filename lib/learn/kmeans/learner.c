@@ -189,7 +189,7 @@ static bool name_results(const px_model *model, px_wishes wishes, px_header *col
 typedef struct {
     px_centring centring; /* of the centres */
     px_centres centres;
-    px_simd simd;
+    const px_compute *compute;
     px_opencl *opencl;
     px_data known;
     px_arena arena;
@@ -217,13 +217,13 @@ static void *start(const px_model *model, px_wishes wishes, size_t rows, px_comp
     (void)wishes;
     if (!l)
         return NULL;
-    l->simd = compute->simd;
+    l->compute = compute;
     l->known.columns = centres->columns;
     l->opencl = px_compute_choose(
         compute, (px_job){.core_seconds = (double)rows * (double)size / PRODUCTS_PER_SECOND});
     l->centres = px_centres_new(centres->rows, centres->columns, &l->arena);
-    if (!px_centring_fit(&l->centring, &data, NULL, &model->encoding.scaling, l->simd, &l->arena,
-                         error)) {
+    if (!px_centring_fit(&l->centring, &data, NULL, &model->encoding.scaling, compute->simd,
+                         &l->arena, error)) {
         stop(l);
         return NULL;
     }
@@ -235,12 +235,13 @@ static bool apply(void *started, const px_data *data, px_matrix *results, px_err
 {
     labeller *l = started;
     PX_AUTO(px_space) space = {0};
-    if (!px_matrix_resize(results, data->rows, 1, error) ||
+    if (!px_check_sparse_device(data->storage == PX_SPARSE, l->compute, error) ||
+        !px_matrix_resize(results, data->rows, 1, error) ||
         !(data = px_known_columns(data, l->known.columns, &l->known, error)))
         return false;
     if (data->rows == 0)
         return true;
-    if (!px_space_open(&space, data, &l->centring, l->simd, l->opencl, error))
+    if (!px_space_open(&space, data, &l->centring, l->compute->simd, l->opencl, error))
         return false;
     const px_assignment found = {.labels = PX_NEW(&space.arena, uint32_t, data->rows)};
     px_centres_settle(&l->centres, &space);

@@ -4,6 +4,7 @@
 #include "compute/algebra/shares.h"
 
 enum { MOST_VECTORS = 8, VALUES_PER_VECTOR = 16 };
+static const uint32_t NO_ROW = UINT32_MAX;
 
 typedef struct {
     const px_space *space;
@@ -11,8 +12,12 @@ typedef struct {
     px_centres *centres;
     px_assignment now;
 
+    /* A cluster is summed about one of its rows, so that being far out costs it no digit. */
+    uint32_t *founders;
+    double *anchors; /* their values */
+
     uint32_t *summed;       /* the cluster in whose sums each row is, or PX_NO_CENTRE */
-    double *sums, *changes; /* for each cluster: its features less the anchors, and its weight */
+    double *sums, *changes; /* for each cluster: its features less its anchors, and its weight */
     size_t *members;
     double *moves;
 
@@ -53,6 +58,21 @@ static void forget_sums(lloyd *l)
     }
 }
 
+/* Each is the heaviest of its cluster, which is not empty. */
+static void choose_founders(lloyd *l)
+{
+    const size_t count = l->centres->count;
+    for (size_t c = 0; c < count; c++)
+        l->founders[c] = NO_ROW;
+    for (uint32_t row = 0; row < l->space->rows; row++) {
+        uint32_t *founder = &l->founders[l->now.labels[row]];
+        if (*founder == NO_ROW || (l->weights && l->weights[row] > l->weights[*founder]))
+            *founder = row;
+    }
+    for (size_t c = 0; c < count; c++)
+        px_raw_row_values(&l->space->ruler.raw, l->founders[c], l->anchors + c * l->space->columns);
+}
+
 /* An empty cluster takes the farthest row that is not alone. Says whether there was one. */
 static bool fill_empty_clusters(lloyd *l)
 {
@@ -82,7 +102,8 @@ static void add_to_cluster(const lloyd *l, size_t row, size_t cluster, double si
     const size_t columns = l->space->columns;
     const double weight = l->weights ? sign * l->weights[row] : sign;
     sums += cluster * (columns + 1);
-    px_add_row(&l->space->ruler, row, weight, l->space->centring->anchors, sums);
+    px_add_gap(&l->space->ruler, row, weight, l->founders[cluster], l->anchors + cluster * columns,
+               sums);
     sums[columns] += weight;
 }
 
@@ -96,6 +117,13 @@ static void add_changes(const void *context, px_share share)
             add_to_cluster(l, row, l->summed[row], -1, share.sums);
         add_to_cluster(l, row, l->summed[row] = l->now.labels[row], 1, share.sums);
     }
+}
+
+/* Whichever way rounds less. */
+static double mean_of(double anchor, double sum, double weight)
+{
+    const double gap = sum / weight;
+    return 2 * fabs(gap) < fabs(anchor) ? anchor + gap : (anchor * weight + sum) / weight;
 }
 
 static bool move_centres(lloyd *l, px_error *error)
@@ -116,7 +144,7 @@ static bool move_centres(lloyd *l, px_error *error)
         const double *sums = l->sums + c * (columns + 1);
         double *centre = l->centres->values + c * columns, square = 0;
         for (size_t j = 0; j < columns; j++) {
-            const double mean = centring->anchors[j] + sums[j] / sums[columns];
+            const double mean = mean_of(l->anchors[c * columns + j], sums[j], sums[columns]);
             const double step = (mean - centre[j]) * centring->scales[j];
             square += step * step;
             centre[j] = mean;
@@ -189,10 +217,13 @@ static bool iterate(lloyd *l, size_t limit, px_lloyd_end *end, px_error *error)
     if (!reassign(l, error))
         return false;
     while (!end->converged && end->iterations < limit) {
+        const bool is_first = end->iterations == 0;
         const bool is_last = l->pick_count == 0 || ++end->iterations == limit;
-        const bool fresh = fill_empty_clusters(l) || l->weights || (is_last && !exact);
-        if (fresh)
+        const bool fresh = fill_empty_clusters(l) || l->weights || is_first || (is_last && !exact);
+        if (fresh) {
             forget_sums(l);
+            choose_founders(l);
+        }
         if (!move_centres(l, error))
             return false;
         pick_doubtful(l);
@@ -216,6 +247,8 @@ bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_cen
                .centres = centres,
                .now = {labels, vectors, PX_NEW(&scratch, double, rows),
                        PX_NEW(&scratch, px_bounds, rows * vectors)},
+               .founders = PX_NEW(&scratch, uint32_t, count),
+               .anchors = PX_NEW(&scratch, double, count * space->columns),
                .summed = PX_NEW(&scratch, uint32_t, rows),
                .sums = PX_NEW(&scratch, double, size),
                .changes = PX_NEW(&scratch, double, size),

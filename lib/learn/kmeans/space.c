@@ -79,10 +79,8 @@ void px_centres_settle(px_centres *centres, const px_space *space)
 
 void px_centres_place(px_centres *centres, size_t centre, const px_space *space, size_t row)
 {
-    px_raw_rows raw = space->ruler.raw;
     double *values = centres->values + centre * space->columns;
-    raw.offsets = raw.divisors = NULL;
-    px_expand_rows(&raw, row, 1, values);
+    px_raw_row_values(&space->ruler.raw, row, values);
     centres->landmarks[centre] = px_landmark_at(&space->ruler, values);
 }
 

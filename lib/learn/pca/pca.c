@@ -24,14 +24,14 @@ static costs estimate(const px_raw_rows *raw, size_t count)
                    pass * (width == (double)most ? 2 : USUAL_PASSES)};
 }
 
-static const double *weights_about_one(const px_dataset *dataset, px_arena *arena)
+static const double *weights_of_mean_one(const px_dataset *dataset, px_arena *arena)
 {
     const size_t rows = dataset->data.rows;
-    double *weights = dataset->weights ? PX_NEW(arena, double, rows) : NULL, mean = 0;
+    double *weights = px_weights_about_one(dataset->weights, rows, arena).values, mean = 0;
     for (size_t i = 0; weights && i < rows; i++)
-        mean += dataset->weights[i] / (double)rows;
+        mean += weights[i] / (double)rows;
     for (size_t i = 0; weights && i < rows; i++)
-        weights[i] = dataset->weights[i] / mean;
+        weights[i] /= mean;
     return weights;
 }
 
@@ -68,12 +68,12 @@ static size_t count_reaching(const px_spectrum *spectrum, double variance)
 
 /* For a share, the randomised way takes more and more components until they suffice. */
 static bool find_spectrum(px_spectrum *spectrum, const px_scatter *scatter, px_pca_wish wish,
-                          double *trace, px_arena *arena, px_error *error)
+                          double *trace, bool *converged, px_arena *arena, px_error *error)
 {
     enum { GROWTH = 4 };
     const size_t most = px_min(scatter->rows, scatter->columns);
     const bool iterates = wish.method == PX_PCA_RANDOMISED;
-    bool converged = true;
+    *converged = true;
     for (size_t count = wish.count                   ? wish.count
                         : wish.share > 0 && iterates ? FIRST_GUESS
                                                      : most;
@@ -82,16 +82,30 @@ static bool find_spectrum(px_spectrum *spectrum, const px_scatter *scatter, px_p
         *spectrum = (px_spectrum){count, PX_NEW(arena, double, count),
                                   PX_NEW(arena, double, count * scatter->columns)};
         if (!px_arena_check(arena, error) ||
-            !(iterates ? px_spectrum_by_iteration(spectrum, scatter, wish.seed, &converged, error)
+            !(iterates ? px_spectrum_by_iteration(spectrum, scatter, wish.seed, converged, error)
                        : px_spectrum_by_covariance(spectrum, scatter, trace, error)))
             return false;
         if (wish.count || count == most || count_reaching(spectrum, wish.share * *trace) != PX_NONE)
-            break;
+            return true;
     }
-    if (!converged)
-        px_tell(scatter->monitor, PX_NOTE,
-                "warning: the components have not converged, since many have nearly the same "
-                "variance; the last are approximate");
+}
+
+/* Changes the wish to an exact way, unless that costs much more than the passes that have failed.
+ */
+static bool turn_exact(px_pca_wish *wish, const px_raw_rows *raw, double usual_cost)
+{
+    enum { PATIENCE = 50 };
+    const size_t most = px_min(raw->rows, raw->columns);
+    const costs cost = estimate(raw, most);
+    const bool by_covariance = cost.covariance < cost.randomised;
+    const size_t vectors = by_covariance ? raw->columns : most;
+    if (fmin(cost.covariance, cost.randomised) > PATIENCE * usual_cost ||
+        vectors > MOST_LOADINGS / raw->columns)
+        return false;
+    if (by_covariance)
+        wish->method = PX_PCA_COVARIANCE;
+    else
+        wish->count = most;
     return true;
 }
 
@@ -149,8 +163,9 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
             most, data->columns);
     PX_AUTO(px_arena) scratch = {0};
     px_centring centring;
-    const double *weights = weights_about_one(dataset, &scratch);
-    if (!px_centring_fit(&centring, data, weights, &dataset->encoding.scaling, compute->simd,
+    const double *weights = weights_of_mean_one(dataset, &scratch);
+    if (!px_check_sparse_device(data->storage == PX_SPARSE, compute, error) ||
+        !px_centring_fit(&centring, data, weights, &dataset->encoding.scaling, compute->simd,
                          &scratch, error))
         return false;
 
@@ -173,10 +188,19 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
                                 centring.residues, compute->simd, compute->monitor};
     double trace = wish.method == PX_PCA_RANDOMISED ? find_trace(&scatter, &raw, &centring) : 0;
     px_spectrum spectrum;
+    px_pca_wish way = wish;
+    bool converged;
+    if (!find_spectrum(&spectrum, &scatter, way, &trace, &converged, &scratch, error) ||
+        (!converged && turn_exact(&way, &raw, cost.randomised) &&
+         !find_spectrum(&spectrum, &scatter, way, &trace, &converged, &scratch, error)))
+        return false;
+    if (!converged)
+        px_tell(compute->monitor, PX_NOTE,
+                "warning: the components have not converged, since many have nearly the same "
+                "variance; the last are approximate");
     pca->columns = data->columns;
-    pca->method = wish.method;
-    return find_spectrum(&spectrum, &scatter, wish, &trace, &scratch, error) &&
-           keep(pca, &spectrum, wish, trace, &centring, data->rows, error);
+    pca->method = way.method;
+    return keep(pca, &spectrum, wish, trace, &centring, data->rows, error);
 }
 
 bool px_pca_allocate(px_pca *pca, px_error *error)

@@ -29,7 +29,7 @@ typedef struct {
     const px_glm *glm;
     size_t classes;
     bool probabilities;
-    px_simd simd;
+    const px_compute *compute;
     px_opencl *opencl;
     px_matrix scores;
 } application;
@@ -45,8 +45,8 @@ void *px_glm_start(const px_model *model, px_wishes wishes, size_t rows, px_comp
     *a = (application){.glm = glm,
                        .classes = model->encoding.classes.count,
                        .probabilities = wishes.probabilities,
-                       .simd = compute->simd};
-    if (model->encoding.input_names.count > 0)
+                       .compute = compute};
+    if (model->encoding.input_names.count > 0 || compute->choice == PX_DEVICE_OPENCL)
         a->opencl =
             px_compute_choose(compute, (px_job){.core_seconds = products / PRODUCTS_PER_SECOND});
     return a;
@@ -57,7 +57,7 @@ static bool score_dense(application *a, const px_data *data, px_error *error)
     const px_glm *glm = a->glm;
     const px_raw_rows raw = px_raw_rows_of(data, glm->centre, NULL);
     PX_AUTO_POINTER(px_tableau)
-    tableau = px_tableau_load(&raw, PX_IN_DOUBLE, a->simd, a->opencl, error);
+    tableau = px_tableau_load(&raw, PX_IN_DOUBLE, a->compute->simd, a->opencl, error);
     if (!tableau ||
         !px_tableau_times(tableau, glm->coefficients, glm->width, a->scores.values, error))
         return false;
@@ -99,7 +99,8 @@ bool px_glm_apply(void *started, const px_data *data, px_matrix *results, px_err
     application *a = started;
     const size_t width = a->glm->width;
     const bool is_sparse = data->storage == PX_SPARSE;
-    if (!px_matrix_resize(&a->scores, data->rows, width, error) ||
+    if (!px_check_sparse_device(is_sparse, a->compute, error) ||
+        !px_matrix_resize(&a->scores, data->rows, width, error) ||
         !px_matrix_resize(results, data->rows, 1 + (a->probabilities ? a->classes : 0), error) ||
         (!is_sparse && data->rows > 0 && !score_dense(a, data, error)))
         return false;
