@@ -12,7 +12,7 @@ static const double NO_CURVATURE = 1e-9; /* at the origin it is about 1 over the
 static const double CAUTION_PER_FALL = 0.2;
 enum { SHORTEST_DIAGONAL_LIFE = 10, LONGEST_FIRST_LIFE = 5 };
 enum { MOST_NEWTON_VARIABLES = 600 };
-enum { PATIENCE = 100, PATIENCE_WITH_L1 = 50 }; /* iterations */
+enum { PATIENCE = 100, PATIENCE_WITH_L1 = 50, LONGEST_EASY_FIT = 30 }; /* iterations */
 
 typedef struct {
     const px_glm_design *design;
@@ -134,7 +134,7 @@ static bool check_minimum(descent *s, const px_glm_settings *settings, const dou
     return true;
 }
 
-/* OWL-QN crawls along valleys, where it may seem to have arrived, so Newton has the last word. */
+/* What crawls along a valley may seem to have arrived, so Newton has the last word on hard fits. */
 static bool minimise(const descent *s, const px_lbfgs_problem *problem,
                      const px_glm_settings *settings, double *point, px_glm_report *report,
                      px_error *error)
@@ -145,9 +145,10 @@ static bool minimise(const descent *s, const px_lbfgs_problem *problem,
         opening.iterations = px_min(settings->iterations, s->has_l1 ? PATIENCE_WITH_L1 : PATIENCE);
     if (!px_lbfgs_minimise(problem, &opening, s->design->compute->monitor, point, report, error))
         return false;
-    if (!is_small || (report->ending == PX_GLM_CONVERGED && !s->has_l1))
-        return true;
-    return px_glm_newton(s->curvature, settings, problem->enough, point, report, error);
+    const bool was_easy =
+        report->ending == PX_GLM_CONVERGED && !s->has_l1 && report->iterations <= LONGEST_EASY_FIT;
+    return !is_small || was_easy ||
+           px_glm_newton(s->curvature, settings, problem->enough, point, report, error);
 }
 
 bool px_glm_descend(px_glm_curvature *curvature, const px_glm_settings *settings, double *point,
