@@ -18,4 +18,16 @@ static inline px_raw_rows px_raw_rows_of(const px_data *data, const double *offs
                          .divisors = divisors};
 }
 
+/* Some of the rows, unscaled. */
+static inline px_raw_rows px_raw_slice_of(const px_data *data, size_t first, size_t count)
+{
+    px_raw_rows rows = px_raw_rows_of(data, NULL, NULL);
+    rows.rows = count;
+    if (rows.starts)
+        rows.starts += first;
+    else
+        rows.values = (const char *)rows.values + first * rows.columns * rows.value_size;
+    return rows;
+}
+
 #endif

@@ -99,17 +99,6 @@ static void conclude(const application *a, size_t query, double *results, size_t
     }
 }
 
-static px_raw_rows slice(const px_data *data, size_t first, size_t count)
-{
-    px_raw_rows rows = px_raw_rows_of(data, NULL, NULL);
-    rows.rows = count;
-    if (rows.starts)
-        rows.starts += first;
-    else
-        rows.values = (const char *)rows.values + first * rows.columns * rows.value_size;
-    return rows;
-}
-
 bool px_knn_apply(void *started, const px_data *data, px_matrix *results, px_error *error)
 {
     const application *a = started;
@@ -117,7 +106,8 @@ bool px_knn_apply(void *started, const px_data *data, px_matrix *results, px_err
     if (!px_matrix_resize(results, data->rows, width, error))
         return false;
     for (size_t first = 0; first < data->rows; first += a->step) {
-        const px_raw_rows queries = slice(data, first, px_min(a->step, data->rows - first));
+        const px_raw_rows queries =
+            px_raw_slice_of(data, first, px_min(a->step, data->rows - first));
         if (!px_nearest_find(a->nearest, &queries, &a->found, error))
             return false;
         for (size_t i = 0; i < queries.rows; i++)

@@ -43,7 +43,7 @@ static bool fit(void *body, const void *settings, const px_training *training,
 static void describe(const px_model *model, px_text *text)
 {
     const px_umap *umap = model->body;
-    px_text_format(text, "a map of %zu rows in %zu dimension%s, with %zu neighbours",
+    px_text_format(text, "a map of %zu distinct rows in %zu dimension%s, with %zu neighbours",
                    umap->map.points, umap->map.axes, px_plural(umap->map.axes),
                    (size_t)umap->settings.neighbors);
 }

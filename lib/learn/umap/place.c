@@ -61,17 +61,6 @@ static void place_flock(const px_umap *umap, px_simd simd, const px_neighbors *f
             px_row(places, first + lane)[axis] = n.places[axis * PX_FLOCK + lane];
 }
 
-static px_raw_rows view_rows(const px_data *data, size_t first, size_t count)
-{
-    px_raw_rows rows = px_raw_rows_of(data, NULL, NULL);
-    rows.rows = count;
-    if (rows.starts)
-        rows.starts += first;
-    else
-        rows.values = (const char *)rows.values + first * rows.columns * rows.value_size;
-    return rows;
-}
-
 bool px_umap_place(const px_umap *umap, px_nearest *index, px_simd simd, const px_data *data,
                    px_matrix *places, px_error *error)
 {
@@ -84,7 +73,7 @@ bool px_umap_place(const px_umap *umap, px_nearest *index, px_simd simd, const p
         !px_matrix_resize(places, data->rows, umap->map.axes, error))
         return false;
     for (size_t top = 0; top < data->rows; top += batch) {
-        const px_raw_rows queries = view_rows(data, top, px_min(batch, data->rows - top));
+        const px_raw_rows queries = px_raw_slice_of(data, top, px_min(batch, data->rows - top));
         const px_matrix view = px_matrix_view(places, top, queries.rows);
         if (!px_nearest_find(index, &queries, &found, error))
             return false;

@@ -1,23 +1,10 @@
 #include "learn/umap/umap.h"
 
 #include "learn/data/raw_rows.h"
+#include "learn/umap/sample.h"
 
 enum { FEW_ROWS = 10000, EPOCHS_FOR_FEW = 500, EPOCHS_FOR_MANY = 200 };
 enum { SAMPLING, SKETCHING, REFINING }; /* the random streams */
-
-/* Knuth's selection sampling, which keeps the rows in order. */
-static bool draw_sample(px_umap *umap, const px_data *data, px_random random, px_error *error)
-{
-    const size_t wanted = px_min(umap->settings.sample, data->rows);
-    PX_AUTO(px_arena) scratch = {0};
-    uint32_t *rows = PX_NEW(&scratch, uint32_t, wanted);
-    if (!px_arena_check(&scratch, error))
-        return false;
-    for (size_t row = 0, taken = 0; taken < wanted; row++)
-        if (px_random_below(&random, data->rows - row) < wanted - taken)
-            rows[taken++] = (uint32_t)row;
-    return px_data_gather(&umap->rows, data, rows, wanted, error);
-}
 
 bool px_umap_reserve_map(px_umap *umap, px_error *error)
 {
@@ -61,8 +48,8 @@ static void settle_for_sample(px_umap_settings *settings, size_t points, const p
     if (settings->epochs == 0)
         settings->epochs = points <= FEW_ROWS ? EPOCHS_FOR_FEW : EPOCHS_FOR_MANY;
     if (settings->neighbors > points) {
-        px_tell(monitor, PX_NOTE, "warning: there are only %zu rows, so --neighbors is %zu", points,
-                points);
+        px_tell(monitor, PX_NOTE,
+                "warning: there are only %zu distinct rows, so --neighbors is %zu", points, points);
         settings->neighbors = points;
     }
 }
@@ -70,9 +57,13 @@ static void settle_for_sample(px_umap_settings *settings, size_t points, const p
 bool px_umap_fit(px_umap *umap, const px_data *data, const px_scaling *scaling,
                  px_umap_settings settings, uint64_t seed, px_compute *compute, px_error *error)
 {
-    const size_t points = px_min(settings.sample, data->rows);
+    if (!px_draw_umap_sample(&umap->rows, data, settings.sample, px_random_stream(seed, SAMPLING),
+                             error))
+        return false;
+    const size_t points = umap->rows.rows;
     if (points < 2)
-        return px_fail(error, "a map needs at least 2 rows, and there is only 1");
+        return px_fail(error, "a map needs at least 2 distinct rows, and %s only 1",
+                       settings.sample < data->rows ? "the sample has" : "there is");
     settle_for_sample(&settings, points, compute->monitor);
     umap->settings = settings;
     umap->curve = px_fit_likeness(settings.min_dist);
@@ -81,7 +72,6 @@ bool px_umap_fit(px_umap *umap, const px_data *data, const px_scaling *scaling,
     PX_AUTO(px_arena) scratch = {0};
     uint32_t *twins = PX_NEW(&scratch, uint32_t, points);
     if (!px_arena_check(&scratch, error) ||
-        !draw_sample(umap, data, px_random_stream(seed, SAMPLING), error) ||
         !build_graph(&graph, twins, umap, scaling, compute, error) ||
         !px_umap_reserve_map(umap, error) ||
         !px_sketch_map(&umap->map, &graph, px_mix(seed, SKETCHING), error) ||
