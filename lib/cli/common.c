@@ -196,6 +196,8 @@ static bool apply_device(px_app *app, px_error *error)
         return false;
     app->compute.simd = (px_simd)px_min((size_t)simd, best);
     app->compute.layout = (px_layout)layout;
+    /* An option's text is not copied, so its address tells where it came from. */
+    app->compute.is_standing = app->device == getenv("PESSIMAX_DEVICE");
     const bool lists = app->device && strcmp(app->device, "list") == 0;
     return px_compute_parse(&app->compute, app->device && !lists ? app->device : "auto", error);
 }

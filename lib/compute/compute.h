@@ -15,7 +15,8 @@ typedef struct px_opencl px_opencl;
 
 typedef struct {
     px_device_choice choice;
-    size_t device; /* an explicit OpenCL device's number, or PX_NONE for the best */
+    size_t device;    /* an explicit OpenCL device's number, or PX_NONE for the best */
+    bool is_standing; /* the choice is the environment's, and was not made for this work */
     px_simd simd;
     px_layout layout;
     const px_monitor *monitor;
@@ -25,6 +26,12 @@ typedef struct {
     bool used_opencl;
     double seconds; /* spent computing: see px_compute_begin() */
 } px_compute;
+
+/* Whether work that only the CPU can do must be refused. */
+static inline bool px_insists_on_opencl(const px_compute *compute)
+{
+    return compute->choice == PX_DEVICE_OPENCL && !compute->is_standing;
+}
 
 /* The names of the instruction sets, ending with NULL; and the best that this CPU has. */
 extern const char *const px_simd_names[];

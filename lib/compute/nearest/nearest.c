@@ -2,6 +2,7 @@
 
 #include "compute/nearest/batch.h"
 #include "compute/nearest/postings.h"
+#include "compute/nearest/surplus.h"
 
 #include <stdlib.h>
 
@@ -35,7 +36,7 @@ static bool plant(px_nearest *n, size_t queries, px_compute *compute, px_error *
 
 static bool post(px_nearest *n, const px_compute *compute, px_error *error)
 {
-    if (compute->choice == PX_DEVICE_OPENCL)
+    if (px_insists_on_opencl(compute))
         return px_fail(error, "rows as sparse as these are searched on the CPU; give --device cpu");
     return px_postings_make(&n->postings, &n->arena, error);
 }
@@ -70,7 +71,10 @@ static bool search(px_nearest *n, const px_raw_rows *queries, const px_neighbors
 bool px_nearest_find(px_nearest *nearest, const px_raw_rows *queries, const px_neighbors *found,
                      px_error *error)
 {
-    return search(nearest, queries, found, error);
+    if (!search(nearest, queries, found, error))
+        return false;
+    px_count_surplus(&nearest->space.rows, nearest->space.distance, queries, found);
+    return true;
 }
 
 bool px_nearest_others(px_nearest *nearest, const px_neighbors *found, px_error *error)

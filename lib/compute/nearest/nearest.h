@@ -31,7 +31,7 @@ typedef struct {
 } px_neighbors;
 
 /*
- * The queries take the scaling of the index, and sparse ones lose the columns that it lacks. One
+ * The queries take the scaling of the index, and sparse ones may have columns that it lacks. One
  * that is not finite, or whose distances overflow, gets row 0 and NaN throughout.
  */
 PX_MUST_USE bool px_nearest_find(px_nearest *nearest, const px_raw_rows *queries,

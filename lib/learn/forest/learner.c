@@ -32,7 +32,7 @@ static bool settle(void *settings, px_training *training, px_error *error)
 
 static bool check_device(const px_compute *compute, px_error *error)
 {
-    return compute->choice != PX_DEVICE_OPENCL ||
+    return !px_insists_on_opencl(compute) ||
            px_fail_usage(error, "a forest does not run in OpenCL; give --device cpu");
 }
 
