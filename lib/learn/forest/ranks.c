@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { VALUES_PER_THREAD = 1 << 15, TILE = 64, STRIP = 8, CACHED_BYTES = 1 << 19 };
+enum { VALUES_PER_THREAD = 1 << 15, TILE = 64, STRIP = 8, CACHED_BYTES = 1 << 20 };
 
 static void copy_byte_strip(px_ranked_column *columns, const px_data *data, size_t first,
                             size_t end)
@@ -177,21 +177,26 @@ static void fetch_listed(const px_ranked_column *column, const uint32_t *rows, s
     }
 }
 
+/* The loads miss the cache, and more of them are under way at once if fewer steps lie between. */
+PX_INLINE void fetch_bytes(const uint8_t *bytes, size_t stride, const uint32_t *rows, size_t count,
+                           uint32_t *ranks)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = bytes[rows[i] * stride];
+}
+
 /* A few rows stay in the cache for all the splits among them, where their columns would not. */
 void px_fetch_ranks(const px_ranked_column *column, const uint32_t *rows, size_t count,
                     uint32_t *ranks)
 {
-    const uint8_t *narrow = column->ranks;
     const uint32_t *wide = column->ranks;
-    const size_t stride = column->stride;
     if (column->rows)
         fetch_listed(column, rows, count, ranks);
-    else if (column->in_rows && count * stride <= CACHED_BYTES)
-        for (size_t i = 0; i < count; i++)
-            ranks[i] = column->in_rows[rows[i] * stride];
+    else if (column->in_rows && count * column->stride <= CACHED_BYTES)
+        fetch_bytes(column->in_rows, column->stride, rows, count, ranks);
     else if (column->levels <= PX_NARROW_LEVELS)
-        for (size_t i = 0; i < count; i++)
-            ranks[i] = narrow[rows[i]];
+        fetch_bytes(column->ranks, 1, rows, count, ranks);
     else
         for (size_t i = 0; i < count; i++)
             ranks[i] = wide[rows[i]];
