@@ -155,7 +155,9 @@ uninstall-local:
 
 # Tests
 
+# The longest comes first, so that the others run beside it.
 TESTS = \
+	tests/unit/libcore.test \
 	tests/cli/box.test tests/cli/fcnf-generate.test tests/cli/forest-train.test \
 	tests/cli/glm-train.test tests/cli/kmeans-train.test tests/cli/knn-train.test \
 	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
@@ -168,8 +170,7 @@ TESTS = \
 	tests/cli/pessimax-model.test tests/cli/pessimax-problem.test \
 	tests/cli/pessimax-simulator.test tests/cli/pessimax-training.test tests/cli/pessimax.test \
 	tests/cli/public.test tests/cli/samples.test tests/cli/search.test \
-	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test \
-	tests/unit/libcore.test
+	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test
 if GLPK
 TESTS += tests/cli/bpso-fcnf.test tests/cli/network-models.test tests/cli/pessimax-network.test
 endif
