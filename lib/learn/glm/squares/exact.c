@@ -21,15 +21,21 @@ static inline void add_product(px_sum *sum, px_sum a, px_sum b)
     sum->lost += fma(a.rounded, b.rounded, -product) + a.rounded * b.lost + a.lost * b.rounded;
 }
 
+static px_sum quotient(px_sum a, double b)
+{
+    const double rounded = a.rounded / b;
+    return (px_sum){rounded, (fma(-rounded, b, a.rounded) + a.lost) / b};
+}
+
 /* `sums` has the gradient in the features' own units, and then the loss. */
-static void add_row(const px_glm_design *d, size_t row, const double *coefficients, double *values,
+static void add_row(const px_glm_design *d, size_t row, const px_sum *coefficients, double *values,
                     px_sum *sums)
 {
     px_data_row(&d->dataset->data, row, values);
     px_sum miss = difference(d->target_mean, d->dataset->outcomes.values[row]), pull = {0};
-    px_sum_add(&miss, coefficients[d->features]);
+    add_product(&miss, (px_sum){1, 0}, coefficients[d->features]);
     for (size_t j = 0; j < d->features; j++)
-        add_product(&miss, difference(values[j], d->raw.offsets[j]), (px_sum){coefficients[j], 0});
+        add_product(&miss, difference(values[j], d->raw.offsets[j]), coefficients[j]);
     miss = difference(miss.rounded, -miss.lost);
 
     add_product(&pull, miss, (px_sum){d->shares[row], 0});
@@ -47,19 +53,19 @@ static double add_parts(const px_sum *sums, size_t parts, size_t stride)
     return px_sum_total(total);
 }
 
-bool px_glm_exact_loss(const px_glm_design *d, const double *point, double *loss, double *gradient,
+bool px_glm_exact_loss(const px_glm_design *d, const px_sum *point, double *loss, double *gradient,
                        px_error *error)
 {
     const size_t parts = px_min(px_divide_up(d->rows * d->order, VALUES_PER_PART), MOST_PARTS);
     const size_t stride = d->order + PADDING;
     PX_AUTO(px_arena) scratch = {0};
-    double *coefficients = PX_NEW(&scratch, double, d->order);
+    px_sum *coefficients = PX_NEW(&scratch, px_sum, d->order);
     double *values = px_arena_take(&scratch, parts, stride * sizeof *values);
     px_sum *sums = px_arena_take(&scratch, parts, stride * sizeof *sums);
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t j = 0; j < d->order; j++)
-        coefficients[j] = j < d->features ? point[j] / d->raw.divisors[j] : point[j];
+        coefficients[j] = j < d->features ? quotient(point[j], d->raw.divisors[j]) : point[j];
 
 #pragma omp parallel for if (parts > 1)
     for (size_t part = 0; part < parts; part++) {

@@ -5,15 +5,24 @@
 
 /* Residuals in double leave an error of about 1e-16 over the least eigenvalue. */
 static const double WELL_CONDITIONED = 1e-5;
-static const double SETTLED = 1e-14; /* a step, as a share of the point */
+static const double SETTLED = 1e-14; /* a step, as a share of its coefficient */
 enum { MOST_REFINEMENTS = 10 };
 
-static double greatest_size(const double *values, size_t count)
+/*
+ * The point moves in twice the precision, or the rounding of its large coefficients would swamp the
+ * small ones. Says whether each has settled.
+ */
+static bool take_step(px_sum *precise, double *point, const double *step, size_t count)
 {
-    double greatest = 0;
-    for (size_t i = 0; i < count; i++)
-        greatest = fmax(greatest, fabs(values[i]));
-    return greatest;
+    bool has_settled = true;
+    for (size_t j = 0; j < count; j++) {
+        const double lost = precise[j].lost;
+        precise[j].lost = 0;
+        px_sum_add(&precise[j], lost - step[j]);
+        point[j] = precise[j].rounded;
+        has_settled &= fabs(step[j]) <= SETTLED * fabs(point[j]);
+    }
+    return has_settled;
 }
 
 static bool refine(const px_glm_design *d, const px_glm_inverse *inverse, double *point,
@@ -23,11 +32,15 @@ static bool refine(const px_glm_design *d, const px_glm_inverse *inverse, double
     PX_AUTO(px_arena) scratch = {0};
     double *gradient = PX_NEW(&scratch, double, d->order);
     double *step = PX_NEW(&scratch, double, d->order);
+    px_sum *precise = PX_NEW(&scratch, px_sum, d->order);
     if (!px_arena_check(&scratch, error))
         return false;
+    for (size_t j = 0; j < d->order; j++)
+        precise[j].rounded = point[j];
     for (size_t round = 0; round < (is_easy ? 1 : MOST_REFINEMENTS); round++) {
         double loss;
-        if (!(is_easy ? px_glm_loss : px_glm_exact_loss)(d, point, &loss, gradient, error))
+        if (!(is_easy ? px_glm_loss(d, point, &loss, gradient, error)
+                      : px_glm_exact_loss(d, precise, &loss, gradient, error)))
             return false;
         for (size_t j = 0; j < d->order; j++)
             step[j] = gradient[j] += d->l2[j] * point[j];
@@ -35,8 +48,7 @@ static bool refine(const px_glm_design *d, const px_glm_inverse *inverse, double
             return false;
         const double fall = px_glm_dot(gradient, step, d->order) / 2;
         *objective = fmax(loss + px_glm_penalty(d, point) - fall, 0);
-        px_glm_add(point, -1, step, d->order);
-        if (greatest_size(step, d->order) <= SETTLED * greatest_size(point, d->order))
+        if (take_step(precise, point, step, d->order))
             break;
     }
     return true;
