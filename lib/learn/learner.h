@@ -122,4 +122,8 @@ PX_MUST_USE static inline bool px_refuse_idle(bool idle, const char *option, con
 PX_MUST_USE bool px_name_result(px_header *columns, const char *prefix, const char *name,
                                 px_error *error);
 
+/* The name_results() of a learner that has predictions, probabilities and nothing else. */
+PX_MUST_USE bool px_name_predictions(const px_model *model, px_wishes wishes, px_header *columns,
+                                     px_error *error);
+
 #endif

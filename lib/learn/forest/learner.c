@@ -70,23 +70,6 @@ static void describe(const px_model *model, px_text *text)
                        forest->oob_score);
 }
 
-static bool name_results(const px_model *model, px_wishes wishes, px_header *columns,
-                         px_error *error)
-{
-    const px_names *targets = &model->encoding.targets, *classes = &model->encoding.classes;
-    if (wishes.decisions)
-        return px_fail_usage(error, "--decision: a forest has no decision values; for a "
-                                    "classifier, give --probability");
-    if (wishes.probabilities && classes->count == 0)
-        return px_fail_usage(error, "--probability: this model does not classify; leave it out");
-    if (!px_name_result(columns, "predicted_", px_names_get(targets, 0).bytes, error))
-        return false;
-    for (size_t i = 0; wishes.probabilities && i < classes->count; i++)
-        if (!px_name_result(columns, "prob_", px_names_get(classes, i).bytes, error))
-            return false;
-    return true;
-}
-
 typedef struct {
     const px_forest *forest;
     bool probabilities;
@@ -127,7 +110,7 @@ const px_learner px_forest_learner = {.kind = "forest",
                                       .write_options = px_forest_write_options,
                                       .write = px_forest_write,
                                       .read = px_forest_read,
-                                      .name_results = name_results,
+                                      .name_results = px_name_predictions,
                                       .start = start,
                                       .apply = apply,
                                       .stop = free,

@@ -7,24 +7,6 @@
 
 static const double PRODUCTS_PER_SECOND = 1e10;
 
-bool px_glm_name_results(const px_model *model, px_wishes wishes, px_header *columns,
-                         px_error *error)
-{
-    const px_names *classes = &model->encoding.classes;
-    if (wishes.decisions)
-        return px_fail_usage(error, "--decision: only a support vector machine has decision "
-                                    "values; for a classifier, give --probability");
-    if (wishes.probabilities && classes->count == 0)
-        return px_fail_usage(error, "--probability: this model does not classify; leave it out");
-    if (!px_name_result(columns, "predicted_", px_names_get(&model->encoding.targets, 0).bytes,
-                        error))
-        return false;
-    for (size_t i = 0; wishes.probabilities && i < classes->count; i++)
-        if (!px_name_result(columns, "prob_", px_names_get(classes, i).bytes, error))
-            return false;
-    return true;
-}
-
 typedef struct {
     const px_glm *glm;
     size_t classes;

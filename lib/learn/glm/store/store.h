@@ -32,8 +32,6 @@ void px_glm_write_options(const px_model *model, px_model_writer *writer);
 void px_glm_write(const px_model *model, px_model_writer *writer);
 bool px_glm_read(px_model *model, const px_model_file *file, px_error *error);
 
-bool px_glm_name_results(const px_model *model, px_wishes wishes, px_header *columns,
-                         px_error *error);
 void *px_glm_start(const px_model *model, px_wishes wishes, size_t rows, px_compute *compute,
                    px_error *error);
 bool px_glm_apply(void *started, const px_data *data, px_matrix *results, px_error *error);

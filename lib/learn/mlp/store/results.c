@@ -9,24 +9,6 @@
 enum { VALUES_PER_THREAD = 1 << 15 };
 static const double PRODUCTS_PER_SECOND = 2e10;
 
-bool px_mlp_name_results(const px_model *model, px_wishes wishes, px_header *columns,
-                         px_error *error)
-{
-    const px_names *targets = &model->encoding.targets, *classes = &model->encoding.classes;
-    if (wishes.decisions)
-        return px_fail_usage(error, "--decision: only a support vector machine has decision "
-                                    "values; for a classifier, give --probability");
-    if (wishes.probabilities && classes->count == 0)
-        return px_fail_usage(error, "--probability: this model does not classify; leave it out");
-    for (size_t i = 0; i < targets->count; i++)
-        if (!px_name_result(columns, "predicted_", px_names_get(targets, i).bytes, error))
-            return false;
-    for (size_t i = 0; wishes.probabilities && i < classes->count; i++)
-        if (!px_name_result(columns, "prob_", px_names_get(classes, i).bytes, error))
-            return false;
-    return true;
-}
-
 typedef struct {
     const px_topology *topology;
     const px_mlp_front *front;

@@ -76,8 +76,6 @@ PX_MUST_USE bool px_mlp_read(px_model *model, const px_model_file *file, px_erro
 px_exporter px_mlp_write_front, px_mlp_write_history;
 
 /* results.c */
-PX_MUST_USE bool px_mlp_name_results(const px_model *model, px_wishes wishes, px_header *columns,
-                                     px_error *error);
 void *px_mlp_start(const px_model *model, px_wishes wishes, size_t rows, px_compute *compute,
                    px_error *error);
 PX_MUST_USE bool px_mlp_apply(void *started, const px_data *data, px_matrix *results,
