@@ -21,6 +21,11 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# For long searches whose code shorter tests run too.
+is_lengthy() {
+    [[ ! ${PESSIMAX_QUICK_TESTS-} ]] || skip "it is lengthy"
+}
+
 has_opencl() {
     [[ $(mcou-minimax --device list) == *opencl:* ]]
 }
