@@ -1,4 +1,4 @@
-/* Stable radix sorts of row numbers by the rows' values. */
+/* Stable radix sorts of row numbers by the rows' values, and a sort of a few values. */
 #ifndef PX_BASE_SORT_H
 #define PX_BASE_SORT_H
 
@@ -14,5 +14,17 @@ PX_MUST_USE bool px_sort_rows(const px_matrix *matrix, size_t first, size_t colu
 /* Makes `order` the numbers 0 .. count - 1, ordered by their values in the same way. */
 PX_MUST_USE bool px_sort_values(const double *values, size_t count, uint32_t *order,
                                 px_error *error);
+
+/* By insertion, for a few dozen values at most. */
+static inline void px_sort_few(double *values, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        const double value = values[i];
+        size_t place = i;
+        for (; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
+}
 
 #endif

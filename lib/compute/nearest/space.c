@@ -1,5 +1,7 @@
 #include "compute/nearest/space.h"
 
+#include "base/sort.h"
+
 enum { SURVEYED = 15 }; /* rows; medians of so few are near enough, and ignore outliers */
 
 static px_stored_row stored(const px_raw_rows *rows, size_t row)
@@ -36,13 +38,7 @@ double px_space_place(const px_space *space, const px_raw_rows *rows, size_t row
 /* The lower one, of one or more values, which it sorts. */
 static double median(double *values, size_t count)
 {
-    for (size_t i = 1; i < count; i++) {
-        const double value = values[i];
-        size_t at = i;
-        for (; at > 0 && values[at - 1] > value; at--)
-            values[at] = values[at - 1];
-        values[at] = value;
-    }
+    px_sort_few(values, count);
     return values[(count - 1) / 2];
 }
 

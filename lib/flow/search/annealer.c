@@ -1,5 +1,7 @@
 #include "flow/search/annealer.h"
 
+#include "base/sort.h"
+
 #include <math.h>
 
 enum { SWEEPS_A_RUN = 4 };
@@ -62,13 +64,9 @@ static double typical_fee(px_annealer *a, px_random *random)
     if (count == 0)
         return 0;
     double sample[SAMPLE];
-    for (size_t drawn = 0; drawn < SAMPLE; drawn++) {
-        const double fee = fees[px_random_below(random, count)];
-        size_t place = drawn;
-        for (; place > 0 && fee < sample[place - 1]; place--)
-            sample[place] = sample[place - 1];
-        sample[place] = fee;
-    }
+    for (size_t drawn = 0; drawn < SAMPLE; drawn++)
+        sample[drawn] = fees[px_random_below(random, count)];
+    px_sort_few(sample, SAMPLE);
     return sample[SAMPLE / 2];
 }
 

@@ -3,38 +3,16 @@
  * own, so that a loss near 0 keeps all its digits.
  */
 #define PX_REAL_BYTES 8
-#include "compute/reals.h"
+#include "compute/exponential.h"
 #include "learn/glm/link.h"
 
-/* Adding this rounds a double to a whole number, which is then its lowest bits. */
-static const double ROUNDER = 0x1.8p52;
-static const double LN2_HIGH = 0x1.62e42feep-1, LN2_LOW = 0x1.a39ef35793c76p-33;
 /* Far from the subnormals, which are slow, even after a few products. */
 static const double LEAST_EXPONENT = -200;
 
-/* For x up to 0, by Taylor's series within a factor of the root of 2. */
+/* For x up to 0. */
 PX_INLINE reals exponential(reals x)
 {
-    static const double TERMS[] = {1.0 / 479001600,
-                                   1.0 / 39916800,
-                                   1.0 / 3628800,
-                                   1.0 / 362880,
-                                   1.0 / 40320,
-                                   1.0 / 5040,
-                                   1.0 / 720,
-                                   1.0 / 120,
-                                   1.0 / 24,
-                                   1.0 / 6,
-                                   1.0 / 2,
-                                   1,
-                                   1};
-    x = greater(splat(LEAST_EXPONENT), x);
-    const reals rounded = multiply_add(x, splat(M_LOG2E), splat(ROUNDER)),
-                whole = rounded - ROUNDER;
-    const reals rest =
-        multiply_add(whole, splat(-LN2_LOW), multiply_add(whole, splat(-LN2_HIGH), x));
-    const reals power = (reals)(((words)rounded << FRACTION_BITS) + (words)splat(1));
-    return polynomial(TERMS, PX_LENGTH(TERMS), rest) * power;
+    return bare_exponential(greater(splat(LEAST_EXPONENT), x));
 }
 
 /* log(1 + x) for x from 0 up: whole * ln 2 + 2 atanh((m - 1) / (m + 1)), with m near 1. */

@@ -1,18 +1,14 @@
 /* Where points are measured from. */
 #include "learn/svm/points.h"
 
+#include "base/sort.h"
+
 /* The centre is the median of so many rows: unlike a mean, no outlier can drag it off. */
 enum { SAMPLE = 31 };
 
 static double median(double *values, size_t count)
 {
-    for (size_t i = 1; i < count; i++) {
-        const double value = values[i];
-        size_t place = i;
-        for (; place > 0 && values[place - 1] > value; place--)
-            values[place] = values[place - 1];
-        values[place] = value;
-    }
+    px_sort_few(values, count);
     return values[count / 2];
 }
 

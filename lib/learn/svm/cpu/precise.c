@@ -1,38 +1,16 @@
 /* The loops in double, for every kernel, and for sparse points too. */
 #define PX_REAL_BYTES 8
+#include "compute/exponential.h"
 #include "learn/svm/cpu/accumulate.h"
 #include "learn/svm/cpu/steps.h"
 #include "learn/svm/cpu/tiles.h"
 #include "learn/svm/cpu/violators.h"
 
-#include <float.h>
-
 /* e^x, for x up to about 0. What would be tiny is 0, and NaN stays NaN. */
 PX_INLINE reals exponential(reals x)
 {
-    static const real rounder = 0x1.8p52; /* adding it leaves a whole number in the low bits */
-    static const real ln2_head = 0x1.62e42feep-1, ln2_tail = 0x1.a39ef35793c76p-33;
     static const real least = -600;
-    static const real taylor[] = {1.0 / 479001600,
-                                  1.0 / 39916800,
-                                  1.0 / 3628800,
-                                  1.0 / 362880,
-                                  1.0 / 40320,
-                                  1.0 / 5040,
-                                  1.0 / 720,
-                                  1.0 / 120,
-                                  1.0 / 24,
-                                  1.0 / 6,
-                                  1.0 / 2,
-                                  1,
-                                  1};
-    const reals rounded = multiply_add(x, splat(M_LOG2E), splat(rounder));
-    const reals whole = rounded - rounder;
-    const reals rest =
-        multiply_add(whole, splat(-ln2_tail), multiply_add(whole, splat(-ln2_head), x));
-    const reals sum = polynomial(taylor, PX_LENGTH(taylor), rest);
-    const reals power = (reals)(((words)rounded + DBL_MAX_EXP - 1) << FRACTION_BITS);
-    return (reals)((words)(sum * power) & ~(words)(x < least));
+    return (reals)((words)bare_exponential(x) & ~(words)(x < least));
 }
 
 PX_INLINE reals hyperbolic_tangent(reals x)
