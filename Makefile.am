@@ -1,6 +1,6 @@
 # The build. Each folder of lib/ lists its sources and their unit tests in its local.mk.
 
-AM_CPPFLAGS = -I$(builddir)/lib -I$(srcdir)/lib $(OPENCL_CFLAGS)
+AM_CPPFLAGS = -I$(builddir)/lib -I$(srcdir)/lib $(OPENCL_CFLAGS) $(MPI_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef
 # No contraction, so that every instruction set and device rounds alike.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNINGS) \
@@ -31,6 +31,7 @@ lib_libcore_a_SOURCES =
 UNIT_TESTS =
 include lib/base/local.mk
 include lib/cli/local.mk
+include lib/cluster/local.mk
 include lib/compute/local.mk
 include lib/compute/algebra/local.mk
 include lib/compute/dense/local.mk
@@ -176,7 +177,8 @@ TESTS += tests/cli/bpso-fcnf.test tests/cli/network-models.test tests/cli/pessim
 endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
-EXTRA_DIST += $(TESTS) tests/data tests/formats tests/networks.sh tests/tap.sh tests/unlabelled.sh
+EXTRA_DIST += $(TESTS) tests/data tests/formats \
+	tests/networks.sh tests/ranks.sh tests/tap.sh tests/unlabelled.sh
 
 if CHECK
 check_PROGRAMS = tests/unit/libcore

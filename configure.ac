@@ -85,10 +85,19 @@ AS_CASE([$with_glpk:$have_glpk],
 AC_SUBST([GLPK_LIBS])
 AM_CONDITIONAL([GLPK], [test "$have_glpk" = yes])
 
+dnl Only its header is needed: lib/cluster/open_mpi.c loads the library.
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [keep to one machine])], [], [with_mpi=check])
+have_mpi=no
+AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c >= 3], [have_mpi=yes], [:])])
+AS_CASE([$with_mpi:$have_mpi],
+        [yes:no], [AC_MSG_ERROR([MPI was asked for; install libopenmpi-dev])],
+        [*:yes], [AC_DEFINE([PX_HAVE_MPI], [1], [--mpi works.])])
+AM_CONDITIONAL([MPI], [test "$have_mpi" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 AC_MSG_NOTICE([OpenCL: $have_opencl; CLBlast: $have_clblast; GLPK, for networks: $have_glpk])
-AC_MSG_NOTICE([AVX2 and AVX-512: $px_cv_x86_simd; unit tests: $have_check])
+AC_MSG_NOTICE([AVX2 and AVX-512: $px_cv_x86_simd; MPI: $have_mpi; unit tests: $have_check])

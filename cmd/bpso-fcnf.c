@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         .operands = "[FILE]...",
         .summary = "Choose the arcs of a network to open, and what each carries.",
         .example = "fcnf-generate --nodes 3 --periods 2 | bpso-fcnf --time 1 > flows.csv",
-        .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED | PX_TAKES_EXCEL,
+        .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED | PX_TAKES_EXCEL | PX_TAKES_MPI,
         .options = options,
         .network_options = network_options,
         .run = run,

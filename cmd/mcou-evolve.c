@@ -91,7 +91,7 @@ int main(int argc, char **argv)
                           .example =
                               "mcou-evolve -p quadratic.mcou -z z.csv -n 1000 -g 10 > front.csv",
                           .takes = PX_TAKES_PROBLEM | PX_TAKES_SCENARIOS | PX_TAKES_DIALECT |
-                                   PX_TAKES_DEVICE | PX_TAKES_SEED | PX_TAKES_EXCEL,
+                                   PX_TAKES_DEVICE | PX_TAKES_SEED | PX_TAKES_EXCEL | PX_TAKES_MPI,
                           .options = options,
                           .run = run,
                           .settings = &s};

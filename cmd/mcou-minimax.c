@@ -78,7 +78,7 @@ int main(int argc, char **argv)
         .example = "mcou-sample -p quadratic.mcou -n 100 | mcou-minimax -p quadratic.mcou -z z.csv",
         .takes = PX_TAKES_PROBLEM | PX_TAKES_SCENARIOS | PX_TAKES_CRITERIA | PX_TAKES_WHERE |
                  PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_SEED |
-                 PX_TAKES_EXCEL,
+                 PX_TAKES_EXCEL | PX_TAKES_MPI,
         .options = options,
         .run = run,
         .settings = &s};

@@ -76,8 +76,8 @@ int main(int argc, char **argv)
                           .operands = "MODEL [FILE]...",
                           .summary = "Add a model's predictions to the rows of a table.",
                           .example = "svm-smo iris.csv | model-apply - iris.csv",
-                          .takes =
-                              PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_EXCEL,
+                          .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE |
+                                   PX_TAKES_EXCEL | PX_TAKES_MPI,
                           .options = options,
                           .run = run,
                           .settings = &s};

@@ -43,8 +43,8 @@ int main(int argc, char **argv)
         .operands = "[FILE]... -- TRAINER [OPTION]...",
         .summary = "Cross-validate a trainer, and write a row for each setting and fold.",
         .example = "model-cv --grid cost=1,10 iris.csv -- svm-smo | mcou-minimax --over fold",
-        .takes =
-            PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_SEED | PX_TAKES_EXCEL,
+        .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_DEVICE | PX_TAKES_SEED |
+                 PX_TAKES_EXCEL | PX_TAKES_MPI,
         .options = options,
         .run = run,
         .settings = &s};

@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A container's allowance, which the affinity mask does not show. */
-static size_t quota_cores(void)
+size_t px_quota_cores(void)
 {
     char line[64] = "";
     FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
@@ -21,7 +20,7 @@ static size_t quota_cores(void)
 
 size_t px_usable_cores(void)
 {
-    return px_min(px_thread_count(), quota_cores());
+    return px_min(px_thread_count(), px_quota_cores());
 }
 
 size_t px_thread_count(void)

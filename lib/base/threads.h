@@ -6,7 +6,10 @@
 
 enum { PX_MOST_THREADS = 1024 };
 
-/* The cores that the process may use: its affinity, capped by its control group's quota. */
+/* A container's allowance, which the affinity mask does not show; or SIZE_MAX. */
+size_t px_quota_cores(void);
+
+/* The cores that the process may use: its affinity, capped by that quota. */
 size_t px_usable_cores(void);
 
 /* How many the tool has been given. */

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/common.h"
+#include "cli/ranks.h"
 #include "cli/signals.h"
 
 #include <malloc.h>
@@ -60,6 +61,8 @@ bool px_app_check_apart(const px_app *app, const char *path, px_error *error)
 
 px_output *px_app_open_output(px_app *app, const char *path, px_error *error)
 {
+    if (!px_is_first_rank(app->compute.cluster))
+        path = "/dev/null";
     if (!px_app_check_apart(app, path, error))
         return NULL;
     px_output *output = &app->outputs[app->output_count++];
@@ -69,6 +72,10 @@ px_output *px_app_open_output(px_app *app, const char *path, px_error *error)
 static bool write_stats(px_app *app, const char *tool, double seconds, px_output *output,
                         px_error *error)
 {
+    if (!px_app_pool_stats(app, error))
+        return false;
+    if (!px_is_first_rank(app->compute.cluster))
+        return true;
     const char *device = app->compute.used_opencl ? "opencl" : "cpu";
     px_tell(&app->console.monitor, PX_DETAIL,
             "%zu row%s in %.3f s, %.3f s computing; %s, %s, %d thread%s", app->rows,
@@ -79,8 +86,9 @@ static bool write_stats(px_app *app, const char *tool, double seconds, px_output
     PX_AUTO(px_text) text = {0};
     px_text_format(&text,
                    "tool,device,threads,ranks,rows,seconds,compute_seconds\n"
-                   "%s,%s,%d,1,%zu,%.6f,%.6f\n",
-                   tool, device, (int)app->threads, app->rows, seconds, app->compute.seconds);
+                   "%s,%s,%d,%zu,%zu,%.6f,%.6f\n",
+                   tool, device, (int)app->threads, px_rank_count(app->compute.cluster), app->rows,
+                   seconds, app->compute.seconds);
     return px_text_check(&text, error) && px_output_write(output, px_text_span(&text), error);
 }
 
@@ -134,22 +142,34 @@ static void mark_failure(px_app *app, const char *tool)
     }
 }
 
+static void report_failure(px_app *app, const char *tool)
+{
+    px_console_say(&app->console, app->error.message);
+    mark_failure(app, tool);
+    px_error second;
+    if (app->is_partial && !publish(app, &second))
+        px_console_say(&app->console, second.message);
+}
+
 static bool serve(px_app *app, const px_tool *tool, const px_option_group *groups, char **arguments)
 {
     px_error *error = &app->error;
     PX_AUTO(px_text) text = {0};
-    if (!px_parse_options(groups, arguments, &app->operands, error) ||
-        !px_apply_options(app, error))
+    /* Ranks join even to report wrong usage, so that they do it once. */
+    const bool parsed = px_parse_options(groups, arguments, &app->operands, error);
+    app->spreads |= !parsed && (tool->takes & PX_TAKES_MPI) && px_mentions_mpi(arguments);
+    app->reading.monitor = app->compute.monitor = &app->console.monitor;
+    if (!px_app_join_ranks(app, tool, error) || !parsed || !px_apply_options(app, error))
         return false;
     if (answer(app, tool, groups, &text))
         return px_text_check(&text, error) && px_app_open_output(app, NULL, error) &&
-               px_output_write(app->outputs, px_text_span(&text), error) && publish(app, error);
+               px_output_write(app->outputs, px_text_span(&text), error);
     if (!*tool->operands && app->operands.count > 0)
         return px_fail_usage(error, "\"%s\" is no option, and this tool takes no operands; %s",
                              px_excerpt_of(px_span_of(app->operands.items[0])).text,
                              tool->takes & PX_TAKES_PROBLEM ? "a problem goes after -p"
                                                             : "see --help");
-    return work(app, tool, error) && publish(app, error);
+    return work(app, tool, error);
 }
 
 static void px_app_free(px_app *app)
@@ -160,6 +180,7 @@ static void px_app_free(px_app *app)
     px_filter_free(app->filter);
     px_reader_free(app->reader);
     px_compute_free(&app->compute);
+    px_cluster_leave(app->compute.cluster);
     free(app->operands.items);
 }
 
@@ -172,15 +193,11 @@ int px_tool_main(const px_tool *tool, int argc, char **argv)
     px_console_open(&app.console, tool->name);
     px_catch_signals(tool->name, app.outputs, PX_MOST_OUTPUTS);
 
-    const bool ok = px_gather_options(&app, tool, &tables, groups, &app.error) &&
-                    serve(&app, tool, groups, argv + (argc > 0));
-    if (!ok) {
-        px_console_say(&app.console, app.error.message);
-        mark_failure(&app, tool->name);
-        px_error second;
-        if (app.is_partial && !publish(&app, &second))
-            px_console_say(&app.console, second.message);
-    }
+    bool ok = px_gather_options(&app, tool, &tables, groups, &app.error) &&
+              serve(&app, tool, groups, argv + (argc > 0));
+    ok = px_cluster_conclude(app.compute.cluster, ok, &app.error) && publish(&app, &app.error);
+    if (!ok && px_is_first_rank(app.compute.cluster))
+        report_failure(&app, tool->name);
     px_app_free(&app);
     px_free_options(groups);
     if (px_stop_signal())

@@ -22,7 +22,8 @@ enum {
     PX_TAKES_SOURCE = 1 << 5,
     PX_TAKES_EXCEL = 1 << 6,
     PX_TAKES_DEVICE = 1 << 7,
-    PX_TAKES_SEED = 1 << 8
+    PX_TAKES_SEED = 1 << 8,
+    PX_TAKES_MPI = 1 << 9
 };
 
 enum { PX_MOST_OUTPUTS = 6 };
@@ -40,10 +41,11 @@ typedef struct {
     px_problem_source problem;
     const char *scenario_path, *weight, *where, *output_path, *stats_path;
     const char *device, *delimiter, *decimal_mark, *complete;
-    bool nominal, witness, help, version;
+    bool nominal, witness, spreads, help, version;
     px_criteria_choice criteria;
     px_reader_options reading;
 
+    bool shares_host; /* with other ranks */
     px_reader *reader;
     px_filter *filter;
     px_writer writer;                   /* leads to the first output */
@@ -60,7 +62,10 @@ typedef struct {
     unsigned takes;
     const px_option *options, *data_options; /* the second are a trainer's */
     const px_option *network_options;        /* those of cli/planning.h */
-    /* The outputs are open. If this succeeds they are published, and otherwise not. */
+    /*
+     * The outputs are open. If this succeeds on every rank they are published, and otherwise not.
+     * Those of all ranks but the first lead nowhere.
+     */
     bool (*run)(px_app *app, const void *settings, px_error *error);
     const void *settings;
 } px_tool;

@@ -124,6 +124,8 @@ bool px_gather_options(px_app *app, const px_tool *tool, px_arena *arena,
         {PX_TAKES_DEVICE, "General",
          {0, "device", "DEVICE", "auto (default), cpu, opencl, opencl:N; or list to see them",
           .text = &app->device, .choices = devices, .environment = "PESSIMAX_DEVICE"}},
+        {PX_TAKES_MPI, "General",
+         {0, "mpi", NULL, "share the work among the ranks of mpirun or srun", .flag = &app->spreads}},
         {PX_TAKES_SEED, "General",
          {0, "seed", "N", "start the random numbers from N (default: 1)", .count = &app->seed,
           .most = UINT64_MAX, .environment = "PESSIMAX_SEED"}},
@@ -214,13 +216,13 @@ static void apply_threads(px_app *app)
      * Woken for a short kernel, PoCL's threads often share a core. It can pin thread N to core N,
      * which is right only if they are to have the whole machine.
      */
-    if (app->threads == px_usable_cores() && (long)app->threads == sysconf(_SC_NPROCESSORS_CONF))
+    if (!app->shares_host && app->threads == px_usable_cores() &&
+        (long)app->threads == sysconf(_SC_NPROCESSORS_CONF))
         setenv("POCL_AFFINITY", "1", false);
 }
 
 bool px_apply_options(px_app *app, px_error *error)
 {
-    app->reading.monitor = app->compute.monitor = &app->console.monitor;
     apply_threads(app);
     return apply_dialect(app, error) && apply_device(app, error);
 }

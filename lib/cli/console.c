@@ -35,8 +35,12 @@ void px_console_say(px_console *console, const char *message)
 static void tell(void *context, px_verbosity verbosity, const char *message)
 {
     px_console *console = context;
-    if (verbosity == PX_NOTE ? !console->quiet : console->verbose)
+    if (verbosity == PX_NOTE ? console->quiet : !console->verbose)
+        return;
+    if (console->rank == 0)
         px_console_say(console, message);
+    else if (verbosity == PX_DETAIL)
+        fprintf(stderr, "%s: rank %zu: %s\n", console->tool, console->rank, message);
 }
 
 static void show_progress(px_console *console, double share, const char *status)
@@ -55,7 +59,8 @@ static void show_progress(px_console *console, double share, const char *status)
 static bool progress(void *context, double share, const char *status)
 {
     px_console *console = context;
-    if (console->is_terminal && !console->quiet && px_now() >= console->next_update) {
+    if (console->is_terminal && console->rank == 0 && !console->quiet &&
+        px_now() >= console->next_update) {
         console->next_update = px_now() + UPDATE_INTERVAL;
         show_progress(console, share, status);
     }

@@ -7,6 +7,7 @@
 typedef struct {
     const char *tool;
     bool quiet, verbose;
+    size_t rank;        /* any but the first shows only details, with its number */
     px_monitor monitor; /* leads here, so the console must stay where it is */
 
     bool is_terminal, showing_progress;

@@ -83,6 +83,7 @@ int px_trainer_main(const px_trainer *trainer, int argc, char **argv)
                           .summary = trainer->summary,
                           .example = trainer->example,
                           .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED |
+                                   PX_TAKES_MPI |
                                    (trainer->learner->is_native_only ? 0 : PX_TAKES_DEVICE),
                           .options = r.options,
                           .data_options = r.data_options,

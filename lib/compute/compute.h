@@ -1,9 +1,9 @@
-/* Where the work runs: the instruction set on the CPU, or an OpenCL device. */
+/* Where the work runs: the instruction set on the CPU or an OpenCL device, and the other ranks. */
 #ifndef PX_COMPUTE_COMPUTE_H
 #define PX_COMPUTE_COMPUTE_H
 
 #include "base/monitor.h"
-#include "base/text.h"
+#include "cluster/cluster.h"
 
 typedef enum { PX_DEVICE_AUTO, PX_DEVICE_CPU, PX_DEVICE_OPENCL } px_device_choice;
 typedef enum { PX_SIMD_BASELINE, PX_SIMD_AVX2, PX_SIMD_AVX512 } px_simd;
@@ -20,6 +20,8 @@ typedef struct {
     px_simd simd;
     px_layout layout;
     const px_monitor *monitor;
+    px_cluster *cluster;  /* the ranks that share this work; NULL for work that one does alone */
+    size_t host_position; /* the ranks on a host take its best devices in turn */
 
     px_opencl *opencl; /* NULL until it is needed */
     bool searched;     /* auto has looked for a device */

@@ -89,6 +89,19 @@ static int merit(const description *device)
     return 2 * device->has_double + !device->is_cpu;
 }
 
+static size_t best_in_turn(const inventory *found, size_t turn)
+{
+    size_t best[MOST_DEVICES] = {0}, count = 1;
+    for (size_t i = 1; i < found->count; i++) {
+        const int lead = merit(&found->devices[i]) - merit(&found->devices[best[0]]);
+        if (lead > 0)
+            count = 0;
+        if (lead >= 0)
+            best[count++] = i;
+    }
+    return best[turn % count];
+}
+
 static bool pick(const px_compute *compute, const inventory *found, size_t *number, px_error *error)
 {
     if (found->platforms == 0)
@@ -97,13 +110,8 @@ static bool pick(const px_compute *compute, const inventory *found, size_t *numb
     if (found->count == 0)
         return px_fail(error, "OpenCL offers no device; check the GPU's driver, or for PoCL set "
                               "POCL_CACHE_DIR to a folder that you may write to");
-    *number = compute->device;
-    if (*number == PX_NONE) {
-        *number = 0;
-        for (size_t i = 1; i < found->count; i++)
-            if (merit(&found->devices[i]) > merit(&found->devices[*number]))
-                *number = i;
-    }
+    *number =
+        compute->device != PX_NONE ? compute->device : best_in_turn(found, compute->host_position);
     if (*number >= found->count)
         return px_fail(error, "no device opencl:%zu; see --device list", *number);
     const description *device = &found->devices[*number];
