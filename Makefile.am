@@ -205,7 +205,7 @@ EXTRA_DIST += \
 	tests/bench/maps_peers.py tests/bench/measure.py tests/bench/mlp.py \
 	tests/bench/mlp_peers.py tests/bench/network_peers.py tests/bench/networks.py \
 	tests/bench/optimiser_peers.py tests/bench/optimisers.py tests/bench/outcomes.py \
-	tests/bench/peers.py tests/bench/problems tests/bench/svm.py tests/bench/svm_peers.py \
+	tests/bench/peers.py tests/bench/problems tests/bench/ranks.py tests/bench/svm.py tests/bench/svm_peers.py \
 	tests/bench/svm_sets.py tests/bench/unlabelled.py tests/bench/unlabelled_peers.py \
 	tests/bench/validation.py tests/bench/validation_peers.py
 

@@ -1,0 +1,36 @@
+"""What the benchmarks under mpirun share."""
+
+import os
+import shutil
+from pathlib import Path
+
+from measure import available, medians, report, run, versus
+
+GAIN_OF_TWO = 1.7
+
+
+def has_mpi():
+    return available("mpirun", shutil.which("mpirun"))
+
+
+def launcher(ranks):
+    """The words that come before the tool."""
+    as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
+    return ["mpirun", "-q", "--oversubscribe", *as_root, "-n", ranks]
+
+
+def run_on(ranks, tool, *arguments):
+    """Times a tool with one thread a rank. Its output is in the file RANKS.out."""
+    own = ["--mpi", "-q", "-j", 1, "-o", f"{ranks}.out", "--stats", "stats.csv"]
+    Path(f"{ranks}.out").unlink(missing_ok=True)
+    return run(*launcher(ranks), tool, *own, *arguments)
+
+
+def two_against_one(work, tool, *arguments, least=GAIN_OF_TWO):
+    """Reports the gain in compute_seconds, and leaves 1.out and 2.out for the caller to compare."""
+    jobs = [lambda n=n: vars(run_on(n, tool, *arguments)) for n in (1, 2)]
+    one, two = medians(*jobs)
+    detail = f"{versus(two['inner'], one['inner'])}; whole {one['seconds'] / two['seconds']:.2f}"
+    report(
+        f"{work}: two ranks against one", one["inner"] / two["inner"], least=least, detail=detail
+    )
