@@ -24,7 +24,7 @@ static bool load_model(px_app *app, const settings *s, px_model *model, px_error
         (px_is_standard_stream(path) || px_app_reads_standard_input(app)))
         return px_fail_usage(error, "--perturb: standard input is taken by the model or the "
                                     "table; name a file for one");
-    return px_model_load(model, path, error);
+    return px_model_load(model, path, app->compute.cluster, error);
 }
 
 static bool run(px_app *app, const void *context, px_error *error)

@@ -80,8 +80,14 @@ static inline bool px_is_standard_stream(const char *path)
 }
 bool px_app_reads_standard_input(const px_app *app);
 
-/* Opens the operands as one table, and returns its header. */
+/* Opens the operands as one table, whole on every rank, and returns its header. Collective. */
 const px_header *px_app_open_input(px_app *app, px_error *error);
+
+/* The same for a table of which each rank will read a share: see px_reader_start_share(). */
+const px_header *px_app_open_shared_input(px_app *app, px_error *error);
+
+/* The same on this rank alone, which must be the first. */
+const px_header *px_app_open_own_input(px_app *app, px_error *error);
 
 /* The next rows that meet --where; none at the end. */
 PX_MUST_USE bool px_app_read(px_app *app, px_rows *rows, px_error *error);

@@ -11,19 +11,38 @@ bool px_app_reads_standard_input(const px_app *app)
     return app->operands.count == 0;
 }
 
-const px_header *px_app_open_input(px_app *app, px_error *error)
+static const px_header *open_input(px_app *app, px_cluster *cluster, bool shares_rows,
+                                   px_error *error)
 {
+    px_reader_options options = app->reading;
+    options.cluster = cluster;
+    options.shares_rows = shares_rows;
     if (app->operands.count == 0 && isatty(STDIN_FILENO))
         px_tell(&app->console.monitor, PX_NOTE,
                 "reading a table from the terminal; end it with "
                 "Ctrl-D, or see --help");
-    app->reader = px_reader_open(app->operands.items, app->operands.count, &app->reading, error);
+    app->reader = px_reader_open(app->operands.items, app->operands.count, &options, error);
     if (!app->reader)
         return NULL;
     const px_header *header = px_reader_header(app->reader);
     if (app->where)
         app->filter = px_filter_new(app->where, header, error);
     return app->where && !app->filter ? NULL : header;
+}
+
+const px_header *px_app_open_input(px_app *app, px_error *error)
+{
+    return open_input(app, app->compute.cluster, false, error);
+}
+
+const px_header *px_app_open_shared_input(px_app *app, px_error *error)
+{
+    return open_input(app, app->compute.cluster, true, error);
+}
+
+const px_header *px_app_open_own_input(px_app *app, px_error *error)
+{
+    return open_input(app, NULL, false, error);
 }
 
 bool px_app_read(px_app *app, px_rows *rows, px_error *error)

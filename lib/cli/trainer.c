@@ -7,26 +7,37 @@
 
 #include <stdio.h>
 
+static const px_header *open_rows(px_app *app, px_spreading spreading, px_error *error)
+{
+    app->reading.accepts_sparse = true;
+    return spreading == PX_SPREADS_ROWS   ? px_app_open_shared_input(app, error)
+           : spreading == PX_SPREADS_WORK ? px_app_open_input(app, error)
+                                          : px_app_open_own_input(app, error);
+}
+
 /* The data is gone before the model is written. */
 static bool learn(px_app *app, const px_request *r, const px_training *training, px_model *model,
                   px_error *error)
 {
     const px_monitor *monitor = &app->console.monitor;
     PX_AUTO(px_dataset) dataset = {0};
-    app->reading.accepts_sparse = true;
-    if (!px_app_open_input(app, error) ||
+    if (!open_rows(app, r->learner->spreading, error) ||
         !px_dataset_read(&dataset, app->reader, &training->data, monitor, error))
         return false;
     app->rows = px_reader_row_count(app->reader);
 
     if (r->learner->can_stop_early)
         px_defer_signals();
+    px_cluster *cluster = app->compute.cluster;
+    if (r->learner->spreading == PX_SPREADS_NOTHING)
+        app->compute.cluster = NULL;
     px_compute_begin(&app->compute);
     const bool fitted =
         px_model_fit(model, r->learner, r->settings, training, &dataset, &app->compute, error);
     px_compute_end(&app->compute);
-    if (fitted)
-        px_tell_fit(monitor, model, dataset.data.rows);
+    app->compute.cluster = cluster;
+    if (fitted && px_is_first_rank(cluster))
+        px_tell_fit(monitor, model, px_total_rows(&dataset.data));
     return fitted;
 }
 
@@ -55,9 +66,14 @@ static bool run(px_app *app, const void *context, px_error *error)
     PX_AUTO(px_model) model = {0};
     px_training training;
     px_output *outputs[PX_MOST_EXPORTS] = {0};
+    const bool is_first = px_is_first_rank(app->compute.cluster);
+    if (!is_first && r->learner->spreading == PX_SPREADS_NOTHING)
+        return true;
     if (!px_request_settle(r, app->seed, &training, error) ||
         !open_files(app, &training, outputs, error) || !learn(app, r, &training, &model, error))
         return false;
+    if (!is_first)
+        return true;
     if (px_stop_signal())
         px_tell(&app->console.monitor, PX_NOTE, "interrupted; the model so far goes to %s%s",
                 app->outputs->name, app->outputs->path ? ".partial" : "");

@@ -81,8 +81,8 @@ static bool open_scenarios(px_applier *applier, px_error *error)
                                  file, name.bytes);
         px_tell(monitor, PX_NOTE, "%s: replacing the column \"%s\"", file, name.bytes);
     }
-    return px_perturbations_load(&applier->perturbations, applier->perturb_path, encoding, monitor,
-                                 error) &&
+    return px_perturbations_load(&applier->perturbations, applier->perturb_path, encoding,
+                                 applier->compute->cluster, monitor, error) &&
            px_writer_add_texts(applier->writer, name.bytes, &applier->perturbations.labels, error);
 }
 

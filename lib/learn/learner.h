@@ -51,6 +51,12 @@ typedef struct {
     px_error error;       /* its status stays PX_OK unless this fit fails */
 } px_attempt;
 
+typedef enum {
+    PX_SPREADS_WORK,   /* every rank has all rows, and fit() divides the work as it likes */
+    PX_SPREADS_ROWS,   /* each rank has a share of them */
+    PX_SPREADS_NOTHING /* the first rank fits alone, without a cluster, and the others sleep */
+} px_spreading;
+
 struct px_learner {
     const char *kind;
     px_scale usual_scale;
@@ -59,6 +65,11 @@ struct px_learner {
     bool is_native_only;      /* its trainer has no --device */
     bool finds_neighbors;
     bool can_stop_early; /* when the monitor asks for a stop, fit() ends with its best so far */
+    /*
+     * What its trainer does under --mpi, where only the first rank's model is used. Shared rows
+     * are described in `dataset->data`; only its cluster tells that fit() has not been given all.
+     */
+    px_spreading spreading;
     size_t settings_size, body_size; /* both start zeroed */
 
     /* A table that stores into the settings, in the arena; or NULL if that has failed. */

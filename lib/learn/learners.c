@@ -14,10 +14,10 @@ static const px_learner *const learners[] = {
     &px_svm_learner,    &px_mlp_learner, &px_glm_learner,    &px_pca_learner,
     &px_kmeans_learner, &px_knn_learner, &px_forest_learner, &px_umap_learner};
 
-bool px_model_load(px_model *model, const char *path, px_error *error)
+bool px_model_load(px_model *model, const char *path, px_cluster *cluster, px_error *error)
 {
     PX_AUTO(px_model_file) file = {0};
-    if (!px_model_file_read(&file, path, error))
+    if (!px_model_file_read(&file, path, cluster, error))
         return false;
     if (file.is_libsvm)
         return px_model_start(model, &px_svm_learner, error) &&

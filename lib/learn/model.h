@@ -18,8 +18,9 @@ PX_MUST_USE bool px_model_fit(px_model *model, const px_learner *learner, const 
 /* For a model that was fitted, and not one that was loaded. */
 PX_MUST_USE bool px_model_write(const px_model *model, px_output *output, px_error *error);
 
-/* Reads one of ours, or one of LIBSVM's. "-" is standard input. */
-PX_MUST_USE bool px_model_load(px_model *model, const char *path, px_error *error);
+/* Reads one of ours, or one of LIBSVM's. "-" is standard input. Collective. */
+PX_MUST_USE bool px_model_load(px_model *model, const char *path, px_cluster *cluster,
+                               px_error *error);
 
 void px_model_free(px_model *model);
 

@@ -5,7 +5,7 @@
 #include "table/number.h"
 #include "table/reader.h"
 #include "table/scan.h"
-#include "table/source.h"
+#include "table/spool.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -83,10 +83,11 @@ static bool read_rest(px_source *source, px_text *text, px_error *error)
 }
 
 /* Looks at the first line before it takes in what may be a huge table. */
-static bool read_text(px_model_file *file, const char *path, char *separator, px_error *error)
+static bool read_text(px_model_file *file, const char *path, px_cluster *cluster, char *separator,
+                      px_error *error)
 {
     PX_AUTO(px_source) source = {0};
-    if (!px_source_open(&source, path, error) ||
+    if (!px_source_open_on_all(&source, path, cluster, error) ||
         !px_source_read(&source, &file->text, 1, HEAD_SIZE, error))
         return false;
     file->name = source.name;
@@ -257,10 +258,10 @@ static bool find_parts(px_model_file *file, px_error *error)
     return true;
 }
 
-bool px_model_file_read(px_model_file *file, const char *path, px_error *error)
+bool px_model_file_read(px_model_file *file, const char *path, px_cluster *cluster, px_error *error)
 {
     char separator;
-    return read_text(file, path, &separator, error) &&
+    return read_text(file, path, cluster, &separator, error) &&
            (file->is_libsvm || (scan_rows(file, separator, error) && check_sum(file, error) &&
                                 find_parts(file, error)));
 }

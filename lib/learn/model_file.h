@@ -3,6 +3,7 @@
 #define PX_LEARN_MODEL_FILE_H
 
 #include "base/names.h"
+#include "cluster/cluster.h"
 #include "learn/model_format.h"
 
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
 } px_model_file;
 
 /* Fills in a zeroed file. "-" is standard input. The path must outlive the file. */
-PX_MUST_USE bool px_model_file_read(px_model_file *file, const char *path, px_error *error);
+PX_MUST_USE bool px_model_file_read(px_model_file *file, const char *path, px_cluster *cluster,
+                                    px_error *error);
 
 static inline px_span px_model_file_kind(const px_model_file *file)
 {

@@ -2,7 +2,7 @@
 
 #include "table/decimal.h"
 #include "table/scan.h"
-#include "table/source.h"
+#include "table/spool.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -117,7 +117,8 @@ static bool read_names(px_reader *r, const px_dialect *dialect, px_header *heade
 static bool open_next_source(px_reader *r, px_error *error)
 {
     px_source_free(&r->source);
-    return px_source_open(&r->source, r->paths[r->paths_opened++], error);
+    return px_source_open_on_all(&r->source, r->paths[r->paths_opened++], r->options.cluster,
+                                 error);
 }
 
 static bool read_table_header(px_reader *r, px_header *header, px_error *error)

@@ -2,6 +2,7 @@
 #ifndef PX_TABLE_READER_H
 #define PX_TABLE_READER_H
 
+#include "cluster/cluster.h"
 #include "table/dialect.h"
 #include "table/sparse.h"
 
@@ -15,6 +16,13 @@ typedef struct {
     const char *source_column; /* a column to add with each row's file name, or NULL */
     const px_monitor *monitor;
     bool accepts_sparse; /* a LIBSVM file is read too, as a table of the one column "label" */
+
+    /*
+     * If set, px_reader_open() is collective, and standard input and pipes, which only the first
+     * rank has, can be read on all. Reading itself is not collective.
+     */
+    px_cluster *cluster;
+    bool shares_rows; /* px_reader_start_share() is to follow, so no rank needs a whole copy */
 } px_reader_options;
 
 typedef struct px_reader px_reader;
@@ -41,6 +49,22 @@ bool px_reader_is_sparse(const px_reader *reader);
  * at the end. Where the blocks end depends on the input alone.
  */
 PX_MUST_USE bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error);
+
+/* The ranks among which the rows are to be shared out, or NULL. */
+px_cluster *px_reader_sharers(const px_reader *reader);
+
+/*
+ * Collective. From now on the reader gives only this rank's share of the table, from its start,
+ * whatever has been read. Shares follow the order of the ranks, have about as many bytes each, and
+ * may be empty. Without sharers it does nothing.
+ */
+PX_MUST_USE bool px_reader_start_share(px_reader *reader, px_error *error);
+
+/*
+ * Collective, also for a rank that has failed since the start: it gives `ok` and its error, and
+ * gets them back. So lower ranks read on, and the table's first fault is the one to be reported.
+ */
+PX_MUST_USE bool px_reader_end_share(px_reader *reader, bool ok, px_error *error);
 
 /* Of a sparse file: what stands beside the labels of the latest rows. */
 const px_sparse_row *px_reader_sparse_rows(const px_reader *reader);

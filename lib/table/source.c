@@ -39,7 +39,7 @@ static const signature byte_order_marks[] = {
 bool px_source_open(px_source *source, const char *path, px_error *error)
 {
     const bool standard = strcmp(path, "-") == 0;
-    const char *name = standard ? "standard input" : path;
+    const char *name = px_source_name(path);
     const int descriptor =
         standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -67,7 +67,7 @@ static ssize_t read_some(px_source *source, char *room, size_t count)
 }
 
 /* Takes all `count` bytes, so that what comes out does not depend on how a pipe hands it over. */
-static bool read_bytes(px_source *source, px_text *text, size_t count, px_error *error)
+bool px_source_read_raw(px_source *source, px_text *text, size_t count, px_error *error)
 {
     char *room = px_text_room(text, count);
     if (!room)
@@ -207,7 +207,7 @@ bool px_source_read(px_source *source, px_text *text, size_t line, size_t count,
     const bool first = source->position == 0;
     px_text_add(text, px_text_span(&source->undecoded));
     source->undecoded.length = 0;
-    if (!read_bytes(source, text, count, error))
+    if (!px_source_read_raw(source, text, count, error))
         return false;
     if (first && !recognise(source, text, error))
         return px_fail_within(error, "%s: ", source->name);

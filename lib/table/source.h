@@ -2,7 +2,7 @@
 #ifndef PX_TABLE_SOURCE_H
 #define PX_TABLE_SOURCE_H
 
-#include "base/text.h"
+#include "cluster/cluster.h"
 
 #include <iconv.h>
 
@@ -18,6 +18,12 @@ typedef struct {
     px_text undecoded;
 } px_source;
 
+/* What messages call a path. */
+static inline const char *px_source_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* "-" is standard input. The path must outlive the source. */
 PX_MUST_USE bool px_source_open(px_source *source, const char *path, px_error *error);
 
@@ -30,6 +36,10 @@ px_source px_source_of(const char *name, px_span bytes);
  */
 PX_MUST_USE bool px_source_read(px_source *source, px_text *text, size_t line, size_t count,
                                 px_error *error);
+
+/* The same for the bytes as they are saved. */
+PX_MUST_USE bool px_source_read_raw(px_source *source, px_text *text, size_t count,
+                                    px_error *error);
 
 void px_source_free(px_source *source);
 

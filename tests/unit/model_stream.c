@@ -92,7 +92,7 @@ static void write_and_read(const px_data *data, int threads, px_model_file *file
     px_put_data(&writer, "matrix", data);
     MUST(px_model_end(&writer, &failure));
     omp_set_num_threads(4 - threads);
-    MUST(px_model_file_read(file, scratch.path, &failure));
+    MUST(px_model_file_read(file, scratch.path, NULL, &failure));
     MUST(px_get_data(file, "matrix", &copy, &failure));
     expect_same_data(data, &copy);
 }
@@ -173,7 +173,7 @@ START_TEST(any_bytes_in_names_survive_and_leave_a_table)
     px_model_begin(&writer, "test");
     px_put_encoding(&writer, &encoding);
     MUST(px_model_end(&writer, &failure));
-    MUST(px_model_file_read(&file, scratch.path, &failure));
+    MUST(px_model_file_read(&file, scratch.path, NULL, &failure));
     MUST(px_get_encoding(&file, &copy, &failure));
     ck_assert(same_names(&encoding.input_names, &copy.input_names));
     ck_assert(same_names(&encoding.targets, &copy.targets));
@@ -327,7 +327,7 @@ START_TEST(any_content_is_refused_or_can_be_applied)
         for (size_t i = 0; trial > 0 && i <= trial % 3; i++)
             mutate(&random, &text);
         seal(px_text_span(&text), sound_models[_i][0] == 'm', &scratch.output);
-        if (px_model_load(&model, scratch.path, &failure)) {
+        if (px_model_load(&model, scratch.path, NULL, &failure)) {
             apply_to_a_row(&model, &compute);
             accepted++;
         } else {

@@ -3,6 +3,7 @@
 #define PX_LEARN_DATA_DATA_H
 
 #include "base/matrix.h"
+#include "cluster/cluster.h"
 
 #include <math.h>
 
@@ -17,7 +18,21 @@ typedef struct {
     size_t *starts;        /* and where each row starts, and the last one ends */
     size_t value_capacity; /* in bytes */
     size_t index_capacity, start_capacity;
+
+    /*
+     * Set only where these rows are one rank's share, which may be empty. Shares follow the order
+     * of the ranks, and agree in their columns and storage.
+     */
+    px_cluster *cluster;
+    size_t first_row;  /* the rows of all lower ranks */
+    size_t other_rows; /* and of all others */
 } px_data;
+
+/* The rows of all ranks. */
+static inline size_t px_total_rows(const px_data *data)
+{
+    return data->rows + data->other_rows;
+}
 
 typedef struct {
     const uint32_t *indices;

@@ -30,6 +30,11 @@ typedef struct {
     bool wants_origins;
 } px_data_choice;
 
+/*
+ * Where the rows are shared out (see px_data), the arrays are for this rank's rows, and what is
+ * said of "a row" holds for all ranks together. The encoding, the names, and which arrays are NULL
+ * are the same on each, even on one without rows.
+ */
 typedef struct {
     px_encoding encoding;
     px_data data;         /* at least one row and one column */
@@ -43,7 +48,10 @@ typedef struct {
     size_t *origins; /* if wanted: each row's number in the table, where some may be left out */
 } px_dataset;
 
-/* Reads the rest of the table into a zeroed data set. Values to be imputed are NaN as yet. */
+/*
+ * Reads the table into a zeroed data set. Values to be imputed are NaN as yet. If the reader has
+ * sharers, this and px_dataset_prepare() are collective, and each rank gets a share.
+ */
 PX_MUST_USE bool px_dataset_read(px_dataset *dataset, px_reader *reader,
                                  const px_data_choice *choice, const px_monitor *monitor,
                                  px_error *error);

@@ -256,9 +256,10 @@ static bool finish(const loader *l, const px_monitor *monitor, px_error *error)
 }
 
 bool px_perturbations_load(px_perturbations *perturbations, const char *path,
-                           const px_encoding *encoding, const px_monitor *monitor, px_error *error)
+                           const px_encoding *encoding, px_cluster *cluster,
+                           const px_monitor *monitor, px_error *error)
 {
-    const px_reader_options options = {.monitor = monitor};
+    const px_reader_options options = {.monitor = monitor, .cluster = cluster};
     PX_AUTO_POINTER(px_reader) reader = px_reader_open(&path, 1, &options, error);
     if (!reader)
         return false;

@@ -19,10 +19,10 @@ typedef struct {
     px_arena arena;
 } px_perturbations;
 
-/* Fills in zeroed perturbations, at least one, for the encoding's features. */
+/* Fills in zeroed perturbations, at least one, for the encoding's features. Collective. */
 PX_MUST_USE bool px_perturbations_load(px_perturbations *perturbations, const char *path,
-                                       const px_encoding *encoding, const px_monitor *monitor,
-                                       px_error *error);
+                                       const px_encoding *encoding, px_cluster *cluster,
+                                       const px_monitor *monitor, px_error *error);
 
 static inline double px_gain(const px_perturbations *set, size_t scenario, size_t feature)
 {

@@ -11,6 +11,7 @@ typedef struct {
     double *offsets, *divisors; /* NULL for none; a constant feature has the divisor 1 */
 } px_scaling;
 
+/* For data that is shared out, this and the next are collective, and describe all rows. */
 PX_MUST_USE bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data,
                                 px_error *error);
 

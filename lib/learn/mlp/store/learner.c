@@ -54,9 +54,9 @@ static bool fit(void *memory, const void *settings, const px_training *training,
         !name_aims(body, encoding, error))
         return false;
     px_compute_end(compute);
-    const bool loaded =
-        !options->perturb_path || px_perturbations_load(&perturbations, options->perturb_path,
-                                                        encoding, compute->monitor, error);
+    const bool loaded = !options->perturb_path ||
+                        px_perturbations_load(&perturbations, options->perturb_path, encoding,
+                                              compute->cluster, compute->monitor, error);
     px_compute_begin(compute);
     const px_perturbations *set = options->perturb_path ? &perturbations : NULL;
     if (!loaded || !px_mlp_check_reach(dataset, set, compute->monitor, error))
