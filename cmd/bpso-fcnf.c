@@ -6,14 +6,14 @@ enum { MOST_PARTICLES = 100000 };
 static bool run(px_app *app, const void *request, px_error *error)
 {
     PX_AUTO(px_planning) p = {.app = app, .request = request};
+    if (!px_is_first_rank(app->compute.cluster))
+        return !px_planning_wants_search(&p) || px_planning_assist(&p, error);
     if (!px_planning_load(&p, error))
         return false;
     if (!px_planning_wants_search(&p))
         return true;
     px_compute_begin(&app->compute);
-    const bool found =
-        px_planning_start(&p, error) && px_design_search(&p.design, &p.reduction.digraph,
-                                                         &p.settings, &app->console.monitor, error);
+    const bool found = px_planning_start(&p, error) && px_planning_search(&p, error);
     px_compute_end(&app->compute);
     return found && px_planning_finish(&p, error);
 }

@@ -53,7 +53,7 @@ static bool has_time(void *context, double share, const char *status)
     return !p->is_stopped;
 }
 
-static void start_clock(px_planning *p)
+void px_planning_start_clock(px_planning *p)
 {
     const px_planning_request *r = p->request;
     const double seconds = r->seconds > 0 ? r->seconds : r->iterations ? INFINITY : DEFAULT_SECONDS;
@@ -65,7 +65,8 @@ static void start_clock(px_planning *p)
                                        .started = now,
                                        .deadline = now + seconds,
                                        .gap = r->gap,
-                                       .seed = p->app->seed};
+                                       .seed = p->app->seed,
+                                       .cluster = p->app->compute.cluster};
 }
 
 /* The operand that is a model, or NULL. */
@@ -131,7 +132,7 @@ static bool open_outputs(px_planning *p, px_error *error)
 
 static bool read_table(px_planning *p, px_error *error)
 {
-    p->header = px_app_open_input(p->app, error);
+    p->header = px_app_open_own_input(p->app, error);
     return p->header &&
            px_read_network(p->app->reader, &p->network, &p->arc_rows, &p->timer, error);
 }
@@ -187,7 +188,7 @@ bool px_planning_load(px_planning *p, px_error *error)
 {
     const px_planning_request *r = p->request;
     const char *model = model_among(&p->app->operands);
-    start_clock(p);
+    px_planning_start_clock(p);
     if (!check_request(p, model, error) || !open_outputs(p, error))
         return false;
     if (model || r->method == PX_DESIGN_EXACT) {
@@ -210,7 +211,7 @@ bool px_planning_wants_search(const px_planning *p)
 {
     const px_planning_request *r = p->request;
     return !r->export_path || r->seconds > 0 || r->iterations > 0 || p->app->output_path ||
-           p->summary || p->trace || p->unmet;
+           r->summary_path || r->trace_path || r->unmet_path;
 }
 
 static bool read_earlier_flows(px_planning *p, px_error *error)

@@ -38,6 +38,9 @@ typedef struct {
     px_arena arena;
 } px_planning;
 
+/* Fills in the settings and the timer. */
+void px_planning_start_clock(px_planning *planning);
+
 /* Starts the clock, reads and reduces the network, and exports it. No thread may have run yet. */
 PX_MUST_USE bool px_planning_load(px_planning *planning, px_error *error);
 
@@ -47,6 +50,12 @@ bool px_planning_wants_search(const px_planning *planning);
 /* Gives the design a feasible routing, or fails and writes the summary. Signals now stop the work.
  */
 PX_MUST_USE bool px_planning_start(px_planning *planning, px_error *error);
+
+/* Improves the design, with the help of the other ranks. */
+PX_MUST_USE bool px_planning_search(px_planning *planning, px_error *error);
+
+/* That help, which is all that they do: they neither load, start nor finish. */
+PX_MUST_USE bool px_planning_assist(px_planning *planning, px_error *error);
 
 /* Checks the design, reports on it, and writes every output. */
 PX_MUST_USE bool px_planning_finish(px_planning *planning, px_error *error);

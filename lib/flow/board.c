@@ -4,20 +4,20 @@
 
 #include <math.h>
 
-static bool add_to_trace(px_board *board, size_t particle, px_error *error)
+static bool add_to_trace(px_board *board, double cost, size_t particle, px_error *error)
 {
     px_design *design = board->design;
     if (!PX_RESERVE(design->trace, design->trace_room, design->trace_count + 1))
         return px_fail_memory(error);
     design->trace[design->trace_count++] =
-        (px_improvement){px_now() - board->settings->started, design->best.cost, particle};
+        (px_improvement){px_now() - board->settings->started, cost, particle};
     return true;
 }
 
 bool px_board_open(px_board *board, px_error *error)
 {
     board->design->bound = -INFINITY;
-    return add_to_trace(board, PX_NONE, error);
+    return add_to_trace(board, board->design->best.cost, PX_NONE, error);
 }
 
 bool px_board_post(px_board *board, const px_routing *routing, size_t particle, px_error *error)
@@ -33,7 +33,20 @@ bool px_board_post(px_board *board, const px_routing *routing, size_t particle, 
     if (!px_routing_keep(board->digraph, &design->best, &costed))
         return true;
     design->bound = fmin(design->bound, costed.cost);
-    return add_to_trace(board, particle, error);
+    return add_to_trace(board, costed.cost, particle, error);
+}
+
+bool px_board_mention(px_board *board, double cost, size_t particle, px_error *error)
+{
+    const px_design *design = board->design;
+    return !(cost < design->trace[design->trace_count - 1].cost) ||
+           add_to_trace(board, cost, particle, error);
+}
+
+bool px_board_adopt(px_board *board, const px_routing *routing, px_error *error)
+{
+    px_routing_copy(board->digraph, &board->design->best, routing);
+    return px_board_mention(board, routing->cost, PX_NONE, error);
 }
 
 void px_board_raise(px_board *board, double bound)

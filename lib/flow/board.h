@@ -25,6 +25,12 @@ PX_MUST_USE bool px_board_open(px_board *board, px_error *error);
 PX_MUST_USE bool px_board_post(px_board *board, const px_routing *routing, size_t particle,
                                px_error *error);
 
+/* Traces the cost of a routing on another rank, if it is the least yet. Post a cheaper one next. */
+PX_MUST_USE bool px_board_mention(px_board *board, double cost, size_t particle, px_error *error);
+
+/* Takes another board's best, which costs no more than this one's, even if it costs the same. */
+PX_MUST_USE bool px_board_adopt(px_board *board, const px_routing *routing, px_error *error);
+
 /* Keeps a bound that is higher. Post the routing that it proves optimal first. */
 void px_board_raise(px_board *board, double bound);
 

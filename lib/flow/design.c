@@ -63,6 +63,50 @@ static bool branch_and_cut(px_swarm *swarm, px_board *board, px_error *error)
             follow_glpk(swarm, board, error));
 }
 
+/* In a race every rank has a swarm of the usual size; in lockstep the ranks must not show. */
+static px_swarm *gather_swarm(px_board *board, px_relay *relay, px_error *error)
+{
+    const px_design_settings *settings = board->settings;
+    const bool is_binary = settings->method == PX_DESIGN_BPSO;
+    const size_t usual = (is_binary ? BINARY_PARTICLES : HYBRID_PARTICLES) *
+                         (settings->iterations ? 1 : px_rank_count(settings->cluster));
+    return px_swarm_new(board, relay, is_binary ? PX_BINARY_PARTICLE : PX_HYBRID_PARTICLE,
+                        settings->particles ? settings->particles : usual, error);
+}
+
+static bool lead(px_board *board, px_relay *relay, px_error *error)
+{
+    PX_AUTO_POINTER(px_swarm) swarm = gather_swarm(board, relay, error);
+    if (!swarm)
+        return false;
+    if (board->settings->method == PX_DESIGN_EXACT) {
+        if (!branch_and_cut(swarm, board, error))
+            return false;
+        if (px_board_is_closed(board))
+            return true;
+        px_tell(board->monitor, PX_NOTE,
+                "GLPK can give no sound proof for these numbers; the hybrid method goes on");
+    }
+    return board->settings->iterations ? step_in_lockstep(swarm, board, error)
+                                       : px_swarm_race(swarm, error);
+}
+
+/* The first order brings the routing from which the particles start. */
+static bool obey(px_board *board, px_relay *relay, px_error *error)
+{
+    px_order order;
+    if (!px_relay_await_order(relay, &order, error))
+        return false;
+    PX_AUTO_POINTER(px_swarm) swarm = gather_swarm(board, relay, error);
+    if (!swarm)
+        return false;
+    while (order == PX_ORDER_STEP) {
+        if (!px_swarm_step(swarm, error) || !px_relay_await_order(relay, &order, error))
+            return false;
+    }
+    return order == PX_ORDER_END || px_swarm_race(swarm, error);
+}
+
 bool px_design_search(px_design *design, const px_digraph *digraph,
                       const px_design_settings *settings, const px_monitor *monitor,
                       px_error *error)
@@ -70,24 +114,9 @@ bool px_design_search(px_design *design, const px_digraph *digraph,
     px_board board = {design, digraph, settings, .monitor = monitor};
     if (!px_board_open(&board, error))
         return false;
-
-    const bool is_binary = settings->method == PX_DESIGN_BPSO;
-    const size_t usual = is_binary ? BINARY_PARTICLES : HYBRID_PARTICLES;
-    PX_AUTO_POINTER(px_swarm) swarm =
-        px_swarm_new(&board, is_binary ? PX_BINARY_PARTICLE : PX_HYBRID_PARTICLE,
-                     settings->particles ? settings->particles : usual, error);
-    if (!swarm)
-        return false;
-    if (settings->method == PX_DESIGN_EXACT) {
-        if (!branch_and_cut(swarm, &board, error))
-            return false;
-        if (px_board_is_closed(&board))
-            return true;
-        px_tell(monitor, PX_NOTE,
-                "GLPK can give no sound proof for these numbers; the hybrid method goes on");
-    }
-    return settings->iterations ? step_in_lockstep(swarm, &board, error)
-                                : px_swarm_race(swarm, error);
+    PX_AUTO_POINTER(px_relay) relay = px_relay_new(&board, error);
+    return relay && (px_is_first_rank(settings->cluster) ? lead : obey)(&board, relay, error) &&
+           px_relay_end(relay, error);
 }
 
 double px_design_gap(double cost, double bound)

@@ -2,6 +2,7 @@
 #ifndef PX_FLOW_DESIGN_H
 #define PX_FLOW_DESIGN_H
 
+#include "cluster/cluster.h"
 #include "flow/glpk/bridge.h"
 
 typedef enum { PX_DESIGN_HYBRID, PX_DESIGN_BPSO, PX_DESIGN_EXACT } px_design_method;
@@ -9,12 +10,13 @@ typedef enum { PX_DESIGN_HYBRID, PX_DESIGN_BPSO, PX_DESIGN_EXACT } px_design_met
 typedef struct {
     px_design_method method;
     size_t particles;  /* 0 leaves it to the method */
-    size_t iterations; /* 0 for no limit. With one, the result does not depend on the threads */
+    size_t iterations; /* 0 for no limit. With one, the result depends on no threads or ranks */
     double started, deadline; /* by px_now(); INFINITY for no deadline */
     double gap;               /* that is good enough */
     double constant;          /* which is added to costs for the gap and the progress line */
     uint64_t seed;
-    px_bridge *bridge; /* for the exact method */
+    px_bridge *bridge;   /* for the exact method */
+    px_cluster *cluster; /* whose ranks share the particles; the first alone needs a bridge */
 } px_design_settings;
 
 typedef struct {
@@ -30,7 +32,10 @@ typedef struct {
     size_t trace_count, trace_room;
 } px_design;
 
-/* Improves a design until a proof, a limit or the monitor stops it. */
+/*
+ * Improves a design until a proof, a limit or the monitor stops it. Collective: the first rank has
+ * the start and gets the result, and the others need only room for a routing.
+ */
 PX_MUST_USE bool px_design_search(px_design *design, const px_digraph *digraph,
                                   const px_design_settings *settings, const px_monitor *monitor,
                                   px_error *error);

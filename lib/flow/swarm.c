@@ -12,6 +12,8 @@
 static const double MOST_BOUNDING = 0.75;
 /* Seconds that it can save up, so that its share follows its appetite without delay. */
 static const double MOST_CREDIT = 0.02;
+/* For which a rank without work sleeps, between its looks for news to pass on. */
+static const struct timespec NAP = {.tv_nsec = 1000000};
 
 typedef struct {
     px_particle *particle; /* NULL until its first turn */
@@ -22,12 +24,14 @@ typedef struct {
 
 struct px_swarm {
     px_board *board;
+    px_relay *relay;
     px_particle_kind kind;
     px_routing start; /* a copy, so that particles can be made while the best changes */
     member *members;
     size_t member_count, next_member;
+    size_t first_number, particle_count; /* of this rank's first member; and on all ranks */
 
-    px_bounder *bounder;
+    px_bounder *bounder; /* NULL on all ranks but the first */
     size_t bounder_edition;
     double appetite; /* as of its last update */
     double credit;   /* what it is owed: seconds in a race, and updates in lockstep */
@@ -39,13 +43,18 @@ struct px_swarm {
     px_arena arena;
 };
 
+static size_t number_of(const px_swarm *s, const member *m)
+{
+    return s->first_number + (size_t)(m - s->members);
+}
+
 /* The steps of a turn. Those that post or take need the lock, or a board that nobody changes. */
 
 static bool hatch(px_swarm *s, member *m, px_error *error)
 {
     if (!m->particle)
         m->particle = px_particle_new(s->board->digraph, &s->start, s->kind,
-                                      s->board->settings->seed, (size_t)(m - s->members), error);
+                                      s->board->settings->seed, number_of(s, m), error);
     return m->particle;
 }
 
@@ -60,7 +69,7 @@ static bool hear_member(px_swarm *s, member *m, px_error *error)
 {
     s->board->design->evaluations += m->evaluations;
     m->evaluations = 0;
-    return px_board_post(s->board, px_particle_give(m->particle), (size_t)(m - s->members), error);
+    return px_board_post(s->board, px_particle_give(m->particle), number_of(s, m), error);
 }
 
 static void brief_bounder(px_swarm *s)
@@ -120,19 +129,34 @@ static int team_size(const px_swarm *s)
     return (int)px_min(px_thread_count(), s->member_count + 1);
 }
 
-px_swarm *px_swarm_new(px_board *board, px_particle_kind kind, size_t particles, px_error *error)
+static bool start_bounder(px_swarm *s, px_error *error)
+{
+    s->bounder_edition = px_board_edition(s->board);
+    s->bounder = px_bounder_new(s->board->digraph, &s->board->design->best, error);
+    return s->bounder && hear_bounder(s, error);
+}
+
+px_swarm *px_swarm_new(px_board *board, px_relay *relay, px_particle_kind kind, size_t particles,
+                       px_error *error)
 {
     px_swarm *s = px_allocate(sizeof *s, error);
     if (!s)
         return NULL;
-    const size_t edition = px_board_edition(board);
-    *s = (px_swarm){board, kind, .member_count = particles, .bounder_edition = edition};
+    /* Rounding down spares the first rank. */
+    const px_cluster *cluster = board->settings->cluster;
+    const size_t first = particles * px_own_rank(cluster) / px_rank_count(cluster);
+    const size_t end = particles * (px_own_rank(cluster) + 1) / px_rank_count(cluster);
+    *s = (px_swarm){board,
+                    relay,
+                    kind,
+                    .member_count = end - first,
+                    .first_number = first,
+                    .particle_count = particles};
     omp_init_lock(&s->lock);
     s->start = px_routing_take(board->digraph, &s->arena);
-    s->members = PX_NEW(&s->arena, member, particles);
+    s->members = PX_NEW(&s->arena, member, s->member_count);
     if (!px_arena_check(&s->arena, error) ||
-        !(s->bounder = px_bounder_new(board->digraph, &board->design->best, error)) ||
-        !hear_bounder(s, error)) {
+        (px_is_first_rank(cluster) && !start_bounder(s, error))) {
         px_swarm_free(s);
         return NULL;
     }
@@ -230,13 +254,26 @@ static bool race_on_thread(px_swarm *s, px_error *error)
     bool is_well = true;
     omp_set_lock(&s->lock);
     while (is_well && goes_on(s) && (!is_spare || px_swarm_can_bound(s)))
-        is_well = take_turn(s, error);
+        is_well =
+            take_turn(s, error) && (omp_get_thread_num() > 0 || px_relay_gossip(s->relay, error));
     omp_unset_lock(&s->lock);
     return is_well;
 }
 
+/* For a rank that has no particle. */
+static bool relay_to_the_end(px_swarm *s, px_error *error)
+{
+    for (; goes_on_now(s); nanosleep(&NAP, NULL)) {
+        if (!px_relay_gossip(s->relay, error))
+            return false;
+    }
+    return true;
+}
+
 bool px_swarm_race(px_swarm *s, px_error *error)
 {
+    if (!px_relay_order(s->relay, PX_ORDER_RACE, error))
+        return false;
     s->credit = 0;
 #pragma omp parallel num_threads(team_size(s))
     {
@@ -244,15 +281,17 @@ bool px_swarm_race(px_swarm *s, px_error *error)
         if (!race_on_thread(s, &own))
             record_failure(s, &own);
     }
-    return has_succeeded(s, error);
+    return has_succeeded(s, error) && (s->member_count > 0 || relay_to_the_end(s, error));
 }
 
 /* Lockstep. Nothing is posted during a round, and afterwards all is, in a fixed order. */
 
 static bool step_bounder(px_swarm *s, px_error *error)
 {
+    if (!s->bounder)
+        return true;
     brief_bounder(s);
-    s->credit += s->appetite * (double)s->member_count;
+    s->credit += s->appetite * (double)s->particle_count;
     while (s->credit > 0 && px_bounder_appetite(s->bounder) > 0 && goes_on_now(s)) {
         if (!px_bounder_update(s->bounder, error))
             return false;
@@ -274,7 +313,10 @@ static bool step_member(px_swarm *s, member *m, px_error *error)
 
 bool px_swarm_step(px_swarm *s, px_error *error)
 {
-    /* The bounder's task may be the longest, so it comes first. */
+    if (!px_relay_order(s->relay, PX_ORDER_STEP, error))
+        return false;
+
+        /* The bounder's task may be the longest, so it comes first. */
 #pragma omp parallel for schedule(dynamic) num_threads(team_size(s))
     for (size_t task = 0; task <= s->member_count; task++) {
         px_error own;
@@ -288,5 +330,5 @@ bool px_swarm_step(px_swarm *s, px_error *error)
             return false;
     }
     px_board_report(s->board); /* in case the other threads took all the tasks */
-    return hear_bounder(s, error);
+    return px_relay_gather(s->relay, error) && (!s->bounder || hear_bounder(s, error));
 }
