@@ -73,16 +73,16 @@ void px_add_row(const px_ruler *ruler, size_t row, double weight, const double *
             weight * (((const double *)raw->values)[at] - anchors[raw->indices[at]]);
 }
 
-void px_add_gap(const px_ruler *ruler, size_t row, double weight, size_t other,
-                const double *anchors, double *sums)
+void px_add_gap(const px_ruler *ruler, size_t row, double weight, const double *anchors,
+                const uint32_t *support, size_t support_size, double *sums)
 {
     const px_raw_rows *raw = &ruler->raw;
     px_add_row(ruler, row, weight, anchors, sums);
     if (!raw->starts)
         return;
     const size_t end = raw->starts[row + 1];
-    for (size_t i = raw->starts[other], at = raw->starts[row]; i < raw->starts[other + 1]; i++) {
-        const uint32_t j = raw->indices[i];
+    for (size_t i = 0, at = raw->starts[row]; i < support_size; i++) {
+        const uint32_t j = support[i];
         while (at < end && raw->indices[at] < j)
             at++;
         if (at == end || raw->indices[at] != j)

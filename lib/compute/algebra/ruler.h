@@ -28,8 +28,8 @@ void px_prefetch_row(const px_ruler *ruler, size_t row);
 void px_add_row(const px_ruler *ruler, size_t row, double weight, const double *anchors,
                 double *sums);
 
-/* The same, where the anchors are the values of the row `other`, and need not be 0. */
-void px_add_gap(const px_ruler *ruler, size_t row, double weight, size_t other,
-                const double *anchors, double *sums);
+/* The same for any anchors. For sparse rows, `support` lists the columns where they are not 0. */
+void px_add_gap(const px_ruler *ruler, size_t row, double weight, const double *anchors,
+                const uint32_t *support, size_t support_size, double *sums);
 
 #endif

@@ -19,6 +19,34 @@ bool px_check_sparse_device(bool is_sparse, const px_compute *compute, px_error 
            px_fail(error, "sparse rows are multiplied on the CPU; give --device cpu");
 }
 
+static bool sweep_nothing(px_tableau *tableau, const px_tableau_sweep *sweep, px_error *error)
+{
+    (void)error;
+    if (sweep->sums)
+        memset(sweep->sums, 0, tableau->raw.columns * sweep->width * sizeof *sweep->sums);
+    return true;
+}
+
+static bool gram_of_nothing(px_tableau *tableau, const double *weights, double *gram,
+                            px_error *error)
+{
+    (void)weights;
+    (void)error;
+    memset(gram, 0, tableau->raw.columns * tableau->raw.columns * sizeof *gram);
+    return true;
+}
+
+/* For a rank without rows. */
+static px_tableau *empty_tableau(px_arena *arena, px_error *error)
+{
+    static const px_tableau_engine engine = {.sweep = sweep_nothing, .gram = gram_of_nothing};
+    px_tableau *tableau = PX_NEW(arena, px_tableau, 1);
+    if (!px_arena_check(arena, error))
+        return NULL;
+    tableau->engine = &engine;
+    return tableau;
+}
+
 px_tableau *px_tableau_load(const px_raw_rows *rows, px_arithmetic arithmetic, px_simd simd,
                             px_opencl *opencl, px_error *error)
 {
@@ -28,9 +56,10 @@ px_tableau *px_tableau_load(const px_raw_rows *rows, px_arithmetic arithmetic, p
     raw.divisors = or_constant(raw.divisors, 1, raw.columns, &arena);
     if (!px_arena_check(&arena, error))
         return NULL;
-    px_tableau *tableau = raw.starts ? px_sparse_tableau(&raw, &arena, error)
-                          : opencl   ? px_opencl_tableau(&raw, arithmetic, opencl, &arena, error)
-                                     : px_native_tableau(&raw, arithmetic, simd, &arena, error);
+    px_tableau *tableau = raw.rows == 0 ? empty_tableau(&arena, error)
+                          : raw.starts  ? px_sparse_tableau(&raw, &arena, error)
+                          : opencl      ? px_opencl_tableau(&raw, arithmetic, opencl, &arena, error)
+                                        : px_native_tableau(&raw, arithmetic, simd, &arena, error);
     if (tableau) {
         tableau->raw = raw;
         tableau->arena = arena;

@@ -11,7 +11,7 @@
 
 /* Rows in their own units. X has (value - offset) / divisor, worked out in double. */
 typedef struct {
-    size_t rows, columns;             /* neither is 0 */
+    size_t rows, columns;             /* there may be no rows, but there is a column */
     const void *values;               /* row by row */
     size_t value_size;                /* 1, 4 or 8: unsigned bytes, floats or doubles */
     const size_t *starts;             /* NULL if dense; else where each row's doubles start, */
@@ -19,10 +19,15 @@ typedef struct {
     const double *offsets, *divisors; /* either may be NULL, for 0 or 1 */
 } px_raw_rows;
 
+static inline size_t px_stored_values(const px_raw_rows *rows)
+{
+    return rows->starts ? rows->starts[rows->rows] : rows->rows * rows->columns;
+}
+
 /* On average, and at least 1. */
 static inline size_t px_values_per_row(const px_raw_rows *rows)
 {
-    return rows->starts ? rows->starts[rows->rows] / rows->rows + 1 : rows->columns;
+    return rows->starts ? px_stored_values(rows) / px_max(1, rows->rows) + 1 : rows->columns;
 }
 
 /* Of the factors, and of sums within a block of rows. Blocks are added in double, in order. */

@@ -1,5 +1,6 @@
 #include "learn/data/centring.h"
 
+#include "cluster/collective.h"
 #include "compute/algebra/shares.h"
 
 #include <float.h>
@@ -28,13 +29,14 @@ static bool find_means(px_centring *c, const px_data *data, const double *weight
     const size_t columns = data->columns;
     const px_raw_rows raw = px_raw_rows_of(data, NULL, NULL);
     const averaging a = {px_ruler_for(&raw, NULL, simd), weights, anchors,
-                         ldexp(1, -2 - ilogb((double)data->rows))};
+                         ldexp(1, -2 - ilogb((double)px_total_rows(data)))};
     const px_row_sum sum = {.rows = data->rows,
                             .size = columns + 1,
                             .row_cost = COST_OF_VALUE * px_values_per_row(&raw),
                             .add = add_share,
                             .context = &a};
-    if (!px_sum_rows(&sum, c->residues, error))
+    if (!px_sum_rows(&sum, c->residues, error) ||
+        !px_cluster_add(data->cluster, c->residues, sum.size, error))
         return false;
     for (size_t j = 0; j < columns; j++) {
         const double beyond = c->residues[j] / c->residues[columns];
@@ -73,17 +75,22 @@ bool px_centring_fit(px_centring *centring, const px_data *data, const double *w
     return find_means(c, data, weights, anchors, simd, error);
 }
 
-px_row_weights px_weights_about_one(const double *weights, size_t rows, px_arena *arena)
+bool px_weights_about_one(px_row_weights *result, const double *weights, const px_data *data,
+                          px_arena *arena, px_error *error)
 {
-    double *values = weights ? PX_NEW(arena, double, rows) : NULL, heaviest = 0;
-    if (!values)
-        return (px_row_weights){0};
-    for (size_t row = 0; row < rows; row++)
+    *result = (px_row_weights){0};
+    if (!weights)
+        return true;
+    double heaviest = 0;
+    for (size_t row = 0; row < data->rows; row++)
         heaviest = fmax(heaviest, weights[row]);
-    const int exponent = ilogb(heaviest);
-    for (size_t row = 0; row < rows; row++)
-        values[row] = fmax(ldexp(weights[row], -exponent), DBL_MIN);
-    return (px_row_weights){values, exponent};
+    result->values = PX_NEW(arena, double, data->rows);
+    if (!px_arena_check(arena, error) || !px_cluster_greatest(data->cluster, &heaviest, 1, error))
+        return false;
+    result->exponent = ilogb(heaviest);
+    for (size_t row = 0; row < data->rows; row++)
+        result->values[row] = fmax(ldexp(weights[row], -result->exponent), DBL_MIN);
+    return true;
 }
 
 const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,

@@ -15,7 +15,7 @@ typedef struct {
     double *residues; /* the mean of what it becomes, which is 0 but for the rounding of `means` */
 } px_centring;
 
-/* `weights` are about 1 on average, or less, or NULL. The arena owns the arrays. */
+/* `weights` are about 1 on average, or less, or NULL. The arena owns the arrays. Collective. */
 PX_MUST_USE bool px_centring_fit(px_centring *centring, const px_data *data, const double *weights,
                                  const px_scaling *scaling, px_simd simd, px_arena *arena,
                                  px_error *error);
@@ -26,8 +26,9 @@ typedef struct {
     int exponent;   /* which gives them back */
 } px_row_weights;
 
-/* `weights` may be NULL. The arena remembers a failure. */
-px_row_weights px_weights_about_one(const double *weights, size_t rows, px_arena *arena);
+/* The `weights` of the data's rows may be NULL. Collective. */
+PX_MUST_USE bool px_weights_about_one(px_row_weights *result, const double *weights,
+                                      const px_data *data, px_arena *arena, px_error *error);
 
 /* The rows with so many columns: `data` itself if it is dense, or else a copy in `spare`. */
 const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,

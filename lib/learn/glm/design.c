@@ -1,6 +1,6 @@
 #include "learn/glm/design.h"
 
-#include "base/sum.h"
+#include "compute/algebra/pooling.h"
 #include "learn/data/raw_rows.h"
 #include "learn/model_reader.h"
 
@@ -17,35 +17,45 @@ static size_t choose_positive(const px_names *classes)
     return strcmp(second.bytes, first.bytes) > 0;
 }
 
-static void share_out(px_glm_design *d)
+static bool share_out(px_glm_design *d, px_error *error)
 {
     const double *weights = d->dataset->weights;
     double greatest = 0;
     px_sum total = {0};
     for (size_t i = 0; weights && i < d->rows; i++)
         greatest = fmax(greatest, weights[i]);
+    if (weights && !px_cluster_greatest(d->cluster, &greatest, 1, error))
+        return false;
     for (size_t i = 0; i < d->rows; i++) {
         d->shares[i] = weights ? weights[i] / greatest : 1;
         px_sum_add(&total, d->shares[i]);
     }
+    if (!px_pool_sums(d->cluster, &total, 1, error))
+        return false;
     for (size_t i = 0; i < d->rows; i++)
         d->shares[i] /= px_sum_total(total);
+    return true;
 }
 
 static bool centre_targets(px_glm_design *d, px_error *error)
 {
     const double *outcomes = d->dataset->outcomes.values;
+    double first = d->rows > 0 && d->dataset->data.first_row == 0 ? outcomes[0] : 0;
     d->targets = PX_NEW(&d->arena, double, d->rows);
-    if (!px_arena_check(&d->arena, error))
+    if (!px_arena_check(&d->arena, error) || !px_cluster_add(d->cluster, &first, 1, error))
         return false;
     px_sum gap = {0};
     for (size_t i = 0; i < d->rows; i++)
-        px_sum_add(&gap, d->shares[i] * (outcomes[i] - outcomes[0]));
-    d->target_mean = outcomes[0] + px_sum_total(gap);
+        px_sum_add(&gap, d->shares[i] * (outcomes[i] - first));
+    if (!px_pool_sums(d->cluster, &gap, 1, error))
+        return false;
+    d->target_mean = first + px_sum_total(gap);
     for (size_t i = 0; i < d->rows; i++) {
         d->targets[i] = outcomes[i] - d->target_mean;
         d->target_reach = fmax(d->target_reach, fabs(d->targets[i]));
     }
+    if (!px_cluster_greatest(d->cluster, &d->target_reach, 1, error))
+        return false;
     return (isfinite(d->target_mean) && isfinite(d->target_reach * d->target_reach)) ||
            px_fail(error, "the squares of the target overflow; give it in larger units");
 }
@@ -76,7 +86,9 @@ bool px_glm_design_open(px_glm_design *d, const px_dataset *dataset, px_compute 
     const px_encoding *encoding = &dataset->encoding;
     d->dataset = dataset;
     d->compute = compute;
+    d->cluster = dataset->data.cluster;
     d->rows = dataset->data.rows;
+    d->total_rows = px_total_rows(&dataset->data);
     d->features = dataset->data.columns;
     d->order = d->features + 1;
     d->width = px_glm_width(encoding);
@@ -86,10 +98,11 @@ bool px_glm_design_open(px_glm_design *d, const px_dataset *dataset, px_compute 
     d->l1 = PX_NEW(&d->arena, double, d->order);
     d->l2 = PX_NEW(&d->arena, double, d->order);
     if (!px_check_sparse_device(dataset->data.storage == PX_SPARSE, compute, error) ||
-        !px_arena_check(&d->arena, error) || !standardise(d, error))
+        !px_arena_check(&d->arena, error) || !standardise(d, error) || !share_out(d, error) ||
+        (!dataset->labels && !centre_targets(d, error)))
         return false;
-    share_out(d);
-    if (!dataset->labels && !centre_targets(d, error))
+    d->total_values = px_stored_values(&d->raw);
+    if (!px_cluster_add_counts(d->cluster, &d->total_values, 1, error))
         return false;
 
     const double depth = dataset->labels ? USUAL_PASSES * (double)d->width : (double)d->order / 2;
@@ -165,12 +178,12 @@ static bool multiply_out(px_tableau *tableau, size_t rows, size_t features, cons
 bool px_glm_gram(const px_glm_design *d, const uint32_t *rows, size_t count, const double *weights,
                  px_arithmetic arithmetic, double *gram, px_error *error)
 {
-    if (!rows || count == d->rows)
-        return multiply_out(d->tableau, d->rows, d->features, weights, gram, error);
     if (count == 0) {
         memset(gram, 0, d->order * d->order * sizeof *gram);
         return true;
     }
+    if (!rows || count == d->rows)
+        return multiply_out(d->tableau, d->rows, d->features, weights, gram, error);
     PX_AUTO(px_data) some = {0};
     if (!px_data_gather(&some, &d->dataset->data, rows, count, error))
         return false;

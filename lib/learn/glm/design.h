@@ -2,6 +2,10 @@
  * The design matrix U that the solvers see: the features, standardised whatever scaling the user
  * chose, and a last column of ones. That scaling only sets each feature's share of the penalty.
  * A point has a row for each column of U, and a column for each score.
+ *
+ * The rows may be one rank's share. All ranks then follow one path, so they must have the same
+ * bits: sums over rows are pooled, and whatever passes through LAPACK, which rounds differently on
+ * different hosts, is worked out by one rank for all.
  */
 #ifndef PX_LEARN_GLM_DESIGN_H
 #define PX_LEARN_GLM_DESIGN_H
@@ -13,7 +17,10 @@ typedef struct {
     const px_dataset *dataset;
     px_compute *compute;
     px_opencl *opencl;
+    px_cluster *cluster;                 /* the ranks that share the rows, or NULL */
     size_t rows, features, order, width; /* the order counts the column of ones too */
+    size_t total_rows;                   /* of all ranks, */
+    uint64_t total_values;               /* and the values that are stored in them */
     size_t positive;
 
     px_scaling standard;
@@ -44,7 +51,8 @@ double px_glm_penalty(const px_glm_design *design, const double *point);
  */
 void px_glm_centre_classes(const px_glm_design *design, size_t first, double *point);
 
-/* U' diagonal(weights) U, over the listed rows, or all for NULL. The weights follow the list. */
+/* U' diagonal(weights) U, over this rank's listed rows, or all for NULL. Weights follow the list.
+ */
 PX_MUST_USE bool px_glm_gram(const px_glm_design *design, const uint32_t *rows, size_t count,
                              const double *weights, px_arithmetic arithmetic, double *gram,
                              px_error *error);

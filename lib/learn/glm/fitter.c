@@ -37,7 +37,7 @@ px_glm_fitter *px_glm_fitter_new(const px_dataset *dataset, px_compute *compute,
 
 static bool can_factor(const px_glm_design *d)
 {
-    const bool is_tall = d->dataset->data.storage != PX_SPARSE && d->rows > d->features;
+    const bool is_tall = d->dataset->data.storage != PX_SPARSE && d->total_rows > d->features;
     return d->targets && d->features <= (is_tall ? MOST_TALL_FEATURES : MOST_OTHER_FEATURES);
 }
 

@@ -1,4 +1,5 @@
 lib_libcore_a_SOURCES += \
+	%D%/descent/costs.c %D%/descent/costs.h \
 	%D%/descent/curvature.c %D%/descent/curvature.h %D%/descent/descent.c \
 	%D%/descent/descent.h %D%/descent/lbfgs.c %D%/descent/lbfgs.h %D%/descent/newton.c \
 	%D%/descent/newton.h %D%/design.c %D%/design.h %D%/fitter.c %D%/glm.h %D%/link.h \

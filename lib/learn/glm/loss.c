@@ -1,6 +1,7 @@
 #include "learn/glm/loss.h"
 
 #include "base/sum.h"
+#include "cluster/collective.h"
 #include "learn/glm/link.h"
 
 typedef struct {
@@ -84,6 +85,25 @@ static double add_blocks(const pass *p, size_t blocks, size_t column)
     return px_sum_total(sum);
 }
 
+/* The loss travels behind the gradient, so that one call adds both. */
+static bool pool_loss(const px_glm_design *d, double *loss, double *gradient, px_arena *arena,
+                      px_error *error)
+{
+    if (!d->cluster || !gradient)
+        return px_cluster_add(d->cluster, loss, 1, error);
+    const size_t size = d->order * d->width;
+    double *both = PX_NEW(arena, double, size + 1);
+    if (!px_arena_check(arena, error))
+        return false;
+    memcpy(both, gradient, size * sizeof *both);
+    both[size] = *loss;
+    if (!px_cluster_add(d->cluster, both, size + 1, error))
+        return false;
+    memcpy(gradient, both, size * sizeof *both);
+    *loss = both[size];
+    return true;
+}
+
 bool px_glm_loss(const px_glm_design *d, const double *point, double *loss, double *gradient,
                  px_error *error)
 {
@@ -96,7 +116,7 @@ bool px_glm_loss(const px_glm_design *d, const double *point, double *loss, doub
     for (size_t k = 0; gradient && k < d->width; k++)
         gradient[last + k] = add_blocks(&p, blocks, k);
     *loss = add_blocks(&p, blocks, d->width);
-    return true;
+    return pool_loss(d, loss, gradient, &scratch, error);
 }
 
 bool px_glm_chances(const px_glm_design *d, const double *point, double *chances, px_error *error)

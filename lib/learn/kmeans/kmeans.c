@@ -1,5 +1,7 @@
 #include "learn/kmeans/kmeans.h"
 
+#include "base/sort.h"
+#include "cluster/collective.h"
 #include "learn/kmeans/lloyd.h"
 #include "learn/kmeans/seeding.h"
 
@@ -11,7 +13,7 @@ typedef struct {
     px_centres centres;
     px_row_weights weights;
     uint32_t *labels, *order;
-    bool *listed;
+    double *firsts; /* each cluster's first row */
     px_arena arena;
 } search;
 
@@ -27,9 +29,10 @@ static bool open_search(search *s, const px_dataset *dataset, px_kmeans_wish wis
     enum { USUAL_PASSES = 20 };
     static const double PRODUCTS_PER_SECOND = 3e10;
     const px_data *data = &dataset->data;
-    if (wish.clusters > data->rows)
+    const size_t rows = px_total_rows(data);
+    if (wish.clusters > rows)
         return px_fail(error, "%zu clusters are too many for only %zu row%s; ask for fewer",
-                       wish.clusters, data->rows, px_plural(data->rows));
+                       wish.clusters, rows, px_plural(rows));
     const double products = (double)(data->rows * data->columns) * (double)wish.clusters;
     const px_job job = {.core_seconds =
                             USUAL_PASSES * (double)wish.restarts * products / PRODUCTS_PER_SECOND};
@@ -37,9 +40,9 @@ static bool open_search(search *s, const px_dataset *dataset, px_kmeans_wish wis
     s->centres = px_centres_new(wish.clusters, data->columns, &s->arena);
     s->labels = PX_NEW(&s->arena, uint32_t, data->rows);
     s->order = PX_NEW(&s->arena, uint32_t, wish.clusters);
-    s->listed = PX_NEW(&s->arena, bool, wish.clusters);
-    s->weights = px_weights_about_one(dataset->weights, data->rows, &s->arena);
+    s->firsts = PX_NEW(&s->arena, double, wish.clusters);
     return px_check_sparse_device(data->storage == PX_SPARSE, compute, error) &&
+           px_weights_about_one(&s->weights, dataset->weights, data, &s->arena, error) &&
            px_centring_fit(&s->centring, data, NULL, &dataset->encoding.scaling, compute->simd,
                            &s->arena, error) &&
            px_space_open(&s->space, data, &s->centring, compute->simd, opencl, error) &&
@@ -47,18 +50,15 @@ static bool open_search(search *s, const px_dataset *dataset, px_kmeans_wish wis
 }
 
 /* So that runs which find the same clusters number them alike. */
-static void order_clusters(search *s, bool by_rows)
+static bool order_clusters(search *s, const px_data *data, bool by_rows, px_error *error)
 {
-    size_t count = 0;
-    memset(s->listed, 0, s->centres.count * sizeof *s->listed);
-    for (size_t row = 0; by_rows && row < s->space.rows; row++)
-        if (!s->listed[s->labels[row]]) {
-            s->listed[s->labels[row]] = true;
-            s->order[count++] = s->labels[row];
-        }
-    for (uint32_t c = 0; c < s->centres.count; c++)
-        if (!s->listed[c])
-            s->order[count++] = c;
+    const size_t count = s->centres.count;
+    for (size_t c = 0; c < count; c++)
+        s->firsts[c] = INFINITY;
+    for (size_t row = by_rows ? data->rows : 0; row-- > 0;)
+        s->firsts[s->labels[row]] = (double)(data->first_row + row);
+    return px_cluster_least(data->cluster, s->firsts, count, error) &&
+           px_sort_values(s->firsts, count, s->order, error);
 }
 
 static bool count_sizes(px_kmeans *kmeans, search *s, bool renumbered, px_error *error)
@@ -74,7 +74,8 @@ static bool count_sizes(px_kmeans *kmeans, search *s, bool renumbered, px_error 
     kmeans->sizes = px_allocate(s->centres.count * sizeof *kmeans->sizes, error);
     for (size_t row = 0; kmeans->sizes && row < s->space.rows; row++)
         kmeans->sizes[s->labels[row]]++;
-    return kmeans->sizes;
+    return kmeans->sizes &&
+           px_cluster_add_counts(s->space.cluster, kmeans->sizes, s->centres.count, error);
 }
 
 bool px_kmeans_fit(px_kmeans *kmeans, const px_dataset *dataset, px_kmeans_wish wish,
@@ -100,9 +101,9 @@ bool px_kmeans_fit(px_kmeans *kmeans, const px_dataset *dataset, px_kmeans_wish 
         if (!(end.inertia < best.inertia))
             continue;
         best = end;
-        order_clusters(&s, draws);
         const px_matrix found = {s.centres.values, wish.clusters, columns, 0};
-        if (!px_matrix_gather(&kmeans->centres, &found, s.order, wish.clusters, error))
+        if (!order_clusters(&s, &dataset->data, draws, error) ||
+            !px_matrix_gather(&kmeans->centres, &found, s.order, wish.clusters, error))
             return false;
     }
     kmeans->inertia = ldexp(best.inertia, s.weights.exponent + 2 * ilogb(s.centring.unit));

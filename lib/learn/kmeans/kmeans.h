@@ -13,13 +13,13 @@ typedef struct {
 
 typedef struct {
     px_matrix centres; /* in the features' own units; if drawn, in the order of their first rows */
-    size_t *sizes;
+    uint64_t *sizes;
     double inertia;
     size_t iterations;
     bool converged;
 } px_kmeans;
 
-/* Fills in a zeroed one. */
+/* Fills in a zeroed one. Collective, if the rows are shared out. */
 PX_MUST_USE bool px_kmeans_fit(px_kmeans *kmeans, const px_dataset *dataset, px_kmeans_wish wish,
                                px_compute *compute, px_error *error);
 

@@ -1,5 +1,6 @@
 #include "learn/kmeans/learner.h"
 
+#include "cluster/collective.h"
 #include "learn/data/encoder.h"
 #include "learn/kmeans/kmeans.h"
 #include "learn/kmeans/space.h"
@@ -100,14 +101,28 @@ static bool load_centres(px_matrix *centres, const kmeans_settings *s, const px_
     return true;
 }
 
+/* The file may be a stream, which only the first rank has. */
+static bool share_centres(px_matrix *centres, size_t columns, px_cluster *cluster, px_error *error)
+{
+    size_t count = centres->rows;
+    return px_cluster_broadcast(cluster, 0, &count, sizeof count, error) &&
+           px_matrix_resize(centres, count, columns, error) &&
+           px_cluster_broadcast(cluster, 0, centres->values, count * columns * sizeof(double),
+                                error);
+}
+
 static bool fit(void *memory, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error)
 {
     const kmeans_settings *s = settings;
     kmeans_body *body = memory;
     PX_AUTO(px_matrix) first = {0};
-    if (s->init_path && !load_centres(&first, s, &dataset->encoding, compute->monitor, error))
+    px_cluster *cluster = dataset->data.cluster;
+    if (s->init_path && px_is_first_rank(cluster) &&
+        !load_centres(&first, s, &dataset->encoding, compute->monitor, error))
         return px_fail_within(error, "--init: ");
+    if (s->init_path && !share_centres(&first, dataset->encoding.feature_count, cluster, error))
+        return false;
     body->wish = (px_kmeans_wish){.clusters = s->init_path  ? first.rows
                                               : s->clusters ? s->clusters
                                                             : USUAL_CLUSTERS,
@@ -261,6 +276,7 @@ static void free_body(void *body)
 const px_learner px_kmeans_learner = {.kind = "kmeans",
                                       .usual_scale = PX_SCALE_NONE,
                                       .usual_targets = PX_NO_TARGET,
+                                      .spreading = PX_SPREADS_ROWS,
                                       .settings_size = sizeof(kmeans_settings),
                                       .body_size = sizeof(kmeans_body),
                                       .options = options,

@@ -1,24 +1,24 @@
 #include "learn/kmeans/lloyd.h"
 
 #include "base/threads.h"
+#include "compute/algebra/pooling.h"
 #include "compute/algebra/shares.h"
+#include "learn/kmeans/anchors.h"
 
 enum { MOST_VECTORS = 8, VALUES_PER_VECTOR = 16 };
-static const uint32_t NO_ROW = UINT32_MAX;
 
 typedef struct {
     const px_space *space;
     const double *weights;
     px_centres *centres;
     px_assignment now;
-
-    /* A cluster is summed about one of its rows, so that being far out costs it no digit. */
-    uint32_t *founders;
-    double *anchors; /* their values */
+    px_anchors anchors;
 
     uint32_t *summed;       /* the cluster in whose sums each row is, or PX_NO_CENTRE */
     double *sums, *changes; /* for each cluster: its features less its anchors, and its weight */
-    size_t *members;
+    uint64_t *members;      /* on all ranks */
+    uint64_t *arrivals;     /* less the departures, for each cluster; and then all of them */
+    bool has_changed;       /* any row, on any rank */
     double *moves;
 
     uint32_t *picks; /* the rows in doubt, and then those that have changed */
@@ -37,15 +37,24 @@ static void pick_changed(lloyd *l)
     l->pick_count = changed;
 }
 
-/* Counts the changed rows in their new clusters. */
-static void count_members(lloyd *l)
+/* Counts the changed rows in their new clusters. A loss wraps round, and is right in the end. */
+static bool count_members(lloyd *l, px_error *error)
 {
+    const size_t count = l->centres->count;
+    memset(l->arrivals, 0, count * sizeof *l->arrivals);
+    l->arrivals[count] = l->pick_count;
     for (size_t i = 0; i < l->pick_count; i++) {
         const uint32_t row = l->picks[i];
-        l->members[l->now.labels[row]]++;
+        l->arrivals[l->now.labels[row]]++;
         if (l->summed[row] != PX_NO_CENTRE)
-            l->members[l->summed[row]]--;
+            l->arrivals[l->summed[row]]--;
     }
+    if (!px_cluster_add_counts(l->space->cluster, l->arrivals, count + 1, error))
+        return false;
+    for (size_t c = 0; c < count; c++)
+        l->members[c] += l->arrivals[c];
+    l->has_changed = l->arrivals[count] > 0;
+    return true;
 }
 
 static void forget_sums(lloyd *l)
@@ -58,43 +67,45 @@ static void forget_sums(lloyd *l)
     }
 }
 
-/* Each is the heaviest of its cluster, which is not empty. */
-static void choose_founders(lloyd *l)
+/* Gives the cluster the first of the farthest rows that are not alone. */
+static bool fill_cluster(lloyd *l, uint32_t c, px_error *error)
 {
-    const size_t count = l->centres->count;
-    for (size_t c = 0; c < count; c++)
-        l->founders[c] = NO_ROW;
-    for (uint32_t row = 0; row < l->space->rows; row++) {
-        uint32_t *founder = &l->founders[l->now.labels[row]];
-        if (*founder == NO_ROW || (l->weights && l->weights[row] > l->weights[*founder]))
-            *founder = row;
-    }
-    for (size_t c = 0; c < count; c++)
-        px_raw_row_values(&l->space->ruler.raw, l->founders[c], l->anchors + c * l->space->columns);
-}
-
-/* An empty cluster takes the farthest row that is not alone. Says whether there was one. */
-static bool fill_empty_clusters(lloyd *l)
-{
-    uint32_t *labels = l->now.labels;
-    bool filled = false;
-    for (uint32_t c = 0; c < l->centres->count; c++) {
-        if (l->members[c] > 0)
-            continue;
-        if (!filled)
-            px_measure_rows(l->space, l->centres->landmarks, labels, l->squares);
-        filled = true;
-        size_t farthest = PX_NONE;
-        for (size_t row = 0; row < l->space->rows; row++)
-            if (l->members[labels[row]] > 1 &&
-                (farthest == PX_NONE || l->squares[row] > l->squares[farthest]))
-                farthest = row;
-        l->members[labels[farthest]]--;
-        l->members[c]++;
+    px_cluster *cluster = l->space->cluster;
+    uint32_t *labels = l->now.labels, donor = 0;
+    size_t farthest = 0, holder;
+    double square = -1;
+    for (size_t row = 0; row < l->space->rows; row++)
+        if (l->members[labels[row]] > 1 && l->squares[row] > square) {
+            square = l->squares[row];
+            farthest = row;
+        }
+    if (!px_pool_winners(cluster, &square, 1, &holder, error))
+        return false;
+    if (holder == px_own_rank(cluster)) {
+        donor = labels[farthest];
         labels[farthest] = c;
         l->now.uppers[farthest] = INFINITY;
     }
-    return filled;
+    if (!px_cluster_broadcast(cluster, holder, &donor, sizeof donor, error))
+        return false;
+    l->members[donor]--;
+    l->members[c]++;
+    return true;
+}
+
+static bool fill_empty_clusters(lloyd *l, bool *filled, px_error *error)
+{
+    *filled = false;
+    for (uint32_t c = 0; c < l->centres->count; c++) {
+        if (l->members[c] > 0)
+            continue;
+        if (!*filled)
+            px_measure_rows(l->space, l->centres->landmarks, l->now.labels, l->squares);
+        *filled = true;
+        if (!fill_cluster(l, c, error))
+            return false;
+    }
+    return true;
 }
 
 static void add_to_cluster(const lloyd *l, size_t row, size_t cluster, double sign, double *sums)
@@ -102,8 +113,7 @@ static void add_to_cluster(const lloyd *l, size_t row, size_t cluster, double si
     const size_t columns = l->space->columns;
     const double weight = l->weights ? sign * l->weights[row] : sign;
     sums += cluster * (columns + 1);
-    px_add_gap(&l->space->ruler, row, weight, l->founders[cluster], l->anchors + cluster * columns,
-               sums);
+    px_add_about_anchor(&l->anchors, l->space, row, cluster, weight, sums);
     sums[columns] += weight;
 }
 
@@ -136,7 +146,8 @@ static bool move_centres(lloyd *l, px_error *error)
                             .row_cost = COST_OF_VALUE * px_values_per_row(&l->space->ruler.raw),
                             .add = add_changes,
                             .context = l};
-    if (!px_sum_rows(&sum, l->changes, error))
+    if (!px_sum_rows(&sum, l->changes, error) ||
+        !px_cluster_add(l->space->cluster, l->changes, sum.size, error))
         return false;
     for (size_t i = 0; i < sum.size; i++)
         l->sums[i] += l->changes[i];
@@ -144,7 +155,7 @@ static bool move_centres(lloyd *l, px_error *error)
         const double *sums = l->sums + c * (columns + 1);
         double *centre = l->centres->values + c * columns, square = 0;
         for (size_t j = 0; j < columns; j++) {
-            const double mean = mean_of(l->anchors[c * columns + j], sums[j], sums[columns]);
+            const double mean = mean_of(l->anchors.values[c * columns + j], sums[j], sums[columns]);
             const double step = (mean - centre[j]) * centring->scales[j];
             square += step * step;
             centre[j] = mean;
@@ -203,8 +214,7 @@ static bool reassign(lloyd *l, px_error *error)
         if (l->now.labels[l->picks[i]] == PX_NO_CENTRE)
             return px_fail(error, "the distances to the centres overflow; use other units");
     pick_changed(l);
-    count_members(l);
-    return true;
+    return count_members(l, error);
 }
 
 static bool iterate(lloyd *l, size_t limit, px_lloyd_end *end, px_error *error)
@@ -218,18 +228,22 @@ static bool iterate(lloyd *l, size_t limit, px_lloyd_end *end, px_error *error)
         return false;
     while (!end->converged && end->iterations < limit) {
         const bool is_first = end->iterations == 0;
-        const bool is_last = l->pick_count == 0 || ++end->iterations == limit;
-        const bool fresh = fill_empty_clusters(l) || l->weights || is_first || (is_last && !exact);
+        const bool is_last = !l->has_changed || ++end->iterations == limit;
+        bool filled;
+        if (!fill_empty_clusters(l, &filled, error))
+            return false;
+        const bool fresh = filled || l->weights || is_first || (is_last && !exact);
         if (fresh) {
             forget_sums(l);
-            choose_founders(l);
+            if (!px_choose_anchors(&l->anchors, l->space, l->weights, l->now.labels, error))
+                return false;
         }
         if (!move_centres(l, error))
             return false;
         pick_doubtful(l);
         if (!reassign(l, error))
             return false;
-        end->converged = l->pick_count == 0 && (exact || fresh);
+        end->converged = !l->has_changed && (exact || fresh);
     }
     return true;
 }
@@ -247,12 +261,12 @@ bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_cen
                .centres = centres,
                .now = {labels, vectors, PX_NEW(&scratch, double, rows),
                        PX_NEW(&scratch, px_bounds, rows * vectors)},
-               .founders = PX_NEW(&scratch, uint32_t, count),
-               .anchors = PX_NEW(&scratch, double, count * space->columns),
+               .anchors = px_anchors_new(count, space, &scratch),
                .summed = PX_NEW(&scratch, uint32_t, rows),
                .sums = PX_NEW(&scratch, double, size),
                .changes = PX_NEW(&scratch, double, size),
-               .members = PX_NEW(&scratch, size_t, count),
+               .members = PX_NEW(&scratch, uint64_t, count),
+               .arrivals = PX_NEW(&scratch, uint64_t, count + 1),
                .moves = PX_NEW(&scratch, double, count),
                .picks = PX_NEW(&scratch, uint32_t, rows),
                .doubtful = PX_NEW(&scratch, bool, rows),
@@ -262,5 +276,5 @@ bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_cen
     px_measure_rows(space, centres->landmarks, labels, l.squares);
     for (size_t row = 0; row < rows; row++)
         end->inertia += weights ? weights[row] * l.squares[row] : l.squares[row];
-    return true;
+    return px_cluster_add(space->cluster, &end->inertia, 1, error);
 }

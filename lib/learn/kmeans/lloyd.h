@@ -1,6 +1,7 @@
 /*
  * Lloyd's iteration. Bounds, as Hamerly's or for groups of centres as Ding's, spare the rows that
- * cannot change their cluster; and only those that do change the sums of the centres.
+ * cannot change their cluster; and only those that do change the sums of the centres. Ranks add
+ * up their changes and their counts, once in each iteration.
  */
 #ifndef PX_LEARN_KMEANS_LLOYD_H
 #define PX_LEARN_KMEANS_LLOYD_H

@@ -1,8 +1,10 @@
 #include "learn/kmeans/seeding.h"
 
-bool px_check_distinct_rows(const px_space *space, px_centres *centres, px_error *error)
+#include "compute/algebra/pooling.h"
+
+/* Adds this rank's new rows to those that have been found, until there are enough. */
+static size_t collect_distinct(const px_space *space, px_centres *centres, size_t found)
 {
-    size_t found = 0;
     for (size_t row = 0; row < space->rows && found < centres->count; row++) {
         size_t c = 0;
         while (c < found && px_squared_gap(&space->ruler, row, centres->landmarks[c]) > 0)
@@ -10,7 +12,29 @@ bool px_check_distinct_rows(const px_space *space, px_centres *centres, px_error
         if (c == found)
             px_centres_place(centres, found++, space, row);
     }
-    return found == centres->count ||
+    return found;
+}
+
+bool px_check_distinct_rows(const px_space *space, px_centres *centres, px_error *error)
+{
+    px_cluster *cluster = space->cluster;
+    size_t found = collect_distinct(space, centres, 0);
+    bool suffice = found == centres->count;
+    if (!px_cluster_any(cluster, &suffice, error))
+        return false;
+    /* It is rare that no rank has enough by itself. Then each goes on from the one before. */
+    for (size_t rank = 0; !suffice && rank < px_rank_count(cluster); rank++) {
+        if (rank > 0 && rank == px_own_rank(cluster)) {
+            px_centres_settle(centres, space);
+            found = collect_distinct(space, centres, found);
+        }
+        if (!px_cluster_broadcast(cluster, rank, &found, sizeof found, error) ||
+            !px_cluster_broadcast(cluster, rank, centres->values,
+                                  found * space->columns * sizeof(double), error))
+            return false;
+        suffice = found == centres->count;
+    }
+    return suffice ||
            px_fail(error, "%zu clusters are too many for only %zu distinct row%s; ask for fewer",
                    centres->count, found, px_plural(found));
 }
@@ -23,6 +47,8 @@ typedef struct {
     double *cumulative; /* of those, weighted */
     double *outcomes;   /* what `nearest` would become: all rows for each draw in turn */
     double *potentials; /* for each block and draw, the weighted sum of those */
+    double *totals;     /* of the potentials, for each draw */
+    size_t *rows;       /* that have been drawn, as px_fetch_rows() takes them */
 } seeding;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): it is a px_block_visitor */
@@ -46,13 +72,17 @@ static void try_draws(void *context, size_t first, size_t count, double *product
     }
 }
 
-static size_t draw_row(const seeding *s, px_random *random)
+/* The row in which the running sum passes the mark, or else the last; PX_NONE on other ranks. */
+static size_t find_mark(const seeding *s, double earlier, double mark)
 {
+    if (s->space->rows == 0 || earlier > mark)
+        return PX_NONE;
     size_t low = 0, high = s->space->rows - 1;
-    const double mark = px_random_unit(random) * s->cumulative[high];
+    if (earlier + s->cumulative[high] <= mark && !s->space->has_last_row)
+        return PX_NONE;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (s->cumulative[middle] > mark)
+        if (earlier + s->cumulative[middle] > mark)
             high = middle;
         else
             low = middle + 1;
@@ -60,20 +90,39 @@ static size_t draw_row(const seeding *s, px_random *random)
     return low;
 }
 
-static size_t best_draw(const seeding *s)
+/* A row's chance is its weight, times its squared distance to the centres if there are any. */
+static bool draw_rows(seeding *s, bool is_first, px_random *random, px_error *error)
 {
-    size_t best = 0;
-    double least = INFINITY;
+    double sum = 0;
+    for (size_t row = 0; row < s->space->rows; row++)
+        s->cumulative[row] = sum +=
+            (s->weights ? s->weights[row] : 1) * (is_first ? 1 : s->nearest[row]);
+    double earlier = sum, total;
+    if (!px_pool_preceding(s->space->cluster, &earlier, 1, &total, error))
+        return false;
+    for (size_t d = 0; d < s->draws.count; d++)
+        s->rows[d] = find_mark(s, earlier, px_random_unit(random) * total);
+    if (!px_fetch_rows(s->space, s->rows, s->draws.count, s->draws.values, error))
+        return false;
+    px_centres_settle(&s->draws, s->space);
+    return true;
+}
+
+static bool find_best_draw(const seeding *s, size_t *best, px_error *error)
+{
     for (size_t d = 0; d < s->draws.count; d++) {
         double potential = 0;
         for (size_t block = 0; block * PX_TABLEAU_BLOCK < s->space->rows; block++)
             potential += s->potentials[block * s->draws.count + d];
-        if (potential < least) {
-            least = potential;
-            best = d;
-        }
+        s->totals[d] = potential;
     }
-    return best;
+    if (!px_cluster_add(s->space->cluster, s->totals, s->draws.count, error))
+        return false;
+    *best = 0;
+    for (size_t d = 1; d < s->draws.count; d++)
+        if (s->totals[d] < s->totals[*best])
+            *best = d;
+    return true;
 }
 
 bool px_seed_centres(const px_space *space, const double *weights, px_random random,
@@ -89,23 +138,21 @@ bool px_seed_centres(const px_space *space, const double *weights, px_random ran
                  .cumulative = PX_NEW(&scratch, double, rows),
                  .outcomes = PX_NEW(&scratch, double, rows *draws),
                  .potentials =
-                     PX_NEW(&scratch, double, px_divide_up(rows, PX_TABLEAU_BLOCK) * draws)};
+                     PX_NEW(&scratch, double, px_divide_up(rows, PX_TABLEAU_BLOCK) * draws),
+                 .totals = PX_NEW(&scratch, double, draws),
+                 .rows = PX_NEW(&scratch, size_t, draws)};
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t row = 0; row < rows; row++)
         s.nearest[row] = INFINITY;
     for (size_t c = 0; c < centres->count; c++) {
-        double sum = 0;
-        for (size_t row = 0; row < rows; row++)
-            s.cumulative[row] = sum += (weights ? weights[row] : 1) * (c > 0 ? s.nearest[row] : 1);
+        size_t best;
         s.draws.count = c > 0 ? draws : 1;
-        for (size_t d = 0; d < s.draws.count; d++)
-            px_centres_place(&s.draws, d, space, draw_row(&s, &random));
-        px_centres_settle(&s.draws, space);
-        if (!px_tableau_pass(space->tableau, s.draws.factor, s.draws.count, try_draws, &s, NULL,
-                             error))
+        if (!draw_rows(&s, c == 0, &random, error) ||
+            !px_tableau_pass(space->tableau, s.draws.factor, s.draws.count, try_draws, &s, NULL,
+                             error) ||
+            !find_best_draw(&s, &best, error))
             return false;
-        const size_t best = best_draw(&s);
         memcpy(centres->values + c * columns, s.draws.values + best * columns,
                columns * sizeof(double));
         memcpy(s.nearest, s.outcomes + best * rows, rows * sizeof *s.nearest);

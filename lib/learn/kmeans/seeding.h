@@ -1,4 +1,4 @@
-/* The first centres. */
+/* The first centres. Both calls are collective, and take the rows of all ranks in their order. */
 #ifndef PX_LEARN_KMEANS_SEEDING_H
 #define PX_LEARN_KMEANS_SEEDING_H
 

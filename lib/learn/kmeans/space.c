@@ -1,6 +1,7 @@
 #include "learn/kmeans/space.h"
 
 #include "base/threads.h"
+#include "cluster/collective.h"
 
 #include <float.h>
 
@@ -29,6 +30,8 @@ bool px_space_open(px_space *space, const px_data *data, const px_centring *cent
     const double roundings = (double)(data->columns + FURTHER_ROUNDINGS);
     space->rows = data->rows;
     space->columns = data->columns;
+    space->cluster = data->cluster;
+    space->has_last_row = data->rows > 0 && data->first_row == data->other_rows;
     space->centring = centring;
     space->ruler = px_ruler_for(&raw, centring->scales, simd);
     const px_landmark mean = px_landmark_at(&space->ruler, centring->means);
@@ -48,6 +51,18 @@ void px_space_free(px_space *space)
     px_tableau_free(space->tableau);
     px_arena_free(&space->arena);
     *space = (px_space){0};
+}
+
+bool px_fetch_rows(const px_space *space, const size_t *rows, size_t count, double *values,
+                   px_error *error)
+{
+    const size_t columns = space->columns;
+    for (size_t i = 0; i < count; i++)
+        if (rows[i] == PX_NONE)
+            memset(values + i * columns, 0, columns * sizeof *values);
+        else
+            px_raw_row_values(&space->ruler.raw, rows[i], values + i * columns);
+    return px_cluster_add(space->cluster, values, count * columns, error);
 }
 
 px_centres px_centres_new(size_t count, size_t columns, px_arena *arena)

@@ -11,6 +11,8 @@
 /* Distances are in the centring's unit. */
 typedef struct {
     size_t rows, columns;
+    px_cluster *cluster; /* if the rows are one rank's share; every rank has the same centres */
+    bool has_last_row;   /* of all ranks' */
     const px_centring *centring;
     px_tableau *tableau;
     px_ruler ruler;
@@ -19,10 +21,14 @@ typedef struct {
     px_arena arena;
 } px_space;
 
-/* Fills in a zeroed one. The data, which has rows, and the centring must outlive it. */
+/* Fills in a zeroed one. The data and the centring must outlive it. */
 PX_MUST_USE bool px_space_open(px_space *space, const px_data *data, const px_centring *centring,
                                px_simd simd, px_opencl *opencl, px_error *error);
 void px_space_free(px_space *space);
+
+/* Collective: writes out rows, each of which one rank lists, where the others list PX_NONE. */
+PX_MUST_USE bool px_fetch_rows(const px_space *space, const size_t *rows, size_t count,
+                               double *values, px_error *error);
 
 /* How far off |x|^2 + |c|^2 - 2 x.c can be, given the sum of its first two terms. */
 static inline double px_leeway(const px_space *space, double squares)

@@ -296,6 +296,7 @@ static void free_body(void *body)
 const px_learner px_pca_learner = {.kind = "pca",
                                    .usual_scale = PX_SCALE_NONE,
                                    .usual_targets = PX_NO_TARGET,
+                                   .spreading = PX_SPREADS_ROWS,
                                    .settings_size = sizeof(pca_settings),
                                    .body_size = sizeof(pca_body),
                                    .options = options,

@@ -1,5 +1,6 @@
 #include "learn/pca/pca.h"
 
+#include "cluster/collective.h"
 #include "learn/pca/spectrum.h"
 
 #include <float.h>
@@ -7,44 +8,73 @@
 enum { FIRST_GUESS = 32 }; /* of the components that a share needs */
 enum { MOST_LOADINGS = 50000000 };
 
+/* Of the rows of all ranks. */
+typedef struct {
+    size_t rows, columns, values_per_row;
+    bool is_sparse;
+} extent;
+
+static bool find_extent(extent *all, const px_data *data, px_error *error)
+{
+    const px_raw_rows own = px_raw_rows_of(data, NULL, NULL);
+    uint64_t values = px_stored_values(&own);
+    *all = (extent){px_total_rows(data), data->columns, data->columns, data->storage == PX_SPARSE};
+    if (!all->is_sparse)
+        return true;
+    if (!px_cluster_add_counts(data->cluster, &values, 1, error))
+        return false;
+    all->values_per_row = values / all->rows + 1;
+    return true;
+}
+
 /* Multiplications, roughly. */
 typedef struct {
     double covariance, randomised;
 } costs;
 
-static costs estimate(const px_raw_rows *raw, size_t count)
+static costs estimate(extent all, size_t count)
 {
     enum { USUAL_PASSES = 20, COST_OF_ENTRY = 8, COST_OF_FACTORING = 8 };
-    const size_t most = px_min(raw->rows, raw->columns);
-    const double d = (double)raw->columns, per_row = (double)px_values_per_row(raw);
-    const double values = (double)raw->rows * per_row * (raw->starts ? COST_OF_ENTRY : 1);
+    const size_t most = px_min(all.rows, all.columns);
+    const double d = (double)all.columns, per_row = (double)all.values_per_row;
+    const double values = (double)all.rows * per_row * (all.is_sparse ? COST_OF_ENTRY : 1);
     const double width = (double)px_subspace_width(count, most);
     const double pass = 2 * values * width + COST_OF_FACTORING * (d + width) * width * width;
     return (costs){values * per_row / 2 + COST_OF_FACTORING / 2.0 * d * d * d,
                    pass * (width == (double)most ? 2 : USUAL_PASSES)};
 }
 
-static const double *weights_of_mean_one(const px_dataset *dataset, px_arena *arena)
+static bool weights_of_mean_one(px_row_weights *weights, const px_dataset *dataset, px_arena *arena,
+                                px_error *error)
 {
-    const size_t rows = dataset->data.rows;
-    double *weights = px_weights_about_one(dataset->weights, rows, arena).values, mean = 0;
-    for (size_t i = 0; weights && i < rows; i++)
-        mean += weights[i] / (double)rows;
-    for (size_t i = 0; weights && i < rows; i++)
-        weights[i] /= mean;
-    return weights;
+    const px_data *data = &dataset->data;
+    if (!px_weights_about_one(weights, dataset->weights, data, arena, error))
+        return false;
+    if (!weights->values)
+        return true;
+    double mean = 0;
+    for (size_t i = 0; i < data->rows; i++)
+        mean += weights->values[i] / (double)px_total_rows(data);
+    if (!px_cluster_add(data->cluster, &mean, 1, error))
+        return false;
+    for (size_t i = 0; i < data->rows; i++)
+        weights->values[i] /= mean;
+    return true;
 }
 
-static double find_trace(const px_scatter *scatter, const px_raw_rows *raw, const px_centring *c)
+static bool find_trace(const px_scatter *scatter, const px_raw_rows *raw, const px_centring *c,
+                       double *trace, px_error *error)
 {
     const px_ruler ruler = px_ruler_for(raw, c->scales, scatter->simd);
     const px_landmark mean = px_landmark_at(&ruler, c->means);
-    double trace = 0;
+    *trace = 0;
     for (size_t i = 0; i < raw->rows; i++)
-        trace += px_squared_gap(&ruler, i, mean) * (scatter->weights ? scatter->weights[i] : 1);
+        *trace += px_squared_gap(&ruler, i, mean) * (scatter->weights ? scatter->weights[i] : 1);
+    if (!px_cluster_add(scatter->cluster, trace, 1, error))
+        return false;
     for (size_t j = 0; j < raw->columns; j++)
-        trace -= (double)raw->rows * c->residues[j] * c->residues[j];
-    return trace;
+        *trace -= (double)scatter->rows * c->residues[j] * c->residues[j];
+    return true;
 }
 
 static size_t count_varying(const px_spectrum *spectrum, size_t columns)
@@ -92,15 +122,15 @@ static bool find_spectrum(px_spectrum *spectrum, const px_scatter *scatter, px_p
 
 /* Changes the wish to an exact way, unless that costs much more than the passes that have failed.
  */
-static bool turn_exact(px_pca_wish *wish, const px_raw_rows *raw, double usual_cost)
+static bool turn_exact(px_pca_wish *wish, extent all, double usual_cost)
 {
     enum { PATIENCE = 50 };
-    const size_t most = px_min(raw->rows, raw->columns);
-    const costs cost = estimate(raw, most);
+    const size_t most = px_min(all.rows, all.columns);
+    const costs cost = estimate(all, most);
     const bool by_covariance = cost.covariance < cost.randomised;
-    const size_t vectors = by_covariance ? raw->columns : most;
+    const size_t vectors = by_covariance ? all.columns : most;
     if (fmin(cost.covariance, cost.randomised) > PATIENCE * usual_cost ||
-        vectors > MOST_LOADINGS / raw->columns)
+        vectors > MOST_LOADINGS / all.columns)
         return false;
     if (by_covariance)
         wish->method = PX_PCA_COVARIANCE;
@@ -151,7 +181,7 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
 {
     static const double PRODUCTS_PER_SECOND = 2e10, TRIFLE = 1e9;
     const px_data *data = &dataset->data;
-    const size_t most = px_min(data->rows, data->columns);
+    const size_t most = px_min(px_total_rows(data), data->columns);
     if (wish.count > most)
         return px_fail(error, "--components %zu: the data has only %zu %s%s; ask for fewer",
                        wish.count, most, most == data->columns ? "feature" : "row",
@@ -163,35 +193,45 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
             most, data->columns);
     PX_AUTO(px_arena) scratch = {0};
     px_centring centring;
-    const double *weights = weights_of_mean_one(dataset, &scratch);
+    px_row_weights weights;
+    extent all;
     if (!px_check_sparse_device(data->storage == PX_SPARSE, compute, error) ||
-        !px_centring_fit(&centring, data, weights, &dataset->encoding.scaling, compute->simd,
+        !find_extent(&all, data, error) ||
+        !weights_of_mean_one(&weights, dataset, &scratch, error) ||
+        !px_centring_fit(&centring, data, weights.values, &dataset->encoding.scaling, compute->simd,
                          &scratch, error))
         return false;
 
     const px_raw_rows raw = px_raw_rows_of(data, centring.means, centring.divisors);
-    const costs cost = estimate(&raw, wish.count       ? wish.count
-                                      : wish.share > 0 ? FIRST_GUESS
-                                                       : most);
+    const costs cost = estimate(all, wish.count ? wish.count : wish.share > 0 ? FIRST_GUESS : most);
     if (wish.method == PX_PCA_BY_SHAPE)
         wish.method =
             cost.covariance < fmax(cost.randomised, TRIFLE) ? PX_PCA_COVARIANCE : PX_PCA_RANDOMISED;
+    const double share = (double)data->rows / (double)all.rows;
     const px_job job = {.core_seconds =
-                            fmin(cost.covariance, cost.randomised) / PRODUCTS_PER_SECOND};
+                            share * fmin(cost.covariance, cost.randomised) / PRODUCTS_PER_SECOND};
     PX_AUTO_POINTER(px_tableau) tableau =
         px_tableau_load(&raw, PX_IN_DOUBLE, compute->simd,
                         raw.starts ? NULL : px_compute_choose(compute, job), error);
     if (!tableau)
         return false;
 
-    const px_scatter scatter = {tableau,           data->rows,    data->columns,   weights,
-                                centring.residues, compute->simd, compute->monitor};
-    double trace = wish.method == PX_PCA_RANDOMISED ? find_trace(&scatter, &raw, &centring) : 0;
+    const px_scatter scatter = {.tableau = tableau,
+                                .cluster = data->cluster,
+                                .rows = all.rows,
+                                .columns = all.columns,
+                                .weights = weights.values,
+                                .residues = centring.residues,
+                                .simd = compute->simd,
+                                .monitor = compute->monitor};
+    double trace = 0;
+    if (wish.method == PX_PCA_RANDOMISED && !find_trace(&scatter, &raw, &centring, &trace, error))
+        return false;
     px_spectrum spectrum;
     px_pca_wish way = wish;
     bool converged;
     if (!find_spectrum(&spectrum, &scatter, way, &trace, &converged, &scratch, error) ||
-        (!converged && turn_exact(&way, &raw, cost.randomised) &&
+        (!converged && turn_exact(&way, all, cost.randomised) &&
          !find_spectrum(&spectrum, &scatter, way, &trace, &converged, &scratch, error)))
         return false;
     if (!converged)
@@ -200,7 +240,7 @@ bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish, px_com
                 "variance; the last are approximate");
     pca->columns = data->columns;
     pca->method = way.method;
-    return keep(pca, &spectrum, wish, trace, &centring, data->rows, error);
+    return keep(pca, &spectrum, wish, trace, &centring, all.rows, error);
 }
 
 bool px_pca_allocate(px_pca *pca, px_error *error)

@@ -25,7 +25,7 @@ typedef struct {
     px_arena arena;
 } px_pca;
 
-/* Fills in a zeroed one. */
+/* Fills in a zeroed one. Collective, if the rows are shared out. */
 PX_MUST_USE bool px_pca_fit(px_pca *pca, const px_dataset *dataset, px_pca_wish wish,
                             px_compute *compute, px_error *error);
 

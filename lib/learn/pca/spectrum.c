@@ -2,11 +2,20 @@
 
 #include "base/random.h"
 #include "compute/algebra/lapack.h"
+#include "compute/algebra/pooling.h"
 
 enum { MOST_PASSES = 100 };
 /* Of a residual, against its eigenvalue and the greatest. The eigenvalue errs by about its square.
  */
 static const double TOLERANCE = 1e-6, ROUNDING = 1e-13;
+
+static bool announce(px_spectrum *spectrum, const px_scatter *scatter, px_error *error)
+{
+    const size_t size = spectrum->count * sizeof(double);
+    return px_cluster_broadcast(scatter->cluster, 0, spectrum->values, size, error) &&
+           px_cluster_broadcast(scatter->cluster, 0, spectrum->vectors, size * scatter->columns,
+                                error);
+}
 
 bool px_spectrum_by_covariance(px_spectrum *spectrum, const px_scatter *scatter, double *trace,
                                px_error *error)
@@ -15,7 +24,8 @@ bool px_spectrum_by_covariance(px_spectrum *spectrum, const px_scatter *scatter,
     PX_AUTO(px_arena) scratch = {0};
     double *gram = PX_NEW(&scratch, double, order *order);
     if (!px_arena_check(&scratch, error) ||
-        !px_tableau_gram(scatter->tableau, scatter->weights, gram, error))
+        !px_tableau_gram(scatter->tableau, scatter->weights, gram, error) ||
+        !px_pool_symmetric(scatter->cluster, gram, order, error))
         return false;
     *trace = 0;
     for (size_t i = 0; i < order; i++) {
@@ -24,8 +34,10 @@ bool px_spectrum_by_covariance(px_spectrum *spectrum, const px_scatter *scatter,
                 (double)scatter->rows * scatter->residues[i] * scatter->residues[j];
         *trace += gram[i * order + i];
     }
-    return px_greatest_eigenpairs(gram, order, spectrum->count, spectrum->values, spectrum->vectors,
-                                  error);
+    return (!px_is_first_rank(scatter->cluster) ||
+            px_greatest_eigenpairs(gram, order, spectrum->count, spectrum->values,
+                                   spectrum->vectors, error)) &&
+           announce(spectrum, scatter, error);
 }
 
 size_t px_subspace_width(size_t count, size_t most)
@@ -63,17 +75,29 @@ static px_tableau *tableau_of(const subspace *s, const double *matrix, px_error 
     return px_tableau_load(&raw, PX_IN_DOUBLE, s->scatter->simd, NULL, error);
 }
 
+/* Makes the basis orthonormal, and finds its image. */
+static bool pass_over_rows(subspace *s, px_error *error)
+{
+    const px_scatter *scatter = s->scatter;
+    const size_t width = s->width, size = scatter->columns * width;
+    if ((px_is_first_rank(scatter->cluster) &&
+         !px_orthonormalise(s->basis, scatter->columns, width, error)) ||
+        !px_cluster_broadcast(scatter->cluster, 0, s->basis, size * sizeof *s->basis, error))
+        return false;
+    PX_AUTO_POINTER(px_tableau) basis = tableau_of(s, s->basis, error);
+    return basis && px_tableau_transposed_times(basis, scatter->residues, 1, s->shifts, error) &&
+           px_tableau_pass(scatter->tableau, s->basis, width, centre_and_weigh, s, s->image,
+                           error) &&
+           px_cluster_add(scatter->cluster, s->image, size, error);
+}
+
 /* Leaves Ritz's vectors in `image`, and their images in `turned`. */
-static bool iterate(subspace *s, px_error *error)
+static bool find_ritz_pairs(subspace *s, px_error *error)
 {
     const size_t width = s->width;
     PX_AUTO_POINTER(px_tableau) basis = tableau_of(s, s->basis, error);
     PX_AUTO_POINTER(px_tableau) image = tableau_of(s, s->image, error);
-    if (!basis || !image || !px_orthonormalise(s->basis, s->scatter->columns, width, error) ||
-        !px_tableau_transposed_times(basis, s->scatter->residues, 1, s->shifts, error) ||
-        !px_tableau_pass(s->scatter->tableau, s->basis, width, centre_and_weigh, s, s->image,
-                         error) ||
-        !px_tableau_transposed_times(basis, s->image, width, s->small, error) ||
+    if (!basis || !image || !px_tableau_transposed_times(basis, s->image, width, s->small, error) ||
         !px_greatest_eigenpairs(s->small, width, width, s->values, s->turn, error))
         return false;
     for (size_t i = 0; i < width; i++)
@@ -126,11 +150,17 @@ bool px_spectrum_by_iteration(px_spectrum *spectrum, const px_scatter *scatter, 
     *converged = false;
     for (size_t pass = 1; pass <= MOST_PASSES && !*converged; pass++) {
         px_progress(scatter->monitor, NAN, "pass %zu", pass);
-        if (!iterate(&s, error))
+        if (!pass_over_rows(&s, error))
             return false;
-        /* A random start may pass for converged beside one huge eigenvalue. */
-        *converged = harvest(&s, spectrum) && pass > 1;
-        memcpy(s.basis, s.turned, size * sizeof *s.basis);
+        if (px_is_first_rank(scatter->cluster)) {
+            if (!find_ritz_pairs(&s, error))
+                return false;
+            /* A random start may pass for converged beside one huge eigenvalue. */
+            *converged = harvest(&s, spectrum) && pass > 1;
+            memcpy(s.basis, s.turned, size * sizeof *s.basis);
+        }
+        if (!px_cluster_any(scatter->cluster, converged, error))
+            return false;
     }
-    return true;
+    return announce(spectrum, scatter, error);
 }

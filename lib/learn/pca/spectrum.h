@@ -1,4 +1,7 @@
-/* Two ways to the greatest eigenpairs of the scatter: the sum of weight * x * x transposed. */
+/*
+ * Two ways to the greatest eigenpairs of the scatter: the sum of weight * x * x transposed. Ranks
+ * add up their parts of it. The first does all else for them, since hosts may round differently.
+ */
 #ifndef PX_LEARN_PCA_SPECTRUM_H
 #define PX_LEARN_PCA_SPECTRUM_H
 
@@ -7,7 +10,8 @@
 /* x is a row of the tableau, less the residues. */
 typedef struct {
     px_tableau *tableau;
-    size_t rows, columns;
+    px_cluster *cluster;   /* if the tableau is one rank's share */
+    size_t rows, columns;  /* of all ranks */
     const double *weights; /* their mean is 1; or NULL */
     const double *residues;
     px_simd simd;
@@ -19,7 +23,7 @@ typedef struct {
     double *values, *vectors; /* falling; and a row for each */
 } px_spectrum;
 
-/* Each fills in the arrays for the spectrum's count. */
+/* Each fills in the arrays for the spectrum's count, alike on every rank. */
 PX_MUST_USE bool px_spectrum_by_covariance(px_spectrum *spectrum, const px_scatter *scatter,
                                            double *trace, px_error *error);
 PX_MUST_USE bool px_spectrum_by_iteration(px_spectrum *spectrum, const px_scatter *scatter,

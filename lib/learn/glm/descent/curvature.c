@@ -1,73 +1,12 @@
 #include "learn/glm/descent/curvature.h"
 
 #include "compute/algebra/lapack.h"
+#include "compute/algebra/pooling.h"
 #include "learn/glm/loss.h"
 
-enum { MOST_NUMBERS = 1 << 24 };
-/* A sample is as large as the work of so many passes buys, but has at least so many rows. */
-static const double PASSES_PER_SAMPLE = 2, SAMPLES_PER_VARIABLE = 10;
-/* In passes. A whole matrix must be cheap, since those by class do nearly as well. */
-static const double DEAREST_WHOLE = 40, DEAREST_BY_CLASS = 300;
-/* Work is counted in products. So little of it is always affordable. */
-static const double TRIFLE = 1e8, WORK_OF_A_SCORE = 60, WORK_OF_A_WEIGHT = 30,
-                    WORK_OF_FETCHING = 400;
 /* Added to the diagonal, as a share of it: collinear columns leave the Hessian singular. */
 static const double LEAST_DAMPING = 1e-12, ROUGH_DAMPING = 1e-6, MORE_DAMPING = 1e3,
                     LEAST_CURVATURE = 1e-20;
-
-static double work_of_a_pass(const px_glm_design *d)
-{
-    const double values =
-        d->raw.starts ? 8 * (double)d->raw.starts[d->rows] : (double)(d->rows * d->features);
-    return 2 * values * (double)px_max(d->width, 4) +
-           WORK_OF_A_SCORE * (double)(d->rows * d->width);
-}
-
-static double work_of_a_sample(const px_glm_design *d)
-{
-    return WORK_OF_FETCHING + (double)d->order * (double)d->order / 2;
-}
-
-/* Of all the Gram matrices together. */
-static double sample_size(const px_glm_design *d)
-{
-    return fmax(SAMPLES_PER_VARIABLE * (double)(d->order * d->width),
-                PASSES_PER_SAMPLE * work_of_a_pass(d) / work_of_a_sample(d));
-}
-
-static double gram_count(const px_glm_design *d, px_glm_shape shape)
-{
-    const double width = (double)d->width;
-    return shape == PX_GLM_WHOLE ? fmax(1, width * (width - 1) / 2) : width;
-}
-
-/* A few heavy rows can crowd the others out of a sample, so one is taken only to save work. */
-static bool needs_sample(const px_glm_design *d, px_glm_shape shape)
-{
-    return shape != PX_GLM_WHOLE || sample_size(d) < gram_count(d, shape) * (double)d->rows;
-}
-
-static double work_of_measuring(const px_glm_design *d, px_glm_shape shape)
-{
-    const double order = (double)d->order, width = (double)d->width, rows = (double)d->rows;
-    const double grams = gram_count(d, shape);
-    const double factors = shape == PX_GLM_WHOLE ? width * width * width : width;
-    return grams * rows * WORK_OF_A_WEIGHT +
-           fmin(sample_size(d), grams * rows) * work_of_a_sample(d) +
-           factors * order * order * order / 3;
-}
-
-px_glm_shape px_glm_affordable_shape(const px_glm_design *d)
-{
-    const double pass = work_of_a_pass(d), size = (double)d->order * (double)d->width;
-    if (size * size <= MOST_NUMBERS &&
-        work_of_measuring(d, PX_GLM_WHOLE) <= fmax(DEAREST_WHOLE * pass, TRIFLE))
-        return PX_GLM_WHOLE;
-    if (size * (double)d->order <= MOST_NUMBERS &&
-        work_of_measuring(d, PX_GLM_BY_CLASS) <= fmax(DEAREST_BY_CLASS * pass, TRIFLE))
-        return PX_GLM_BY_CLASS;
-    return PX_GLM_DIAGONAL;
-}
 
 /* The second derivative of a row's weighted loss by one of its scores. */
 static inline double own_weight(const px_glm_curvature *c, size_t row, size_t k)
@@ -83,12 +22,17 @@ static bool is_rough(const px_glm_curvature *c)
     return c->shape == PX_GLM_BY_CLASS && c->design->width > 1 && c->is_sampled;
 }
 
-/* Keeps each row with a chance of its weight times its norm over the threshold, evenly spaced. */
-static bool sample_gram(px_glm_curvature *c, double threshold, double *gram, px_error *error)
+/*
+ * Keeps each row with a chance of its weight times its norm over the threshold, evenly spaced. The
+ * spacing goes on from the lower ranks, whose light rows have the importance `earlier`, so that the
+ * sample is that of one process.
+ */
+static bool sample_gram(px_glm_curvature *c, double threshold, double earlier, double *gram,
+                        px_error *error)
 {
     size_t count = 0;
     threshold = c->is_sampled ? threshold : 0;
-    double credit = threshold / 2;
+    double credit = threshold > 0 ? fmod(threshold / 2 + earlier, threshold) : 0;
     for (size_t i = 0; i < c->design->rows; i++) {
         const double weight = c->weights[i], importance = weight * c->norms[i];
         if (importance >= threshold) {
@@ -105,21 +49,61 @@ static bool sample_gram(px_glm_curvature *c, double threshold, double *gram, px_
                        is_rough(c) ? PX_IN_FLOAT : PX_IN_DOUBLE, gram, error);
 }
 
+/* A row that reaches the threshold is always kept, and does not count in the spacing. */
+static inline double if_light(double importance, double threshold)
+{
+    return importance < threshold ? importance : 0;
+}
+
 static bool measure_class(px_glm_curvature *c, size_t k, double *gram, px_error *error)
 {
     const px_glm_design *d = c->design;
     for (size_t i = 0; i < d->rows; i++)
         c->weights[i] = own_weight(c, i, k);
-    const double importance = px_glm_dot(c->weights, c->norms, d->rows);
-    return sample_gram(c, importance * (double)d->width / sample_size(d), gram, error);
+    double importance = px_glm_dot(c->weights, c->norms, d->rows), earlier = 0;
+    if (!px_cluster_add(d->cluster, &importance, 1, error))
+        return false;
+    const double threshold = importance * (double)d->width / px_glm_sample_size(d);
+    if (d->cluster && c->is_sampled) {
+        for (size_t i = 0; i < d->rows; i++)
+            earlier += if_light(c->weights[i] * c->norms[i], threshold);
+        if (!px_pool_preceding(d->cluster, &earlier, 1, NULL, error))
+            return false;
+    }
+    return sample_gram(c, threshold, earlier, gram, error) &&
+           px_pool_symmetric(d->cluster, gram, d->order, error);
 }
 
-static void add_pair(px_glm_curvature *c, size_t k, size_t l)
+static inline double pair_weight(const px_glm_design *d, const double *chances, size_t row,
+                                 size_t k, size_t l, double caution)
+{
+    return d->shares[row] * (chances[k * d->rows + row] * chances[l * d->rows + row] + caution);
+}
+
+/* For all pairs at once, so that the ranks need not wait for each other at every one. */
+static bool find_earlier(const px_glm_curvature *c, double caution, double threshold,
+                         double *earlier, px_error *error)
+{
+    const px_glm_design *d = c->design;
+    size_t pairs = 0;
+    for (size_t k = 0; k < d->width; k++)
+        for (size_t l = 0; l < k; l++) {
+            double sum = 0;
+#pragma omp simd reduction(+ : sum)
+            for (size_t i = 0; i < d->rows; i++)
+                sum +=
+                    if_light(pair_weight(d, c->chances, i, k, l, caution) * c->norms[i], threshold);
+            earlier[pairs++] = sum;
+        }
+    return px_pool_preceding(d->cluster, earlier, pairs, NULL, error);
+}
+
+static void add_pair(const px_glm_curvature *c, size_t k, size_t l, double *matrix)
 {
     const size_t order = c->design->order, width = c->design->width, size = order * width;
     for (size_t a = 0; a < order; a++)
         for (size_t b = 0; b < order; b++) {
-            double *cell = c->factors.values + (a * size + b) * width;
+            double *cell = matrix + (a * size + b) * width;
             const double value = c->gram.values[a * order + b];
             cell[k * size + k] += value;
             cell[l * size + l] += value;
@@ -127,28 +111,48 @@ static void add_pair(px_glm_curvature *c, size_t k, size_t l)
         }
 }
 
-static bool measure_pairs(px_glm_curvature *c, px_error *error)
+static bool measure_pairs(px_glm_curvature *c, double *matrix, px_error *error)
 {
     const px_glm_design *d = c->design;
+    const size_t size = d->order * d->width;
     const double caution = c->caution / (double)(d->width - 1);
-    double importance = 0;
+    PX_AUTO(px_arena) scratch = {0};
+    double *earlier = PX_NEW(&scratch, double, d->width *(d->width - 1) / 2), importance = 0;
     for (size_t k = 0; k < d->width; k++)
         for (size_t i = 0; i < d->rows; i++)
             importance += own_weight(c, i, k) * c->norms[i] / 2;
-    if (!px_matrix_resize(&c->gram, d->order, d->order, error))
+    if (!px_arena_check(&scratch, error) ||
+        !px_matrix_resize(&c->gram, d->order, d->order, error) ||
+        !px_cluster_add(d->cluster, &importance, 1, error))
         return false;
-    memset(c->factors.values, 0, c->factors.columns * sizeof(double));
+    const double threshold = importance / px_glm_sample_size(d);
+    if (d->cluster && c->is_sampled && !find_earlier(c, caution, threshold, earlier, error))
+        return false;
+    memset(matrix, 0, size * size * sizeof *matrix);
     for (size_t k = 0; k < d->width; k++)
         for (size_t l = 0; l < k; l++) {
-            const double *one = c->chances + k * d->rows, *other = c->chances + l * d->rows;
 #pragma omp simd
             for (size_t i = 0; i < d->rows; i++)
-                c->weights[i] = d->shares[i] * (one[i] * other[i] + caution);
-            if (!sample_gram(c, importance / sample_size(d), c->gram.values, error))
+                c->weights[i] = pair_weight(d, c->chances, i, k, l, caution);
+            if (!sample_gram(c, threshold, *earlier++, c->gram.values, error))
                 return false;
-            add_pair(c, k, l);
+            add_pair(c, k, l, matrix);
         }
-    return true;
+    return px_pool_symmetric(d->cluster, matrix, size, error);
+}
+
+static bool measure(px_glm_curvature *c, size_t k, double *matrix, px_error *error)
+{
+    return c->shape == PX_GLM_WHOLE && c->design->width > 1 ? measure_pairs(c, matrix, error)
+                                                            : measure_class(c, k, matrix, error);
+}
+
+/* The matrix of that number, if this rank is its keeper; or NULL. */
+static double *kept(const px_glm_curvature *c, size_t k)
+{
+    const px_cluster *cluster = c->design->cluster;
+    const size_t ranks = px_rank_count(cluster);
+    return k % ranks == px_own_rank(cluster) ? px_row(&c->factors, k / ranks) : NULL;
 }
 
 /* Each column of U has `repeats` rows of the matrix. */
@@ -162,32 +166,52 @@ static bool factor(const px_glm_design *d, double *matrix, size_t repeats, doubl
     return px_cholesky(matrix, size, definite, error);
 }
 
-static bool make_factor(px_glm_curvature *c, size_t k, px_error *error)
+/* The next matrix of each rank. All are measured first, so that they can be factored at once. */
+static bool make_factors(px_glm_curvature *c, size_t first, px_error *error)
 {
     const px_glm_design *d = c->design;
+    const size_t ranks = px_rank_count(d->cluster), own = px_own_rank(d->cluster);
+    const size_t count = px_min(ranks, c->count - first);
     const size_t repeats = c->shape == PX_GLM_WHOLE ? d->width : 1;
-    double *matrix = px_row(&c->factors, k), damping = is_rough(c) ? ROUGH_DAMPING : LEAST_DAMPING;
-    bool definite = false;
-    while (!definite && damping < MORE_DAMPING) {
-        if (!(repeats > 1 ? measure_pairs(c, error) : measure_class(c, k, matrix, error)) ||
-            !factor(d, matrix, repeats, damping, &definite, error))
+    PX_AUTO(px_arena) scratch = {0};
+    bool *definite = PX_NEW(&scratch, bool, ranks);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    double damping = is_rough(c) ? ROUGH_DAMPING : LEAST_DAMPING;
+    while (damping < MORE_DAMPING) {
+        for (size_t i = 0; i < count; i++)
+            if (!definite[i] &&
+                !measure(c, first + i, i == own ? kept(c, first + i) : c->lent.values, error))
+                return false;
+        if ((own < count && !definite[own] &&
+             !factor(d, kept(c, first + own), repeats, damping, &definite[own], error)) ||
+            !px_cluster_gather(d->cluster, &definite[own], sizeof *definite, definite, error))
             return false;
+        if (!memchr(definite, false, count))
+            return true;
         damping *= MORE_DAMPING;
     }
-    return definite || px_fail(error, "the arithmetic overflows; give the columns in other units");
+    return px_fail(error, "the arithmetic overflows; give the columns in other units");
 }
 
 /* As if a row's curvature had nothing to do with its features, whose variance is 1. */
-static void measure_diagonal(px_glm_curvature *c)
+static bool measure_diagonal(px_glm_curvature *c, px_error *error)
 {
     const px_glm_design *d = c->design;
+    double *means = c->sides;
     for (size_t k = 0; k < d->width; k++) {
-        double mean = LEAST_CURVATURE;
+        double mean = px_is_first_rank(d->cluster) ? LEAST_CURVATURE : 0;
         for (size_t i = 0; i < d->rows; i++)
             mean += own_weight(c, i, k);
-        for (size_t j = 0; j < d->order; j++)
-            c->factors.values[j * d->width + k] = mean + d->l2[j];
+        means[k] = mean;
     }
+    if (!px_cluster_add(d->cluster, means, d->width, error) ||
+        !px_matrix_resize(&c->factors, 1, d->order * d->width, error))
+        return false;
+    for (size_t j = 0; j < d->order; j++)
+        for (size_t k = 0; k < d->width; k++)
+            c->factors.values[j * d->width + k] = means[k] + d->l2[j];
+    return true;
 }
 
 static bool make_room(px_glm_curvature *c, px_error *error)
@@ -224,24 +248,23 @@ bool px_glm_curvature_measure(px_glm_curvature *c, px_glm_shape shape, const dou
     const px_glm_design *d = c->design;
     const size_t size = d->order * d->width;
     c->shape = shape;
-    c->is_sampled = caution >= 0 && needs_sample(d, shape);
+    c->is_sampled = caution >= 0 && px_glm_needs_sample(d, shape);
     c->caution = fmax(caution, 0);
     if (!make_room(c, error) || (!d->targets && !px_glm_chances(d, point, c->chances, error)))
         return false;
     if (shape == PX_GLM_DIAGONAL) {
         *cost = 1;
-        if (!px_matrix_resize(&c->factors, 1, size, error))
-            return false;
-        measure_diagonal(c);
-        return true;
+        return measure_diagonal(c, error);
     }
-    const size_t count = shape == PX_GLM_WHOLE || is_origin(point, size) ? 1 : d->width;
+    c->count = shape == PX_GLM_WHOLE || is_origin(point, size) ? 1 : d->width;
+    const size_t ranks = px_rank_count(d->cluster);
     const size_t side = shape == PX_GLM_WHOLE ? size : d->order;
-    *cost = 1 + work_of_measuring(d, shape) / work_of_a_pass(d);
-    if (!px_matrix_resize(&c->factors, count, side * side, error))
+    *cost = 1 + px_glm_cost_of_measuring(d, shape);
+    if (!px_matrix_resize(&c->factors, px_divide_up(c->count, ranks), side * side, error) ||
+        (d->cluster && !px_matrix_resize(&c->lent, side, side, error)))
         return false;
-    for (size_t k = 0; k < count; k++)
-        if (!make_factor(c, k, error))
+    for (size_t first = 0; first < c->count; first += ranks)
+        if (!make_factors(c, first, error))
             return false;
     return true;
 }
@@ -253,23 +276,28 @@ double *px_glm_hessian(px_glm_curvature *c, const double *point, px_error *error
     c->shape = PX_GLM_WHOLE;
     c->is_sampled = false;
     c->caution = 0;
-    const bool measured =
-        make_room(c, error) && px_glm_chances(d, point, c->chances, error) &&
-        px_matrix_resize(&c->factors, 1, size * size, error) &&
-        (d->width > 1 ? measure_pairs(c, error) : measure_class(c, 0, c->factors.values, error));
+    const bool measured = make_room(c, error) && px_glm_chances(d, point, c->chances, error) &&
+                          px_matrix_resize(&c->factors, 1, size * size, error) &&
+                          measure(c, 0, c->factors.values, error);
     return measured ? c->factors.values : NULL;
 }
 
 static bool divide_by_class(const px_glm_curvature *c, double *vector, px_error *error)
 {
     const size_t order = c->design->order, width = c->design->width;
-    const size_t each = width / c->factors.rows;
+    const size_t each = width / c->count;
     for (size_t j = 0; j < order; j++)
         for (size_t k = 0; k < width; k++)
             c->sides[k * order + j] = vector[j * width + k];
-    for (size_t k = 0; k < c->factors.rows; k++)
-        if (!px_cholesky_solve(px_row(&c->factors, k), order, c->sides + k * order, each, error))
+    for (size_t k = 0; k < c->count; k++) {
+        const double *matrix = kept(c, k);
+        if (!matrix)
+            memset(c->sides + k * order, 0, each * order * sizeof *c->sides);
+        else if (!px_cholesky_solve(matrix, order, c->sides + k * order, each, error))
             return false;
+    }
+    if (!px_cluster_add(c->design->cluster, c->sides, width * order, error))
+        return false;
     for (size_t j = 0; j < order; j++)
         for (size_t k = 0; k < width; k++)
             vector[j * width + k] = c->sides[k * order + j];
@@ -280,7 +308,8 @@ bool px_glm_curvature_divide(const px_glm_curvature *c, double *vector, px_error
 {
     const size_t size = c->design->order * c->design->width;
     if (c->shape == PX_GLM_WHOLE)
-        return px_cholesky_solve(c->factors.values, size, vector, 1, error);
+        return (!kept(c, 0) || px_cholesky_solve(c->factors.values, size, vector, 1, error)) &&
+               px_cluster_broadcast(c->design->cluster, 0, vector, size * sizeof *vector, error);
     if (c->shape == PX_GLM_BY_CLASS)
         return divide_by_class(c, vector, error);
     for (size_t i = 0; i < size; i++)
@@ -292,5 +321,6 @@ void px_glm_curvature_free(px_glm_curvature *c)
 {
     px_matrix_free(&c->factors);
     px_matrix_free(&c->gram);
+    px_matrix_free(&c->lent);
     px_arena_free(&c->arena);
 }

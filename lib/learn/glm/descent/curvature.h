@@ -2,17 +2,14 @@
  * An estimate of the Hessian, factored, as a preconditioner. The Hessian of the log loss is a sum
  * over pairs of classes of Gram matrices, in which a row weighs the product of its two
  * probabilities. Few rows weigh much in any one, so a sample by weight comes close.
+ *
+ * All calls are collective. The matrices are dealt to the ranks in turn, and only a matrix's keeper
+ * factors it and solves with it.
  */
 #ifndef PX_LEARN_GLM_DESCENT_CURVATURE_H
 #define PX_LEARN_GLM_DESCENT_CURVATURE_H
 
-#include "learn/glm/design.h"
-
-typedef enum {
-    PX_GLM_DIAGONAL,
-    PX_GLM_BY_CLASS, /* a matrix for each score, with nothing between them */
-    PX_GLM_WHOLE
-} px_glm_shape;
+#include "learn/glm/descent/costs.h"
 
 /* Set `design` in a zeroed one. */
 typedef struct {
@@ -20,17 +17,15 @@ typedef struct {
     px_glm_shape shape;
     double caution;
     bool is_sampled;
-    px_matrix factors; /* one a row; by class there may be one for all */
+    size_t count;      /* of matrices: by class there may be one for all */
+    px_matrix factors; /* a row for each that this rank keeps */
     double *chances;   /* of each score and row */
     double *norms;     /* of the rows of U, squared */
     double *weights, *sides;
     uint32_t *sample;
-    px_matrix gram;
+    px_matrix gram, lent; /* of a pair of classes; and this rank's part of another's matrix */
     px_arena arena;
 } px_glm_curvature;
-
-/* The richest shape that is likely to repay its making. */
-px_glm_shape px_glm_affordable_shape(const px_glm_design *design);
 
 enum { PX_GLM_EXACTLY = -1 }; /* in place of a caution: none, and all rows */
 

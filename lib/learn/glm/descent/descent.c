@@ -1,5 +1,6 @@
 #include "learn/glm/descent/descent.h"
 
+#include "cluster/collective.h"
 #include "learn/glm/descent/lbfgs.h"
 #include "learn/glm/descent/newton.h"
 #include "learn/glm/loss.h"
@@ -108,10 +109,12 @@ static bool find_separation(descent *s, const double *point, bool *separable, px
         return false;
     for (size_t i = 0; i < scores; i++)
         *separable |= fabs(p.changes[i]) > RESTLESS_SCORE;
-    if (!take_probe(s, origin, &p, error))
+    if (!px_cluster_any(d->cluster, separable, error) || !take_probe(s, origin, &p, error))
         return false;
     for (size_t i = 0; i < scores; i++)
         movement += d->shares[i / d->width] * p.changes[i] * p.changes[i];
+    if (!px_cluster_add(d->cluster, &movement, 1, error))
+        return false;
     *separable |= px_glm_dot(p.gradient, p.step, size) < NO_CURVATURE * movement;
     return true;
 }
@@ -124,6 +127,8 @@ static bool check_minimum(descent *s, const px_glm_settings *settings, const dou
     double least_share = 1;
     for (size_t i = 0; i < s->design->rows; i++)
         least_share = fmin(least_share, s->design->shares[i]);
+    if (!px_cluster_least(s->design->cluster, &least_share, 1, error))
+        return false;
     /* A row on the wrong side would cost more than that by itself. */
     bool separable = report->objective < fmax(least_share * M_LN2 / 2, NO_LOG_LOSS);
     if (!separable && report->ending != PX_GLM_CUT_SHORT && settings->tolerance <= LOOSEST &&

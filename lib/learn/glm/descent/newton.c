@@ -70,7 +70,8 @@ static bool find_proximal_step(const newton *n, px_error *error)
                                     .l1 = n->l1,
                                     .l2 = n->l2,
                                     .share = INNER_SHARE,
-                                    .iterations = MOST_INNER_ITERATIONS};
+                                    .iterations = MOST_INNER_ITERATIONS,
+                                    .cluster = n->design->cluster};
     memcpy(n->step, n->point, n->size * sizeof *n->step);
     if (!px_glm_quadratic_solve(&model, n->step, &(px_glm_report){0}, error))
         return false;

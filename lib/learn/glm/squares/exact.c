@@ -1,7 +1,7 @@
 #include "learn/glm/squares/exact.h"
 
-#include "base/sum.h"
 #include "base/threads.h"
+#include "compute/algebra/pooling.h"
 
 /* The rows are cut by their number alone, so that the sums do not depend on the threads. */
 enum { MOST_PARTS = 64, VALUES_PER_PART = 1 << 17 };
@@ -45,23 +45,25 @@ static void add_row(const px_glm_design *d, size_t row, const px_sum *coefficien
     add_product(&sums[d->order], miss, pull);
 }
 
-static double add_parts(const px_sum *sums, size_t parts, size_t stride)
+static px_sum add_parts(const px_sum *sums, size_t parts, size_t stride)
 {
     px_sum total = {0};
     for (size_t part = 0; part < parts; part++)
         add_product(&total, (px_sum){1, 0}, sums[part * stride]);
-    return px_sum_total(total);
+    return total;
 }
 
 bool px_glm_exact_loss(const px_glm_design *d, const px_sum *point, double *loss, double *gradient,
                        px_error *error)
 {
-    const size_t parts = px_min(px_divide_up(d->rows * d->order, VALUES_PER_PART), MOST_PARTS);
+    const size_t parts =
+        px_max(1, px_min(px_divide_up(d->rows * d->order, VALUES_PER_PART), MOST_PARTS));
     const size_t stride = d->order + PADDING;
     PX_AUTO(px_arena) scratch = {0};
     px_sum *coefficients = PX_NEW(&scratch, px_sum, d->order);
     double *values = px_arena_take(&scratch, parts, stride * sizeof *values);
     px_sum *sums = px_arena_take(&scratch, parts, stride * sizeof *sums);
+    px_sum *totals = PX_NEW(&scratch, px_sum, d->order + 1);
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t j = 0; j < d->order; j++)
@@ -73,9 +75,12 @@ bool px_glm_exact_loss(const px_glm_design *d, const px_sum *point, double *loss
         for (size_t row = px_part_start(d->rows, parts, part); row < end; row++)
             add_row(d, row, coefficients, values + part * stride, sums + part * stride);
     }
+    for (size_t j = 0; j <= d->order; j++)
+        totals[j] = add_parts(sums + j, parts, stride);
+    if (!px_pool_sums(d->cluster, totals, d->order + 1, error))
+        return false;
     for (size_t j = 0; j < d->order; j++)
-        gradient[j] =
-            add_parts(sums + j, parts, stride) / (j < d->features ? d->raw.divisors[j] : 1);
-    *loss = add_parts(sums + d->order, parts, stride) / 2;
+        gradient[j] = px_sum_total(totals[j]) / (j < d->features ? d->raw.divisors[j] : 1);
+    *loss = px_sum_total(totals[d->order]) / 2;
     return true;
 }

@@ -1,5 +1,6 @@
 #include "learn/glm/squares/inverse.h"
 
+#include "cluster/collective.h"
 #include "compute/algebra/lapack.h"
 
 #include <float.h>
@@ -73,7 +74,6 @@ static bool decompose(px_glm_inverse *inverse, const px_glm_squares *s, px_error
     double *triangle = px_arena_take(&scratch, order, order * sizeof *triangle);
     double *other = px_arena_take(&scratch, order, order * sizeof *other);
     inverse->singular_values = PX_NEW(&inverse->arena, double, order);
-    inverse->least_eigenvalue = 0;
     if (!px_arena_check(&scratch, error) || !px_arena_check(&inverse->arena, error))
         return false;
     for (size_t j = 0; j < order; j++) {
@@ -91,17 +91,22 @@ static bool decompose(px_glm_inverse *inverse, const px_glm_squares *s, px_error
 bool px_glm_invert(px_glm_inverse *inverse, px_glm_squares *s, px_error *error)
 {
     const size_t order = inverse->order = inverse->rank = s->design->order;
+    px_cluster *cluster = inverse->cluster = s->design->cluster;
+    const bool factors = px_is_first_rank(cluster);
     inverse->units = PX_NEW(&inverse->arena, double, order);
     inverse->spare = PX_NEW(&inverse->arena, double, order);
-    inverse->factor = px_arena_take(&inverse->arena, order, order * sizeof(double));
+    inverse->factor = px_arena_take(&inverse->arena, factors ? order : 0, order * sizeof(double));
     if (!px_arena_check(&inverse->arena, error) || !px_glm_need_gram(s, error) ||
-        !try_cholesky(inverse, s, error))
+        (factors && !try_cholesky(inverse, s, error)) ||
+        !px_cluster_broadcast(cluster, 0, &inverse->least_eigenvalue, sizeof(double), error))
         return false;
-    return inverse->least_eigenvalue >= LEAST_TRUSTED_EIGENVALUE ||
-           (px_glm_need_triangle(s, error) && decompose(inverse, s, error));
+    if (inverse->least_eigenvalue >= LEAST_TRUSTED_EIGENVALUE)
+        return true;
+    inverse->least_eigenvalue = 0;
+    return px_glm_need_triangle(s, error) && (!factors || decompose(inverse, s, error));
 }
 
-bool px_glm_inverse_apply(const px_glm_inverse *inverse, double *vector, px_error *error)
+static bool apply(const px_glm_inverse *inverse, double *vector, px_error *error)
 {
     const size_t order = inverse->order;
     const double *values = inverse->singular_values;
@@ -121,6 +126,13 @@ bool px_glm_inverse_apply(const px_glm_inverse *inverse, double *vector, px_erro
     for (size_t j = 0; j < order; j++)
         vector[j] *= inverse->units[j];
     return true;
+}
+
+bool px_glm_inverse_apply(const px_glm_inverse *inverse, double *vector, px_error *error)
+{
+    return (!px_is_first_rank(inverse->cluster) || apply(inverse, vector, error)) &&
+           px_cluster_broadcast(inverse->cluster, 0, vector, inverse->order * sizeof *vector,
+                                error);
 }
 
 /* Gauss's elimination among the null vectors, from the last feature: its pivots are the answer. */

@@ -18,7 +18,8 @@ bool px_glm_lasso(px_glm_squares *squares, const px_glm_settings *settings, doub
                                         .l2 = d->l2,
                                         .level =
                                             fmax(settings->tolerance, ROUNDING) * d->target_reach,
-                                        .iterations = settings->iterations};
+                                        .iterations = settings->iterations,
+                                        .cluster = d->cluster};
     if (!px_glm_quadratic_solve(&quadratic, point, report, error) ||
         !px_glm_loss(d, point, &report->objective, NULL, error))
         return false;

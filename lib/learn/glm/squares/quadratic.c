@@ -4,6 +4,7 @@
  */
 #include "learn/glm/squares/quadratic.h"
 
+#include "cluster/collective.h"
 #include "compute/algebra/lapack.h"
 #include "learn/glm/design.h"
 
@@ -134,8 +135,8 @@ static bool iterate(lasso *l, px_glm_report *report, px_error *error)
     return true;
 }
 
-bool px_glm_quadratic_solve(const px_glm_quadratic *quadratic, double *point, px_glm_report *report,
-                            px_error *error)
+static bool solve(const px_glm_quadratic *quadratic, double *point, px_glm_report *report,
+                  px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
     lasso l = {.problem = quadratic,
@@ -147,4 +148,12 @@ bool px_glm_quadratic_solve(const px_glm_quadratic *quadratic, double *point, px
     const bool solved = px_arena_check(&scratch, error) && iterate(&l, report, error);
     px_matrix_free(&l.hessian);
     return solved;
+}
+
+bool px_glm_quadratic_solve(const px_glm_quadratic *quadratic, double *point, px_glm_report *report,
+                            px_error *error)
+{
+    px_cluster *cluster = quadratic->cluster;
+    return (!px_is_first_rank(cluster) || solve(quadratic, point, report, error)) &&
+           px_cluster_broadcast(cluster, 0, point, quadratic->order * sizeof *point, error);
 }

@@ -11,9 +11,10 @@ typedef struct {
     /* It is solved when no slope is above the level, or above a share of the steepest at first. */
     double level, share;
     uint64_t iterations;
+    px_cluster *cluster; /* whose first rank solves it for all; or NULL */
 } px_glm_quadratic;
 
-/* Starts from the point. Sets the report's iterations and ending. */
+/* Starts from the point. Sets the report's iterations and ending, on the first rank. */
 PX_MUST_USE bool px_glm_quadratic_solve(const px_glm_quadratic *quadratic, double *point,
                                         px_glm_report *report, px_error *error);
 

@@ -92,12 +92,12 @@ bool px_glm_ridge(px_glm_squares *squares, const px_glm_settings *settings, doub
     if (!px_glm_invert(&inverse, squares, error))
         return false;
     /* The moments are too coarse for a badly conditioned matrix, which starts from nothing. */
-    if (inverse.singular_values)
+    if (inverse.least_eigenvalue == 0)
         memset(point, 0, d->order * sizeof *point);
     else if (!px_glm_inverse_apply(
                  &inverse, memcpy(point, squares->moments, d->order * sizeof *point), error))
         return false;
     return refine(d, &inverse, point, &report->objective, error) &&
-           ((settings->lambda > 0 && inverse.rank == d->order) ||
+           (!px_is_first_rank(d->cluster) || (settings->lambda > 0 && inverse.rank == d->order) ||
             report_dependents(d, &inverse, report, error));
 }

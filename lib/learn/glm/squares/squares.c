@@ -1,6 +1,7 @@
 #include "learn/glm/squares/squares.h"
 
 #include "compute/algebra/lapack.h"
+#include "compute/algebra/pooling.h"
 
 enum { QR_BLOCK = 512 }; /* rows */
 
@@ -18,7 +19,9 @@ bool px_glm_need_gram(px_glm_squares *s, px_error *error)
     for (size_t i = 0; i < d->rows; i++)
         s->moments[d->features] += weighted[i] = d->shares[i] * d->targets[i];
     if (!px_glm_gram(d, NULL, d->rows, d->shares, PX_IN_DOUBLE, gram, error) ||
-        !px_tableau_transposed_times(d->tableau, weighted, 1, s->moments, error))
+        !px_tableau_transposed_times(d->tableau, weighted, 1, s->moments, error) ||
+        !px_pool_symmetric(d->cluster, gram, d->order, error) ||
+        !px_cluster_add(d->cluster, s->moments, d->order, error))
         return false;
     s->gram = gram;
     return true;
@@ -48,6 +51,8 @@ bool px_glm_need_triangle(px_glm_squares *s, px_error *error)
             return false;
         px_progress(d->compute->monitor, (double)(first + count) / (double)d->rows, "factoring");
     }
+    if (!px_pool_triangles(d->cluster, triangle, d->order, error))
+        return false;
     s->triangle = triangle;
     return true;
 }

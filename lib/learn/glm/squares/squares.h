@@ -9,7 +9,7 @@
 typedef struct {
     const px_glm_design *design;
     double *gram, *moments; /* U' S U and U' S targets */
-    double *triangle;       /* R of the QR of sqrt(S) U */
+    double *triangle;       /* R of the QR of sqrt(S) U, on the first rank */
     px_arena arena;
 } px_glm_squares;
 

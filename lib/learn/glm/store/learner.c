@@ -26,7 +26,7 @@ static bool fit_several(px_attempt *attempts, size_t count, const px_training *t
     PX_AUTO_POINTER(px_glm_fitter) fitter = px_glm_fitter_new(dataset, compute, error);
     for (px_attempt *a; fitter && (a = next_on_path(attempts, count));) {
         px_glm_body *body = a->body;
-        body->rows = dataset->data.rows;
+        body->rows = px_total_rows(&dataset->data);
         if (px_glm_fit(fitter, &body->settings, &body->glm, &body->report, &a->error))
             px_glm_warn(body, &dataset->encoding, count > 1, compute->monitor);
     }
@@ -79,6 +79,7 @@ static void free_body(void *body)
 
 const px_learner px_glm_learner = {.kind = "glm",
                                    .usual_scale = PX_SCALE_STANDARD,
+                                   .spreading = PX_SPREADS_ROWS,
                                    .settings_size = sizeof(px_glm_options),
                                    .body_size = sizeof(px_glm_body),
                                    .options = px_glm_option_table,

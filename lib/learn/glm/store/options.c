@@ -39,7 +39,7 @@ bool px_glm_choose(px_glm_settings *settings, const px_glm_options *o, const px_
     const bool classifies = dataset->encoding.task == PX_CLASSIFY;
     *settings = o->given;
     if (!o->lambda_text && classifies)
-        settings->lambda = 1 / (double)dataset->data.rows;
+        settings->lambda = 1 / (double)px_total_rows(&dataset->data);
     if (settings->tolerance == 0)
         settings->tolerance = TOLERANCE;
     if (settings->iterations == 0)
