@@ -23,6 +23,28 @@ bool px_read_all(int descriptor, size_t most, px_text *text)
     return false;
 }
 
+bool px_read_at(int descriptor, size_t offset, size_t count, px_text *text)
+{
+    char *room = px_text_room(text, count);
+    if (!room) {
+        errno = ENOMEM;
+        return false;
+    }
+    for (size_t filled = 0; filled < count;) {
+        const ssize_t length =
+            pread(descriptor, room + filled, count - filled, (off_t)(offset + filled));
+        if (length == 0)
+            break;
+        if (length < 0 && errno != EINTR)
+            return false;
+        if (length > 0) {
+            filled += (size_t)length;
+            text->length += (size_t)length;
+        }
+    }
+    return true;
+}
+
 bool px_write_all(int descriptor, px_span bytes)
 {
     while (bytes.length > 0) {

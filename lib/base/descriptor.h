@@ -7,6 +7,9 @@
 /* Appends the bytes of a file as they are, and fails if they are more than `most`. */
 PX_MUST_USE bool px_read_all(int descriptor, size_t most, px_text *text);
 
+/* Appends `count` bytes from an offset on, or as many as there are. */
+PX_MUST_USE bool px_read_at(int descriptor, size_t offset, size_t count, px_text *text);
+
 PX_MUST_USE bool px_write_all(int descriptor, px_span bytes);
 
 #endif

@@ -178,7 +178,6 @@ static void px_app_free(px_app *app)
         px_output_free(&app->outputs[i]);
     px_writer_free(&app->writer);
     px_filter_free(app->filter);
-    px_reader_free(app->reader);
     px_compute_free(&app->compute);
     px_cluster_leave(app->compute.cluster);
     free(app->operands.items);
@@ -195,6 +194,7 @@ int px_tool_main(const px_tool *tool, int argc, char **argv)
 
     bool ok = px_gather_options(&app, tool, &tables, groups, &app.error) &&
               serve(&app, tool, groups, argv + (argc > 0));
+    px_reader_free(app.reader); /* and with it any thread that serves other ranks */
     ok = px_cluster_conclude(app.compute.cluster, ok, &app.error) && publish(&app, &app.error);
     if (!ok && px_is_first_rank(app.compute.cluster))
         report_failure(&app, tool->name);

@@ -3,6 +3,7 @@
 #include "cli/app.h"
 #include "cli/request.h"
 #include "cli/signals.h"
+#include "cluster/collective.h"
 #include "learn/model.h"
 
 #include <stdio.h>
@@ -24,7 +25,10 @@ static bool learn(px_app *app, const px_request *r, const px_training *training,
     if (!open_rows(app, r->learner->spreading, error) ||
         !px_dataset_read(&dataset, app->reader, &training->data, monitor, error))
         return false;
-    app->rows = px_reader_row_count(app->reader);
+    uint64_t rows_read = px_reader_row_count(app->reader);
+    if (!px_cluster_add_counts(dataset.data.cluster, &rows_read, 1, error))
+        return false;
+    app->rows = rows_read;
 
     if (r->learner->can_stop_early)
         px_defer_signals();

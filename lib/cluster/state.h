@@ -14,6 +14,8 @@ typedef enum {
     PX_TAG_ASK_EVEN,
     PX_TAG_ASK_ODD,
     PX_TAG_TASK,
+    PX_TAG_BORROW,
+    PX_TAG_LOAN,
     PX_TAG_COUNT
 } px_tag;
 

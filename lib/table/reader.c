@@ -1,8 +1,6 @@
-#include "table/reader.h"
+#include "table/reader_state.h"
 
 #include "table/decimal.h"
-#include "table/scan.h"
-#include "table/spool.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,25 +8,6 @@
 
 /* Large enough to share among threads, small enough to stay in their caches. */
 enum { BLOCK_SIZE = 1 << 20 };
-
-struct px_reader {
-    px_reader_options options;
-    const char *const *paths;
-    size_t path_count, paths_opened;
-    px_header header;
-    size_t file_width; /* the columns that come from the files */
-    size_t source_column;
-    size_t row_count;
-    bool has_names, is_sparse;
-
-    px_source source;
-    px_scanner scanner;
-    px_sparse_scanner sparse;
-    px_columns places;
-    char decimal_mark; /* 0 until the file shows it */
-    px_text pending;   /* starts with a row, once `delivered` bytes are dropped */
-    size_t delivered;
-};
 
 static bool read_more(px_reader *r, px_error *error)
 {
@@ -114,18 +93,27 @@ static bool read_names(px_reader *r, const px_dialect *dialect, px_header *heade
     return ok || px_fail_within(error, "%s:%zu: ", r->source.name, dialect->line);
 }
 
-static bool open_next_source(px_reader *r, px_error *error)
+static bool open_source(px_reader *r, size_t file, px_error *error)
 {
     px_source_free(&r->source);
-    return px_source_open_on_all(&r->source, r->paths[r->paths_opened++], r->options.cluster,
-                                 error);
+    r->files_opened = file + 1;
+    return px_operand_open(&r->files, file, &r->source, error);
+}
+
+/* Once the rows are being shared out, each file is noted once, by the rank in whose share it
+ * starts. */
+static const px_monitor *monitor_of_file(const px_reader *r)
+{
+    if (r->files_noted == 0)
+        return r->options.monitor;
+    return r->has_share && r->files_opened > r->files_noted ? &r->notebook : NULL;
 }
 
 static bool read_table_header(px_reader *r, px_header *header, px_error *error)
 {
     px_dialect dialect;
     if (!px_detect_dialect(whole_lines(r), r->source.name, r->scanner.line, &r->options.overrides,
-                           r->options.monitor, &dialect, error))
+                           monitor_of_file(r), &dialect, error))
         return false;
     if (dialect.width > PX_MOST_COLUMNS)
         return px_fail(error, "%s:%zu: more than %d columns", r->source.name, dialect.line,
@@ -180,13 +168,14 @@ static bool refuse_mismatch(const px_header *has, size_t column, const px_header
                    lacks->file, px_column_excerpt(has, column).text, has->file);
 }
 
-/* Opens a file after the first, and matches its columns with the table's by name. */
-static bool open_further_file(px_reader *r, px_error *error)
+/* The file's columns are matched with the table's by name. */
+bool px_reader_turn_to(px_reader *reader, size_t file, px_error *error)
 {
+    px_reader *r = reader;
     PX_AUTO(px_header) header = {0};
     PX_AUTO(px_arena) scratch = {0};
     bool *matched = PX_NEW(&scratch, bool, r->header.count);
-    if (!px_arena_check(&scratch, error) || !open_next_source(r, error) ||
+    if (!px_arena_check(&scratch, error) || !open_source(r, file, error) ||
         !read_header(r, &header, error))
         return false;
     for (size_t column = 0; column < header.count; column++) {
@@ -223,9 +212,11 @@ px_reader *px_reader_open(const char *const *paths, size_t count, const px_reade
     if (!reader)
         return NULL;
     reader->options = *options;
-    reader->paths = count > 0 ? paths : standard_input;
-    reader->path_count = px_max(count, 1);
-    if (open_next_source(reader, error) && read_first_header(reader, error))
+    reader->files.paths = count > 0 ? paths : standard_input;
+    reader->files.count = reader->to.file = px_max(count, 1);
+    if ((!options->cluster ||
+         px_operands_measure(&reader->files, options->cluster, options->shares_rows, error)) &&
+        open_source(reader, 0, error) && read_first_header(reader, error))
         return reader;
     px_reader_free(reader);
     return NULL;
@@ -239,8 +230,8 @@ px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_o
         return NULL;
     reader->options = *options;
     reader->source = px_source_of(name, text);
-    reader->paths = &reader->source.name;
-    reader->path_count = reader->paths_opened = 1;
+    reader->files.paths = &reader->source.name;
+    reader->files.count = reader->files_opened = reader->to.file = 1;
     if (read_first_header(reader, error))
         return reader;
     px_reader_free(reader);
@@ -267,7 +258,7 @@ static bool find_block(px_reader *r, size_t *length, px_error *error)
 /* Beyond the cells' text come the file's name, which is stored once, and the slack. */
 static bool finish_rows(px_reader *r, px_text *text, px_rows *rows, px_error *error)
 {
-    const px_span name = px_span_of(r->paths[r->paths_opened - 1]);
+    const px_span name = px_span_of(r->files.paths[r->files_opened - 1]);
     char *room = px_text_room(text, name.length + PX_CELL_SLACK);
     if (!room)
         return px_fail_memory(error);
@@ -277,7 +268,6 @@ static bool finish_rows(px_reader *r, px_text *text, px_rows *rows, px_error *er
             (px_cell){(uint32_t)text->length, (uint32_t)name.length};
     rows->text = text->bytes;
     rows->plain &= r->source_column == PX_NONE;
-    r->row_count += rows->count;
     return true;
 }
 
@@ -301,18 +291,52 @@ static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *err
     return r->decimal_mark != ',' || px_replace_decimal_commas(rows, error);
 }
 
+static bool is_in_file_of(const px_reader *r, const px_bookmark *bookmark)
+{
+    return r->files_opened == bookmark->file + 1;
+}
+
+/* The blocks above a share are read only for as long as they may yet settle the decimal mark. */
+static bool skip_to_share(px_reader *r, px_error *error)
+{
+    if (!is_in_file_of(r, &r->from) || r->from.offset <= r->source.position ||
+        (!r->decimal_mark && r->from.has_fractions))
+        return true;
+    r->pending.length = r->delivered = 0;
+    r->scanner.line = r->from.line;
+    return px_source_seek(&r->source, r->from.offset, r->from.charset, error);
+}
+
+/* Blocks take no notice of a share's edges. */
+static void trim_to_share(px_reader *r, px_rows *rows)
+{
+    size_t first = 0, end = rows->count;
+    while (is_in_file_of(r, &r->to) && end > 0 && rows->lines[end - 1] >= r->to.line)
+        end--;
+    while (is_in_file_of(r, &r->from) && first < end && rows->lines[first] < r->from.line)
+        first++;
+    *rows = px_rows_slice(rows, first, end - first);
+    r->withheld = first;
+    r->row_count += rows->count;
+}
+
 bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error)
 {
     *rows = (px_rows){.header = &reader->header, .width = reader->header.count};
-    while (rows->count == 0) {
+    const px_bookmark *to = &reader->to;
+    while (rows->count == 0 && !(is_in_file_of(reader, to) && reader->scanner.line >= to->line)) {
         size_t length;
-        if (!find_block(reader, &length, error))
+        if (!skip_to_share(reader, error) || !find_block(reader, &length, error))
             return false;
-        if (length == 0 && reader->paths_opened == reader->path_count)
+        if (length > 0) {
+            if (!scan_block(reader, rows, length, error))
+                return false;
+            trim_to_share(reader, rows);
+        } else if (reader->files_opened == to->file + (to->line > 0)) {
             break;
-        if (!(length > 0 ? scan_block(reader, rows, length, error)
-                         : open_further_file(reader, error)))
+        } else if (!px_reader_turn_to(reader, reader->files_opened, error)) {
             return false;
+        }
     }
     return true;
 }
@@ -339,7 +363,7 @@ bool px_reader_is_sparse(const px_reader *reader)
 
 const px_sparse_row *px_reader_sparse_rows(const px_reader *reader)
 {
-    return reader->sparse.rows;
+    return reader->sparse.rows ? reader->sparse.rows + reader->withheld : NULL;
 }
 
 size_t px_reader_row_count(const px_reader *reader)
@@ -347,12 +371,24 @@ size_t px_reader_row_count(const px_reader *reader)
     return reader->row_count;
 }
 
+static double part_of_share(const px_reader *r)
+{
+    const size_t *starts = r->files.starts, begin = starts[r->from.file] + r->from.offset;
+    const size_t end = starts[r->to.file] + r->to.offset;
+    const size_t now =
+        r->files_opened > r->from.file ? starts[r->files_opened - 1] + r->source.position : begin;
+    return px_max(now, begin) >= end ? 1
+                                     : (double)(px_max(now, begin) - begin) / (double)(end - begin);
+}
+
 double px_reader_share(const px_reader *reader)
 {
+    if (reader->has_share)
+        return part_of_share(reader);
     if (reader->source.size == 0)
         return NAN;
     const double of_file = (double)reader->source.position / (double)reader->source.size;
-    return ((double)reader->paths_opened - 1 + of_file) / (double)reader->path_count;
+    return ((double)reader->files_opened - 1 + of_file) / (double)reader->files.count;
 }
 
 void px_reader_free(px_reader *reader)
@@ -365,5 +401,7 @@ void px_reader_free(px_reader *reader)
     px_sparse_scanner_free(&reader->sparse);
     px_columns_free(&reader->places);
     px_text_free(&reader->pending);
+    px_text_free(&reader->notes);
+    px_operands_free(&reader->files);
     free(reader);
 }

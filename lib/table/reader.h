@@ -61,8 +61,9 @@ px_cluster *px_reader_sharers(const px_reader *reader);
 PX_MUST_USE bool px_reader_start_share(px_reader *reader, px_error *error);
 
 /*
- * Collective, also for a rank that has failed since the start: it gives `ok` and its error, and
- * gets them back. So lower ranks read on, and the table's first fault is the one to be reported.
+ * Collective, also for a rank that has failed since it opened the table: it gives `ok` and its
+ * error, and gets them back. So lower ranks read on, and the table's first fault is the one to be
+ * reported.
  */
 PX_MUST_USE bool px_reader_end_share(px_reader *reader, bool ok, px_error *error);
 

@@ -66,7 +66,10 @@ static size_t merge_blanks(char *text, size_t length)
             gap = true;
             continue;
         }
-        if (gap && kept > 0 && !px_is_line_end(c) && !px_is_line_end(text[kept - 1]))
+        /* A CR and an LF that blanks keep apart are two lines. */
+        if (gap && kept > 0 &&
+            (px_is_line_end(text[kept - 1]) ? text[kept - 1] == '\r' && c == '\n'
+                                            : !px_is_line_end(c)))
             text[kept++] = '\t';
         gap = false;
         quoted ^= c == '"';

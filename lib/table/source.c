@@ -1,12 +1,13 @@
 #include "table/source.h"
 
+#include "base/descriptor.h"
+#include "cluster/lender.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { LONGEST_CHARACTER = 4 };
 
 #define SIGNATURE(literal)           \
     {                                \
@@ -66,12 +67,43 @@ static ssize_t read_some(px_source *source, char *room, size_t count)
     return (ssize_t)count;
 }
 
+static bool refuse_reading(const px_source *source, px_error *error)
+{
+    return px_fail(error, "%s: cannot read: %s", source->name, strerror(errno));
+}
+
+bool px_source_peek(const px_source *source, size_t offset, size_t count, px_text *text,
+                    px_error *error)
+{
+    const size_t start = text->length;
+    count = px_min(count, source->size - offset);
+    if (source->lenders) {
+        if (!px_borrow(source->lenders, (px_loan){source->loan, offset, count}, text, error))
+            return false;
+    } else if (!px_read_at(source->descriptor, offset, count, text)) {
+        return refuse_reading(source, error);
+    }
+    return text->length - start == count ||
+           px_fail(error, "%s: cannot read: it ends sooner than it did", source->name);
+}
+
+static bool read_borrowed(px_source *source, px_text *text, size_t count, px_error *error)
+{
+    if (!px_source_peek(source, source->position, count, text, error))
+        return false;
+    source->ended = count > source->size - source->position;
+    source->position = px_min(source->position + count, source->size);
+    return true;
+}
+
 /* Takes all `count` bytes, so that what comes out does not depend on how a pipe hands it over. */
 bool px_source_read_raw(px_source *source, px_text *text, size_t count, px_error *error)
 {
     char *room = px_text_room(text, count);
     if (!room)
         return px_fail_memory(error);
+    if (source->lenders)
+        return read_borrowed(source, text, count, error);
     size_t filled = 0;
     while (filled < count && !source->ended) {
         const ssize_t length = read_some(source, room + filled, count - filled);
@@ -83,7 +115,7 @@ bool px_source_read_raw(px_source *source, px_text *text, size_t count, px_error
         } else if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
         } else if (errno != EINTR) {
-            return px_fail(error, "%s: cannot read: %s", source->name, strerror(errno));
+            return refuse_reading(source, error);
         }
     }
     text->length += filled;
@@ -190,7 +222,7 @@ static bool decode(px_source *source, px_text *text, size_t start, px_error *err
 
     if (!source->converter) {
         const size_t left = source->undecoded.length;
-        if (left == 0 || (left < LONGEST_CHARACTER && !source->ended))
+        if (left == 0 || (left < PX_LONGEST_CHARACTER && !source->ended))
             return true;
         if (source->encoding)
             return px_fail(error, "this is not UTF-8, though the text above it is; save the "
@@ -220,6 +252,48 @@ bool px_source_read(px_source *source, px_text *text, size_t line, size_t count,
     }
     return ok || px_fail_within(error, "%s:%zu: ", source->name,
                                 line + px_count_lines(px_text_span(text)));
+}
+
+px_charset px_charset_shown(px_span text, size_t count)
+{
+    const size_t ascii = ascii_prefix((px_span){text.bytes, count});
+    uint32_t character;
+    if (ascii == count)
+        return PX_ASCII;
+    return px_utf8_decode(px_span_after(text, ascii), &character) ? PX_UTF_8 : PX_WINDOWS_1252;
+}
+
+px_code_unit px_source_unit(const px_source *source)
+{
+    const char *encoding = source->encoding ? source->encoding : "";
+    const size_t size = strstr(encoding, "UTF-32") ? 4 : strstr(encoding, "UTF-16") ? 2 : 1;
+    return (px_code_unit){size, strstr(encoding, "BE") ? size - 1 : 0};
+}
+
+size_t px_source_offset_of(const px_source *source, px_span latest)
+{
+    const size_t unit = px_source_unit(source).size,
+                 end = source->position - source->undecoded.length;
+    if (!source->converter)
+        return end - latest.length;
+    size_t units = 0;
+    for (size_t i = 0; i < latest.length; i++) {
+        const uint8_t byte = (uint8_t)latest.bytes[i];
+        const bool starts_character = (byte & 0xc0) != 0x80, takes_pair = unit == 2 && byte >= 0xf0;
+        units += starts_character + takes_pair;
+    }
+    return end - units * unit;
+}
+
+bool px_source_seek(px_source *source, size_t offset, px_charset charset, px_error *error)
+{
+    if (!source->lenders && lseek(source->descriptor, (off_t)offset, SEEK_SET) < 0)
+        return refuse_reading(source, error);
+    source->position = offset;
+    source->ended = false;
+    source->undecoded.length = 0;
+    return source->encoding || charset == PX_ASCII ||
+           set_encoding(source, charset == PX_UTF_8 ? "UTF-8" : "Windows-1252", error);
 }
 
 void px_source_free(px_source *source)

@@ -6,11 +6,15 @@
 
 #include <iconv.h>
 
+enum { PX_LONGEST_CHARACTER = 4 }; /* bytes */
+
 /* A zeroed px_source is closed. */
 typedef struct {
     const char *name; /* for messages */
-    int descriptor;   /* or -1 for a text in memory */
+    int descriptor;   /* or -1 for a text in memory, or one that is borrowed */
     const char *memory;
+    px_cluster *lenders; /* whose first rank lends it, as this file of its own */
+    size_t loan;
     bool ended;
     size_t size, position; /* in bytes as saved; the size is 0 if unknown */
     const char *encoding;  /* NULL while all has been ASCII */
@@ -40,6 +44,29 @@ PX_MUST_USE bool px_source_read(px_source *source, px_text *text, size_t line, s
 /* The same for the bytes as they are saved. */
 PX_MUST_USE bool px_source_read_raw(px_source *source, px_text *text, size_t count,
                                     px_error *error);
+
+/* What a file without a byte order mark is, judging by its first character beyond ASCII. */
+typedef enum { PX_ASCII, PX_UTF_8, PX_WINDOWS_1252 } px_charset;
+
+/* Judges the first `count` bytes. The rest of the text completes a character. */
+px_charset px_charset_shown(px_span text, size_t count);
+
+/* Of the bytes as saved: how many hold an ASCII character, and which of them is not 0. */
+typedef struct {
+    size_t size, low_byte;
+} px_code_unit;
+px_code_unit px_source_unit(const px_source *source);
+
+/* Where in the file some text starts, which is the end of what has been delivered. */
+size_t px_source_offset_of(const px_source *source, px_span latest);
+
+/* For a file of known size. Appends bytes as they are saved, fewer only where it ends. */
+PX_MUST_USE bool px_source_peek(const px_source *source, size_t offset, size_t count, px_text *text,
+                                px_error *error);
+
+/* For the same. Goes on from another offset, given what the bytes before that show. */
+PX_MUST_USE bool px_source_seek(px_source *source, size_t offset, px_charset charset,
+                                px_error *error);
 
 void px_source_free(px_source *source);
 

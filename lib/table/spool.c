@@ -11,12 +11,13 @@
 
 enum { CHUNK = 1 << 20 };
 
-/* The files of /proc claim to be empty. Opening a path that is not there will say why. */
-bool px_is_stream(const char *path)
+/* The files of /proc claim to be empty, and are taken for streams. So is what is not there. */
+size_t px_regular_size(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-           status.st_size == 0;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    return (size_t)status.st_size;
 }
 
 static const char *temporary_folder(void)
@@ -62,13 +63,13 @@ bool px_spool(px_source *copy, const char *path, px_cluster *cluster, px_error *
             return refuse_folder(copy->name, error);
         copy->size += chunk.length;
     } while (chunk.length == CHUNK);
-    return lseek(copy->descriptor, 0, SEEK_SET) == 0 || refuse_folder(copy->name, error);
+    return px_source_seek(copy, 0, PX_ASCII, error);
 }
 
 bool px_source_open_on_all(px_source *source, const char *path, px_cluster *cluster,
                            px_error *error)
 {
-    bool is_stream = cluster && px_is_first_rank(cluster) && px_is_stream(path);
+    bool is_stream = cluster && px_is_first_rank(cluster) && px_regular_size(path) == 0;
     return px_cluster_any(cluster, &is_stream, error) &&
            (is_stream ? px_spool(source, path, cluster, error)
                       : px_source_open(source, path, error));

@@ -4,9 +4,8 @@
 
 #include "table/source.h"
 
-/* Whether only the process that has it can read this path, and only once: "-", a pipe or the like.
- */
-bool px_is_stream(const char *path);
+/* The size of a regular file; or 0 for a stream, which one process can read, once. */
+size_t px_regular_size(const char *path);
 
 /*
  * Makes a zeroed source the whole stream, which the first rank reads. Collective, and each rank of

@@ -1,5 +1,6 @@
 #include "learn/data/attribute.h"
 
+#include "cluster/parcel.h"
 #include "learn/data/converter.h"
 #include "table/decimal.h"
 #include "table/number.h"
@@ -11,6 +12,7 @@ struct px_mixture {
     size_t cells[PX_WORD + 1], names[PX_WORD + 1];
     uint8_t *readings; /* of each name */
     size_t count, capacity;
+    bool is_share;
     px_error first_word; /* what to say if it turns out to be a stray */
 };
 
@@ -84,21 +86,25 @@ static bool has_thousands_separator(px_span text)
     return grouped && separated;
 }
 
+/* Like NA, "inf" may be meant either way. */
+static px_reading reading_of(px_span name)
+{
+    double value;
+    const px_reading reading = px_parse_number(name, &value);
+    return reading == PX_OVERFLOW ? PX_NUMBER : isinf(value) ? PX_MISSING : reading;
+}
+
 static bool tally_name(struct px_mixture *m, const px_rows *rows, size_t row, size_t column,
                        px_error *error)
 {
     const px_span name = px_rows_cell(rows, row, column);
-    double value;
-    const px_reading reading = px_parse_number(name, &value);
+    const px_reading reading = reading_of(name);
     if (reading == PX_WORD && (has_thousands_separator(name) || px_has_decimal_comma(name)))
         return px_refuse_number(rows, row, column, error);
     if (!PX_RESERVE(m->readings, m->capacity, m->count + 1))
         return px_fail_memory(error);
-    /* Like NA, "inf" may be meant either way. */
-    m->readings[m->count] = reading == PX_OVERFLOW ? PX_NUMBER
-                            : isinf(value)         ? PX_MISSING
-                                                   : reading;
-    m->names[m->readings[m->count++]]++;
+    m->readings[m->count++] = reading;
+    m->names[reading]++;
     return true;
 }
 
@@ -117,11 +123,93 @@ bool px_attribute_check_words(px_attribute *attribute, const px_rows *rows, cons
             return false;
         m->cells[m->readings[code]]++;
     }
-    if (m->cells[PX_NUMBER] == 0 ||
+    return m->is_share || px_attribute_judge_words(attribute, advice, error);
+}
+
+bool px_attribute_judge_words(const px_attribute *attribute, const char *advice, px_error *error)
+{
+    const struct px_mixture *m = attribute->mixture;
+    if (!m || m->cells[PX_NUMBER] == 0 ||
         (m->cells[PX_WORD] > m->cells[PX_NUMBER] && m->names[PX_WORD] > m->names[PX_NUMBER]))
         return true;
     return px_fail(error, "%s, in a column of numbers; correct it, or %s", m->first_word.message,
                    advice);
+}
+
+void px_attribute_begin_share(px_attribute *attribute)
+{
+    struct px_mixture *m = attribute->mixture;
+    if (m) {
+        memset(m->cells, 0, sizeof m->cells);
+        m->is_share = true;
+    }
+}
+
+typedef struct {
+    size_t rows, names, cells[PX_WORD + 1];
+} summary;
+
+void px_attribute_pack(const px_attribute *attribute, px_text *parcel)
+{
+    summary s = {.rows = attribute->count, .names = attribute->names.count};
+    if (attribute->mixture)
+        memcpy(s.cells, attribute->mixture->cells, sizeof s.cells);
+    PX_PACK(parcel, &s, 1);
+    for (size_t i = 0; i < s.names; i++)
+        px_pack_span(parcel, px_names_get(&attribute->names, i));
+}
+
+static bool add_share(summary *total, px_names *names, px_span *parcel, px_error *error)
+{
+    summary s;
+    if (!PX_UNPACK(parcel, &s, 1, error))
+        return false;
+    total->rows += s.rows;
+    for (size_t i = 0; i < PX_LENGTH(s.cells); i++)
+        total->cells[i] += s.cells[i];
+    px_span name;
+    for (size_t i = 0, code; i < s.names; i++)
+        if (!px_unpack_span(parcel, &name, error) || !px_names_add(names, name, &code, error))
+            return false;
+    return true;
+}
+
+static bool recode(px_attribute *a, const px_names *names, px_error *error)
+{
+    PX_AUTO(px_arena) scratch = {0};
+    uint32_t *codes = PX_NEW(&scratch, uint32_t, a->names.count);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    for (size_t i = 0; i < a->names.count; i++)
+        codes[i] = (uint32_t)px_names_find(names, px_names_get(&a->names, i));
+    for (size_t row = 0; row < a->count; row++)
+        if (a->codes[row] != PX_NO_CODE)
+            a->codes[row] = codes[a->codes[row]];
+    return true;
+}
+
+bool px_attribute_merge(px_attribute *attribute, px_span *parcels, size_t ranks, px_error *error)
+{
+    PX_AUTO(px_names) names = {0};
+    summary total = {0};
+    for (size_t rank = 0; rank < ranks; rank++)
+        if (!add_share(&total, &names, &parcels[rank], error))
+            return false;
+    if (!recode(attribute, &names, error))
+        return false;
+    px_names_free(&attribute->names);
+    attribute->names = names;
+    names = (px_names){0};
+    attribute->other_rows = total.rows - attribute->count;
+
+    struct px_mixture *m = attribute->mixture;
+    if (m) {
+        memcpy(m->cells, total.cells, sizeof m->cells);
+        memset(m->names, 0, sizeof m->names);
+        for (size_t i = 0; i < attribute->names.count; i++)
+            m->names[reading_of(px_names_get(&attribute->names, i))]++;
+    }
+    return true;
 }
 
 void px_attribute_note_twins(const px_attribute *attribute, const px_header *header,

@@ -17,6 +17,7 @@ typedef struct {
     px_names names;  /* as they first appear */
     uint32_t *codes; /* each row's name, or PX_NO_CODE for an empty cell */
     size_t count, capacity;
+    size_t other_rows; /* those of the other ranks, once their names are merged */
 
     struct px_mixture *mixture; /* where there are words */
 } px_attribute;
@@ -42,10 +43,30 @@ PX_MUST_USE bool px_attribute_code(px_attribute *attribute, const px_rows *rows,
 PX_MUST_USE bool px_attribute_check_words(px_attribute *attribute, const px_rows *rows,
                                           const bool *keep, const char *advice, px_error *error);
 
+/* From now on px_attribute_check_words() only counts, afresh, since it sees just a share. */
+void px_attribute_begin_share(px_attribute *attribute);
+
+/* Packs the names and counts of a share. */
+void px_attribute_pack(const px_attribute *attribute, px_text *parcel);
+
+/* Takes those of all shares off the ranks' parcels, and gives the rows the codes of the whole. */
+PX_MUST_USE bool px_attribute_merge(px_attribute *attribute, px_span *parcels, size_t ranks,
+                                    px_error *error);
+
+/* The verdict of px_attribute_check_words() on all that has been counted. */
+PX_MUST_USE bool px_attribute_judge_words(const px_attribute *attribute, const char *advice,
+                                          px_error *error);
+
+static inline size_t px_attribute_rows(const px_attribute *attribute)
+{
+    return attribute->count + attribute->other_rows;
+}
+
 /* Whether there are more than `few` names, and most rows have one of their own. */
 static inline bool px_attribute_identifies(const px_attribute *attribute, size_t few)
 {
-    return attribute->names.count > few && 2 * attribute->names.count > attribute->count;
+    return attribute->names.count > few &&
+           2 * attribute->names.count > px_attribute_rows(attribute);
 }
 
 /* Warns of two names that differ only in case, or are one number. */

@@ -1,6 +1,7 @@
 #include "learn/data/data.h"
 
 #include "base/memory.h"
+#include "cluster/collective.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,13 @@ bool px_data_widen(px_data *data, px_storage storage, px_error *error)
     }
     data->storage = storage;
     return true;
+}
+
+bool px_data_agree_on_storage(px_data *data, px_error *error)
+{
+    double widest = data->storage;
+    return px_cluster_greatest(data->cluster, &widest, 1, error) &&
+           px_data_widen(data, (px_storage)widest, error);
 }
 
 bool px_data_set(px_data *data, size_t row, size_t column, double value, px_error *error)

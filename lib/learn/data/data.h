@@ -88,6 +88,9 @@ PX_MUST_USE bool px_data_resize(px_data *data, size_t rows, px_error *error);
 /* Makes dense data at least so wide, in place. */
 PX_MUST_USE bool px_data_widen(px_data *data, px_storage storage, px_error *error);
 
+/* Collective, if the rows are shared out: makes them as wide as any rank has them. */
+PX_MUST_USE bool px_data_agree_on_storage(px_data *data, px_error *error);
+
 /* Changes a value of dense data, whose storage widens if that needs it. */
 PX_MUST_USE bool px_data_set(px_data *data, size_t row, size_t column, double value,
                              px_error *error);

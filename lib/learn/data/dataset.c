@@ -1,36 +1,12 @@
 /* Reads a data set, a block at a time: first each part sifts the rows, then each takes its share.
  */
-#include "learn/data/dataset.h"
+#include "learn/data/intake.h"
 
-#include "learn/data/features.h"
-#include "learn/data/pairs.h"
-#include "learn/data/roles.h"
-#include "learn/data/target.h"
-#include "learn/data/weights.h"
 #include "table/number.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    px_dataset *dataset;
-    px_reader *reader;
-    const px_header *header;
-    const px_data_choice *choice;
-    const px_monitor *monitor;
-    bool sparse;
-
-    px_column_roles roles;
-    px_row_sieve sieve;
-    px_features features;
-    px_pair_buffer pairs;
-    px_target_reader targets;
-    px_attribute suspect, groups, cohorts;
-    size_t origin_capacity;
-    px_class_weights class_weights;
-    px_matrix block_weights, weights;
-} intake;
-
-static void intake_free(intake *in)
+static void px_intake_free(px_intake *in)
 {
     px_column_roles_free(&in->roles);
     free(in->sieve.keep);
@@ -45,7 +21,7 @@ static void intake_free(intake *in)
     px_matrix_free(&in->weights);
 }
 
-static bool open_sparse(intake *in, px_error *error)
+static bool open_sparse(px_intake *in, px_error *error)
 {
     const px_data_choice *choice = in->choice;
     size_t label = 0;
@@ -66,7 +42,7 @@ static bool open_sparse(intake *in, px_error *error)
 }
 
 /* Whole numbers at the end of a table may be measurements, so only their name can betray them. */
-static void warn_of_numbered_labels(const intake *in, size_t column)
+static void warn_of_numbered_labels(const px_intake *in, size_t column)
 {
     static const char *const names[] = {"class", "label", "target", "category"};
     for (size_t i = 0; i < PX_LENGTH(names); i++)
@@ -77,7 +53,7 @@ static void warn_of_numbered_labels(const intake *in, size_t column)
 }
 
 /* Sets the last column aside if it looks like labels. If it was a feature, it must go on so. */
-static bool judge_suspect(intake *in, const px_rows *rows, px_error *error)
+static bool judge_suspect(px_intake *in, const px_rows *rows, px_error *error)
 {
     px_column_roles *roles = &in->roles;
     const size_t column = in->suspect.column = roles->suspect;
@@ -103,18 +79,23 @@ static bool judge_suspect(intake *in, const px_rows *rows, px_error *error)
     return px_columns_add(&roles->targets, column, error);
 }
 
-static bool watch_suspect(intake *in, const px_rows *rows, px_error *error)
+bool px_refuse_suspect(const px_intake *intake, const char *file, px_error *error)
+{
+    return px_fail(error,
+                   "%s: column \"%s\": it looks like class labels only at first; make "
+                   "it a feature with -x, or set it aside with -y",
+                   file, px_column_excerpt(intake->header, intake->roles.suspect).text);
+}
+
+static bool watch_suspect(px_intake *in, const px_rows *rows, px_error *error)
 {
     bool likely = true;
     if (in->roles.suspect != PX_NONE && !px_looks_like_labels(&in->suspect, rows, &likely, error))
         return false;
-    return likely || px_fail(error,
-                             "%s: column \"%s\": it looks like class labels only at first; make "
-                             "it a feature with -x, or set it aside with -y",
-                             rows->file, px_column_excerpt(in->header, in->roles.suspect).text);
+    return likely || px_refuse_suspect(in, rows->file, error);
 }
 
-static bool open_table(intake *in, const px_rows *rows, px_error *error)
+static bool open_table(px_intake *in, const px_rows *rows, px_error *error)
 {
     if (px_has_model_columns(in->header) && px_span_is(px_rows_cell(rows, 0, 0), "model") &&
         px_span_is(px_rows_cell(rows, 0, 1), "kind"))
@@ -124,7 +105,7 @@ static bool open_table(intake *in, const px_rows *rows, px_error *error)
            px_features_open(&in->features, &in->roles.features, &in->dataset->data, error);
 }
 
-static bool open_intake(intake *in, const px_rows *rows, px_error *error)
+static bool open_intake(px_intake *in, const px_rows *rows, px_error *error)
 {
     if (rows->count == 0)
         return px_fail(error, "%s: no rows to learn from", in->header->file);
@@ -136,7 +117,7 @@ static bool open_intake(intake *in, const px_rows *rows, px_error *error)
            px_fail_usage(error, "--class-weight needs classes, and this model has none; drop it");
 }
 
-static bool sift_weights(intake *in, const px_rows *rows, px_error *error)
+static bool sift_weights(px_intake *in, const px_rows *rows, px_error *error)
 {
     size_t column = in->roles.weight;
     if (column == PX_NONE)
@@ -159,7 +140,7 @@ static bool sift_weights(intake *in, const px_rows *rows, px_error *error)
 }
 
 /* As with classes, NA is missing among numbers but a name among words. */
-static bool sift_groups(intake *in, px_attribute *groups, size_t column, const px_rows *rows,
+static bool sift_groups(px_intake *in, px_attribute *groups, size_t column, const px_rows *rows,
                         px_error *error)
 {
     groups->column = column;
@@ -181,13 +162,13 @@ static bool sift_groups(intake *in, px_attribute *groups, size_t column, const p
     return true;
 }
 
-static bool take_groups(const intake *in, px_attribute *groups, const px_rows *rows,
+static bool take_groups(const px_intake *in, px_attribute *groups, const px_rows *rows,
                         px_error *error)
 {
     return groups->column == PX_NONE || px_attribute_code(groups, rows, in->sieve.keep, error);
 }
 
-static bool take_origins(intake *in, const px_rows *rows, px_error *error)
+static bool take_origins(px_intake *in, const px_rows *rows, px_error *error)
 {
     px_dataset *dataset = in->dataset;
     if (!in->choice->wants_origins)
@@ -202,7 +183,7 @@ static bool take_origins(intake *in, const px_rows *rows, px_error *error)
 }
 
 /* Indices stay as they are, until the end shows whether there is a 0 among them. */
-static bool take_pairs(intake *in, const px_rows *rows, px_error *error)
+static bool take_pairs(px_intake *in, const px_rows *rows, px_error *error)
 {
     const px_sparse_row *sparse = px_reader_sparse_rows(in->reader);
     bool *keep = in->sieve.keep;
@@ -220,14 +201,14 @@ static bool take_pairs(intake *in, const px_rows *rows, px_error *error)
     return true;
 }
 
-static bool take_features(intake *in, const px_rows *rows, px_error *error)
+static bool take_features(px_intake *in, const px_rows *rows, px_error *error)
 {
     return in->sparse ? take_pairs(in, rows, error)
                       : px_features_sift(&in->features, rows, &in->sieve, error) &&
                             px_features_take(&in->features, rows, &in->sieve, error);
 }
 
-static bool take_block(intake *in, const px_rows *rows, px_error *error)
+static bool take_block(px_intake *in, const px_rows *rows, px_error *error)
 {
     px_row_sieve *sieve = &in->sieve;
     if (rows->count > INT32_MAX - in->dataset->data.rows)
@@ -249,7 +230,7 @@ static bool take_block(intake *in, const px_rows *rows, px_error *error)
     return in->roles.weight == PX_NONE || px_matrix_append(&in->weights, &in->block_weights, error);
 }
 
-static bool finish_sparse(intake *in, px_error *error)
+static bool finish_sparse(px_intake *in, px_error *error)
 {
     px_data *data = &in->dataset->data;
     px_encoding *encoding = &in->dataset->encoding;
@@ -264,14 +245,14 @@ static bool finish_sparse(intake *in, px_error *error)
     return true;
 }
 
-static bool report_losses(const intake *in, px_error *error)
+static bool report_losses(const px_intake *in, px_error *error)
 {
     const px_row_sieve *sieve = &in->sieve;
-    if (in->dataset->data.rows == 0)
+    if (px_total_rows(&in->dataset->data) == 0)
         return px_fail(error, "%s: no row is left to learn from: each has %s", in->header->file,
-                       sieve->incomplete == px_reader_row_count(in->reader) ? "a missing value"
-                       : sieve->incomplete == 0                             ? "the weight 0"
-                                                : "a missing value or the weight 0");
+                       sieve->incomplete == in->rows_read ? "a missing value"
+                       : sieve->incomplete == 0           ? "the weight 0"
+                                                          : "a missing value or the weight 0");
     if (sieve->incomplete > 0)
         px_tell(in->monitor, PX_NOTE, "left out %zu row%s with a missing %s", sieve->incomplete,
                 px_plural(sieve->incomplete),
@@ -285,7 +266,7 @@ static bool report_losses(const intake *in, px_error *error)
     return true;
 }
 
-static void hand_over_groups(intake *in)
+static void hand_over_groups(px_intake *in)
 {
     if (!px_columns_have(&in->roles.targets, in->roles.scenario))
         px_attribute_note_twins(&in->groups, in->header, in->monitor);
@@ -300,7 +281,7 @@ static void hand_over_groups(intake *in)
     in->cohorts.codes = NULL;
 }
 
-static bool finish(intake *in, px_error *error)
+static bool finish(px_intake *in, px_error *error)
 {
     px_dataset *dataset = in->dataset;
     px_encoding *encoding = &dataset->encoding;
@@ -321,25 +302,61 @@ static bool finish(intake *in, px_error *error)
            px_class_weights_check(&in->class_weights, encoding, error);
 }
 
+/*
+ * The first block in which a column has something settles how it is read. So every rank starts at
+ * the top, as one process would, and seldom needs a second block. Then `rows` are its share's
+ * first.
+ */
+static bool go_to_share(px_intake *in, px_rows *rows, px_error *error)
+{
+    while (rows->count > 0) {
+        if (!take_block(in, rows, error))
+            return false;
+        px_intake_drop_rows(in);
+        if (px_intake_is_settled(in))
+            break;
+        if (!px_reader_next(in->reader, rows, error))
+            return false;
+    }
+    px_intake_begin_share(in);
+    return px_reader_start_share(in->reader, error) && px_reader_next(in->reader, rows, error);
+}
+
+static bool take_table(px_intake *in, px_error *error)
+{
+    px_reader *reader = in->reader;
+    px_rows rows;
+    if (!px_reader_next(reader, &rows, error) || !open_intake(in, &rows, error) ||
+        (px_reader_sharers(reader) && !go_to_share(in, &rows, error)))
+        return false;
+    while (rows.count > 0) {
+        if (!take_block(in, &rows, error) || !px_reader_next(reader, &rows, error))
+            return false;
+        if (rows.count > 0)
+            px_progress(in->monitor, px_reader_share(reader), "%zu rows",
+                        px_reader_row_count(reader));
+    }
+    return true;
+}
+
 bool px_dataset_read(px_dataset *dataset, px_reader *reader, const px_data_choice *choice,
                      const px_monitor *monitor, px_error *error)
 {
-    PX_AUTO(intake) in = {.dataset = dataset,
-                          .reader = reader,
-                          .header = px_reader_header(reader),
-                          .choice = choice,
-                          .monitor = monitor,
-                          .sparse = px_reader_is_sparse(reader),
-                          .sieve.missing = choice->missing};
-    px_rows rows;
-    if (!px_reader_next(reader, &rows, error) || !open_intake(&in, &rows, error))
+    PX_AUTO(px_intake) in = {.dataset = dataset,
+                             .reader = reader,
+                             .header = px_reader_header(reader),
+                             .choice = choice,
+                             .monitor = monitor,
+                             .sparse = px_reader_is_sparse(reader),
+                             .sieve.missing = choice->missing};
+    px_cluster *cluster = px_reader_sharers(reader);
+    if (!px_reader_end_share(reader, take_table(&in, error), error))
         return false;
-    while (rows.count > 0) {
-        if (!take_block(&in, &rows, error) || !px_reader_next(reader, &rows, error))
-            return false;
-        if (rows.count > 0)
-            px_progress(monitor, px_reader_share(reader), "%zu rows", px_reader_row_count(reader));
-    }
+    in.rows_read = px_reader_row_count(reader);
+    if (cluster && !px_intake_pool(&in, cluster, error))
+        return false;
+    if (!px_is_first_rank(cluster))
+        in.monitor = NULL;
     return finish(&in, error);
 }
 

@@ -7,6 +7,7 @@
 enum { FEW_CATEGORIES = 10 };
 
 static const char IF_MISSING[] = "give --missing drop or impute";
+static const char IF_STRAY[] = "leave the column out with --ignore";
 
 bool px_features_open(px_features *features, const px_columns *columns, px_data *data,
                       px_error *error)
@@ -102,7 +103,7 @@ static bool refuse_names(const px_attribute *a, const px_header *header, px_erro
                    "%s: column \"%s\": %zu different texts in %zu rows are too many for "
                    "categories; leave it out with --ignore",
                    header->file, px_column_excerpt(header, a->column).text, a->names.count,
-                   a->count);
+                   px_attribute_rows(a));
 }
 
 /* If the words have only just shown, all the cells before them were empty. */
@@ -114,7 +115,7 @@ static bool take_words(px_attribute *a, size_t before, const px_rows *rows, cons
     while (a->count < before)
         a->codes[a->count++] = PX_NO_CODE;
     return px_attribute_code(a, rows, keep, error) &&
-           px_attribute_check_words(a, rows, keep, "leave the column out with --ignore", error) &&
+           px_attribute_check_words(a, rows, keep, IF_STRAY, error) &&
            (a->names.count <= PX_MOST_CATEGORIES || refuse_names(a, rows->header, error));
 }
 
@@ -172,7 +173,9 @@ static bool check_categories(const px_attribute *a, const px_header *header,
                              const px_monitor *monitor, px_error *error)
 {
     const px_excerpt name = px_column_excerpt(header, a->column);
-    if (px_attribute_identifies(a, FEW_CATEGORIES))
+    if (!px_attribute_judge_words(a, IF_STRAY, error))
+        return false;
+    if (a->names.count > PX_MOST_CATEGORIES || px_attribute_identifies(a, FEW_CATEGORIES))
         return refuse_names(a, header, error);
     if (a->names.count == 0)
         return px_fail(error,

@@ -1,6 +1,7 @@
 /* What depends on which rows are in a data set. */
 #include "learn/data/dataset.h"
 
+#include "cluster/collective.h"
 #include "learn/data/weights.h"
 
 /* Measured from the first value, so that the mean of equal values is that value. */
@@ -22,6 +23,34 @@ static void take_means(const px_data *data, double *row, mean *means)
             means[j].gaps += (long double)row[j] - means[j].first;
         }
     }
+}
+
+/* The ranks measure from the greatest of their first values, in a unit that keeps sums finite. */
+static bool pool_means(const px_data *data, mean *means, px_error *error)
+{
+    const size_t columns = data->columns;
+    const long double unit = ldexp(1, ilogb((double)px_total_rows(data)) + 2);
+    PX_AUTO(px_arena) scratch = {0};
+    double *firsts = PX_NEW(&scratch, double, columns);
+    double *gaps = PX_NEW(&scratch, double, 2 * columns);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    double *counts = gaps + columns;
+    for (size_t j = 0; j < columns; j++)
+        firsts[j] = means[j].count > 0 ? means[j].first : -INFINITY;
+    if (!px_cluster_greatest(data->cluster, firsts, columns, error))
+        return false;
+    for (size_t j = 0; j < columns; j++) {
+        const mean *m = &means[j];
+        counts[j] = (double)m->count;
+        if (m->count > 0)
+            gaps[j] = (double)((m->gaps + ((long double)m->first - firsts[j]) * m->count) / unit);
+    }
+    if (!px_cluster_add(data->cluster, gaps, 2 * columns, error))
+        return false;
+    for (size_t j = 0; j < columns; j++)
+        means[j] = (mean){firsts[j], gaps[j] * unit, (size_t)counts[j]};
+    return true;
 }
 
 /* `fills` is by feature. */
@@ -51,7 +80,8 @@ static bool impute(px_dataset *dataset, px_error *error)
     if (!px_arena_check(&scratch, error))
         return false;
     take_means(data, row, means);
-    if (!choose_fills(&dataset->encoding, means, fills, error))
+    if ((data->cluster && !pool_means(data, means, error)) ||
+        !choose_fills(&dataset->encoding, means, fills, error))
         return false;
     for (size_t i = 0; data->storage != PX_BYTES && i < data->rows; i++) {
         px_data_row(data, i, row);
@@ -59,7 +89,7 @@ static bool impute(px_dataset *dataset, px_error *error)
             if (isnan(row[j]) && !px_data_set(data, i, j, fills[j], error))
                 return false;
     }
-    return true;
+    return px_data_agree_on_storage(data, error);
 }
 
 bool px_dataset_prepare(px_dataset *dataset, const px_data_choice *choice, px_error *error)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "cluster/collective.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct {
     double *lows, *highs;
     double *origins, *units;
     double *sums, *squares;
+    uint64_t *byte_sums; /* of all values as they are, and then of their squares */
 } moments;
 
 typedef enum { EXTREMES, SUMS } stage;
@@ -82,12 +84,8 @@ static void sum_bytes(const moments *m, const px_data *data, size_t first, size_
             squares[j] += some_squares[j];
         }
     }
-    for (size_t j = 0; j < count; j++) {
-        const unsigned __int128 sum = sums[j], square = squares[j];
-        m->origins[first + j] = (double)sum / (double)data->rows;
-        m->squares[first + j] = (double)(square * data->rows - sum * sum) / (double)data->rows;
-        m->units[first + j] = 1;
-    }
+    memcpy(m->byte_sums + first, sums, count * sizeof *sums);
+    memcpy(m->byte_sums + data->columns + first, squares, count * sizeof *squares);
 }
 
 static void sweep_dense(const moments *m, stage pass, const px_data *data, size_t first, size_t end)
@@ -132,47 +130,71 @@ static void sweep(const moments *m, stage pass, const px_data *data, uint32_t *p
     }
 }
 
+static bool measure_bytes(const moments *m, const px_data *data, px_error *error)
+{
+    const size_t columns = data->columns, rows = px_total_rows(data);
+    sweep(m, SUMS, data, NULL);
+    if (!px_cluster_add_counts(data->cluster, m->byte_sums, 2 * columns, error))
+        return false;
+    for (size_t j = 0; j < columns; j++) {
+        const unsigned __int128 sum = m->byte_sums[j], square = m->byte_sums[columns + j];
+        m->origins[j] = (double)sum / (double)rows;
+        m->squares[j] = (double)(square * rows - sum * sum) / (double)rows;
+        m->units[j] = 1;
+    }
+    return true;
+}
+
 /* Sums about the least value give the mean, and sums about that give the deviation. */
-static void standardise(px_scaling *scaling, const moments *m, const px_data *data,
-                        uint32_t *present)
+static bool measure_numbers(const moments *m, const px_data *data, uint32_t *present,
+                            px_error *error)
+{
+    sweep(m, SUMS, data, present);
+    if (!px_cluster_add(data->cluster, m->sums, data->columns, error))
+        return false;
+    for (size_t j = 0; j < data->columns; j++) {
+        m->origins[j] += m->sums[j] / (double)px_total_rows(data) / m->units[j];
+        m->sums[j] = m->squares[j] = 0;
+    }
+    sweep(m, SUMS, data, present);
+    return px_cluster_add(data->cluster, m->squares, data->columns, error);
+}
+
+static bool standardise(px_scaling *scaling, const moments *m, const px_data *data,
+                        uint32_t *present, px_error *error)
 {
     enum { MOST_EXPONENT = 1000 };
-    const double count = (double)data->rows;
     for (size_t j = 0; j < data->columns; j++)
         m->units[j] =
             ldexp(1, -(int)px_clamp(ilogb(scaling->divisors[j]), -MOST_EXPONENT, MOST_EXPONENT));
-    if (data->storage != PX_BYTES) {
-        sweep(m, SUMS, data, present);
-        for (size_t j = 0; j < data->columns; j++) {
-            m->origins[j] += m->sums[j] / count / m->units[j];
-            m->sums[j] = m->squares[j] = 0;
-        }
-    }
-    sweep(m, SUMS, data, present);
+    if (!(data->storage == PX_BYTES ? measure_bytes(m, data, error)
+                                    : measure_numbers(m, data, present, error)))
+        return false;
     for (size_t j = 0; j < data->columns; j++) {
-        const double deviation = sqrt(m->squares[j] / count) / m->units[j];
+        const double deviation = sqrt(m->squares[j] / (double)px_total_rows(data)) / m->units[j];
         if (deviation > 0)
             scaling->divisors[j] = deviation;
     }
+    return true;
 }
 
-static void find_extremes(const moments *m, const px_data *data, uint32_t *present)
+static bool find_extremes(const moments *m, const px_data *data, uint32_t *present, px_error *error)
 {
     for (size_t j = 0; j < data->columns; j++) {
         m->lows[j] = INFINITY;
         m->highs[j] = -INFINITY;
     }
     sweep(m, EXTREMES, data, present);
+    return px_cluster_least(data->cluster, m->lows, data->columns, error) &&
+           px_cluster_greatest(data->cluster, m->highs, data->columns, error);
 }
 
 bool px_find_extremes(const px_data *data, double *lows, double *highs, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
     uint32_t *present = PX_NEW(&scratch, uint32_t, data->columns);
-    if (!px_arena_check(&scratch, error))
-        return false;
-    find_extremes(&(moments){.lows = lows, .highs = highs}, data, present);
-    return true;
+    return px_arena_check(&scratch, error) &&
+           find_extremes(&(moments){.lows = lows, .highs = highs}, data, present, error);
 }
 
 bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data, px_error *error)
@@ -191,12 +213,15 @@ bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data, p
                        .origins = scaling->offsets,
                        .units = PX_NEW(&scratch, double, columns),
                        .sums = PX_NEW(&scratch, double, columns),
-                       .squares = PX_NEW(&scratch, double, columns)};
+                       .squares = PX_NEW(&scratch, double, columns),
+                       .byte_sums =
+                           PX_NEW(&scratch, uint64_t, data->storage == PX_BYTES ? 2 * columns : 0)};
     uint32_t *present = PX_NEW(&scratch, uint32_t, columns);
     if (!scaling->offsets || !scaling->divisors || scratch.failed)
         return px_fail_memory(error);
 
-    find_extremes(&m, data, present);
+    if (!find_extremes(&m, data, present, error))
+        return false;
     for (size_t j = 0; j < columns; j++) {
         scaling->divisors[j] = m.highs[j] > m.lows[j] ? m.highs[j] - m.lows[j] : 1;
         if (isinf(scaling->divisors[j]))
@@ -205,9 +230,7 @@ bool px_scaling_fit(px_scaling *scaling, px_scale method, const px_data *data, p
                            "units",
                            j + 1, m.lows[j], m.highs[j]);
     }
-    if (method == PX_SCALE_STANDARD)
-        standardise(scaling, &m, data, present);
-    return true;
+    return method != PX_SCALE_STANDARD || standardise(scaling, &m, data, present, error);
 }
 
 void px_scaling_free(px_scaling *scaling)

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+static const char IF_STRAY[] = "give --task classify";
+
 bool px_target_reader_open(px_target_reader *reader, const px_columns *columns,
                            const px_data_choice *choice, bool sparse, px_error *error)
 {
@@ -80,7 +82,7 @@ bool px_target_reader_take(px_target_reader *reader, const px_rows *rows, const 
         return px_attribute_code(labels, rows, keep, error);
     if (labels->content == PX_WORDS)
         return px_attribute_code(labels, rows, keep, error) &&
-               px_attribute_check_words(labels, rows, keep, "give --task classify", error);
+               px_attribute_check_words(labels, rows, keep, IF_STRAY, error);
 
     px_matrix_keep(&reader->block, keep);
     if (reader->task == PX_NO_TASK) {
@@ -121,7 +123,7 @@ static bool check_classes(const px_target_reader *r, px_error *error)
            px_fail(error,
                    "%zu different values in %zu rows hardly make classes; %s, or insist with "
                    "--task classify",
-                   labels->names.count, labels->count,
+                   labels->names.count, px_attribute_rows(labels),
                    labels->content == PX_WORDS ? "name another target with -y"
                                                : "give --task regress");
 }
@@ -151,6 +153,8 @@ bool px_target_reader_finish(px_target_reader *reader, const px_header *header, 
 {
     if (reader->columns->count == 0)
         return true;
+    if (!px_attribute_judge_words(&reader->labels, IF_STRAY, error))
+        return false;
     if (reader->task == PX_REGRESS) {
         dataset->encoding.task = PX_REGRESS;
         dataset->outcomes = reader->outcomes;

@@ -1,6 +1,7 @@
 #include "learn/data/weights.h"
 
 #include "base/suggest.h"
+#include "cluster/collective.h"
 #include "table/number.h"
 
 #include <stdlib.h>
@@ -99,7 +100,7 @@ bool px_class_weights_suit(const char *list, const px_dataset *dataset, px_error
 }
 
 /* Every class comes to weigh the same, and all of them what they did. */
-static void balance(const px_dataset *d, double *factors)
+static bool balance(const px_dataset *d, double *factors, px_error *error)
 {
     const size_t count = d->encoding.classes.count;
     double total = 0;
@@ -107,8 +108,12 @@ static void balance(const px_dataset *d, double *factors)
         factors[d->labels[row]] += d->weights[row];
         total += d->weights[row];
     }
+    if (!px_cluster_add(d->data.cluster, factors, count, error) ||
+        !px_cluster_add(d->data.cluster, &total, 1, error))
+        return false;
     for (size_t i = 0; i < count; i++)
         factors[i] = total / ((double)count * factors[i]);
+    return true;
 }
 
 static void look_up(const px_class_weights *w, const px_names *classes, double *factors)
@@ -121,7 +126,7 @@ static void look_up(const px_class_weights *w, const px_names *classes, double *
 
 static bool weigh_equally(px_dataset *d, px_error *error)
 {
-    d->weights = px_allocate(d->data.rows * sizeof *d->weights, error);
+    d->weights = px_allocate(px_max(d->data.rows, 1) * sizeof *d->weights, error);
     for (size_t row = 0; d->weights && row < d->data.rows; row++)
         d->weights[row] = 1;
     return d->weights;
@@ -136,10 +141,10 @@ bool px_class_weights_apply(const px_class_weights *weights, px_dataset *dataset
     double *factors = PX_NEW(&scratch, double, classes->count);
     if (!px_arena_check(&scratch, error) || (!dataset->weights && !weigh_equally(dataset, error)))
         return false;
-    if (weights->balanced)
-        balance(dataset, factors);
-    else
+    if (!weights->balanced)
         look_up(weights, classes, factors);
+    else if (!balance(dataset, factors, error))
+        return false;
     for (size_t row = 0; row < dataset->data.rows; row++) {
         dataset->weights[row] *= factors[dataset->labels[row]];
         if (!isfinite(dataset->weights[row]) || dataset->weights[row] == 0)
