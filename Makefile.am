@@ -167,7 +167,8 @@ TESTS = \
 	tests/cli/minimax-training.test tests/cli/mlp-opencl.test tests/cli/mlp-train.test \
 	tests/cli/model-apply.test tests/cli/model-cv.test tests/cli/model-score.test \
 	tests/cli/model-split.test tests/cli/oclgrind.test tests/cli/pca-train.test \
-	tests/cli/perturb.test tests/cli/pessimax-checkpoint.test tests/cli/pessimax-csv.test \
+	tests/cli/perturb.test tests/cli/pessimax-checkpoint.test \
+	tests/cli/pessimax-cluster.test tests/cli/pessimax-csv.test \
 	tests/cli/pessimax-model.test tests/cli/pessimax-problem.test \
 	tests/cli/pessimax-simulator.test tests/cli/pessimax-training.test tests/cli/pessimax.test \
 	tests/cli/public.test tests/cli/samples.test tests/cli/search.test \
