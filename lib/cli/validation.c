@@ -29,6 +29,12 @@ static void course_free(course *c)
     px_grid_free(&c->grid);
 }
 
+/* Under MPI, the first rank alone tells and writes the results. */
+static bool speaks(const course *c)
+{
+    return px_is_first_rank(c->app->compute.cluster);
+}
+
 static bool read_options(course *c, px_error *error)
 {
     const px_validation *o = c->options;
@@ -127,7 +133,8 @@ static bool try_settings(course *c, px_error *error)
         return px_fail_within(error, "%s: ", px_reader_header(c->app->reader)->file);
     if (!px_study_run(&c->study, error))
         return false;
-    tell_outcome(c);
+    if (speaks(c))
+        tell_outcome(c);
     return true;
 }
 
@@ -143,7 +150,8 @@ static bool refit(course *c, size_t *best, px_error *error)
             px_header_name(&c->rubric.columns, 0) + strlen("min:"), value);
     if (!px_study_refit(&c->study, *best, &c->model, &rows, error))
         return false;
-    px_tell_fit(monitor, &c->model, rows);
+    if (speaks(c))
+        px_tell_fit(monitor, &c->model, rows);
     return true;
 }
 
@@ -206,7 +214,9 @@ bool px_validate(px_app *app, const px_validation *options, px_error *error)
     const bool done = try_settings(&c, error) && (!c.model_output || refit(&c, &best, error));
     px_compute_end(&app->compute);
     px_console_clear(&app->console);
-    return done && (!c.fold_output || px_folds_write(&c.folds, app->rows, c.fold_output, error)) &&
+    if (!done || !speaks(&c))
+        return done;
+    return (!c.fold_output || px_folds_write(&c.folds, app->rows, c.fold_output, error)) &&
            (!c.model_output || write_model(&c, &c.grid.settings[best].training, error)) &&
            write_scores(&c, error);
 }

@@ -20,6 +20,7 @@ import mlp
 import networks
 import optimisers
 import outcomes
+import ranks_spread
 import svm
 import unlabelled
 import validation
@@ -39,6 +40,7 @@ FAMILIES = [
     networks,
     validation,
     unlabelled,
+    ranks_spread,
 ]
 
 

@@ -119,7 +119,7 @@ static void check_tree(px_storage storage, size_t classes, size_t leaf)
                            .settings = {.leaf = leaf, .tries = FEATURES},
                            .weight_unit = 1,
                            .outcome_unit = 1};
-    MUST(px_rank_data(&plan.ranks, &t.dataset.data, &failure));
+    MUST(px_rank_data(&plan.ranks, &t.dataset.data, NULL, &failure));
     PX_AUTO_POINTER(px_grower) grower = px_grower_new(&plan);
     px_tree tree;
     px_growth growth;

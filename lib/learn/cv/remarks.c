@@ -1,6 +1,7 @@
 #include "learn/cv/remarks.h"
 
 #include "base/memory.h"
+#include "cluster/parcel.h"
 
 #include <stdlib.h>
 
@@ -24,23 +25,54 @@ static int earlier_first(const void *a, const void *b)
     return compare_occasions(((const remark *)a)->first, ((const remark *)b)->first);
 }
 
-void px_remarks_add(px_remarks *remarks, px_occasion occasion, px_verbosity verbosity,
-                    const char *message)
+static void add(px_remarks *remarks, remark news, px_span message)
 {
     const size_t known = remarks->messages.count;
     size_t number;
     px_error error;
     if (!PX_RESERVE(remarks->items, remarks->capacity, known + 1) ||
-        !px_names_add(&remarks->messages, px_span_of(message), &number, &error)) {
+        !px_names_add(&remarks->messages, message, &number, &error)) {
         remarks->failed = true;
         return;
     }
     remark *r = &remarks->items[number];
     if (number == known)
-        *r = (remark){.message = number, .verbosity = verbosity, .first = occasion};
-    else if (compare_occasions(occasion, r->first) < 0)
-        r->first = occasion;
-    r->times++;
+        *r = (remark){.message = number, .verbosity = news.verbosity, .first = news.first};
+    else if (compare_occasions(news.first, r->first) < 0)
+        r->first = news.first;
+    r->times += news.times;
+}
+
+void px_remarks_add(px_remarks *remarks, px_occasion occasion, px_verbosity verbosity,
+                    const char *message)
+{
+    add(remarks, (remark){.times = 1, .verbosity = verbosity, .first = occasion},
+        px_span_of(message));
+}
+
+void px_remarks_pack(const px_remarks *remarks, px_text *parcel)
+{
+    parcel->failed |= remarks->failed;
+    for (size_t i = 0; i < remarks->messages.count; i++) {
+        const remark *r = &remarks->items[i];
+        PX_PACK(parcel, r, 1);
+        px_pack_span(parcel, (px_span){r->first.setting, strlen(r->first.setting) + 1});
+        px_pack_span(parcel, px_names_get(&remarks->messages, r->message));
+    }
+}
+
+bool px_remarks_unpack(px_remarks *remarks, px_span parcel, px_error *error)
+{
+    while (parcel.length > 0) {
+        remark news;
+        px_span setting, message;
+        if (!PX_UNPACK(&parcel, &news, 1, error) || !px_unpack_span(&parcel, &setting, error) ||
+            !px_unpack_span(&parcel, &message, error))
+            return false;
+        news.first.setting = setting.bytes;
+        add(remarks, news, message);
+    }
+    return true;
 }
 
 bool px_remarks_tell(px_remarks *remarks, const px_monitor *monitor, px_error *error)

@@ -23,6 +23,10 @@ typedef struct {
 void px_remarks_add(px_remarks *remarks, px_occasion occasion, px_verbosity verbosity,
                     const char *message);
 
+/* For another rank, which adds them to its own. They point into the parcel then. */
+void px_remarks_pack(const px_remarks *remarks, px_text *parcel);
+PX_MUST_USE bool px_remarks_unpack(px_remarks *remarks, px_span parcel, px_error *error);
+
 /* Passes them on, after which no more may be added. Only the first few stay notes. */
 PX_MUST_USE bool px_remarks_tell(px_remarks *remarks, const px_monitor *monitor, px_error *error);
 

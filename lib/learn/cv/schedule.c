@@ -3,11 +3,15 @@
  * large data, and on a device, they take turns: then only one fold is in memory.
  *
  * The workers are POSIX threads and no OpenMP team, so that each can lead a team of its own.
+ *
+ * Under MPI, workers get their trials from a dealer, and a fit is all one rank's. A rank that has
+ * met a fatal mishap goes on asking, and so takes the trials of later folds away from the others.
  */
 #include "learn/cv/schedule.h"
 
 #include "base/threads.h"
-#include "learn/cv/remarks.h"
+#include "cluster/dealer.h"
+#include "learn/cv/pool.h"
 #include "learn/cv/trial.h"
 
 #include <omp.h>
@@ -20,11 +24,15 @@ typedef struct {
     const px_monitor *monitor;
     px_trial *batches; /* each is tried on every fold */
     size_t batch_count, trial_count;
+    size_t fair_share; /* of the trials, for each rank */
     size_t threads, workers;
 
     pthread_mutex_t lock; /* for the rest, and for the study's mishaps */
-    size_t started, finished;
-    size_t fatal_fold; /* the first whose mishap ends the study, or PX_NONE */
+    px_dealer *dealer;
+    px_error failure;         /* the dealer's */
+    size_t started, finished; /* on this rank */
+    bool *tried;              /* here: for each row of the marks */
+    size_t fatal_fold;        /* the first whose mishap ends the study, or PX_NONE */
     px_remarks remarks;
     px_arena arena;
 } schedule;
@@ -36,12 +44,14 @@ typedef struct {
     px_monitor monitor;
     px_compute own_compute;
     px_occasion occasion;
-    size_t finished; /* as far as it knows */
+    size_t turn;     /* of its trial, among this rank's */
+    size_t finished; /* on all ranks, as far as it knows */
     px_bench bench;
 } worker;
 
 static void schedule_free(schedule *s)
 {
+    px_dealer_free(s->dealer);
     pthread_mutex_destroy(&s->lock);
     px_remarks_free(&s->remarks);
     px_arena_free(&s->arena);
@@ -56,7 +66,7 @@ static bool can_share_fit(const px_learner *learner, const px_setting *left,
            strcmp(a->import_path ? a->import_path : "", b->import_path ? b->import_path : "") == 0;
 }
 
-/* What shares a fit may share its rounding, so the threads must have no say here. */
+/* What shares a fit may share its rounding, so threads and ranks must have no say here. */
 static bool make_batches(schedule *s, px_error *error)
 {
     const px_setting *settings = s->study->settings;
@@ -110,19 +120,25 @@ static bool is_in_vain(const px_study *study, px_trial trial)
     return true;
 }
 
+static bool draw_number(schedule *s, size_t *number)
+{
+    return s->failure.status == PX_OK && px_dealer_next(s->dealer, number, &s->failure) &&
+           *number != PX_NONE;
+}
+
 /* Fold by fold, so that a worker can keep its fold. Call it with the lock. */
 static bool take_trial(worker *w, px_trial *trial)
 {
     schedule *s = w->schedule;
-    for (; s->started < s->trial_count; s->finished++) {
-        const size_t number = s->started++;
+    for (size_t number; draw_number(s, &number); s->finished++) {
+        w->turn = s->started++;
         *trial = s->batches[number % s->batch_count];
         trial->fold = number / s->batch_count;
         if (trial->fold > s->fatal_fold || is_in_vain(s->study, *trial))
             continue;
         const char *name = trial->count == 1 ? s->study->settings[trial->settings[0]].name : "";
         w->occasion = (px_occasion){.trial = number, .setting = name, .fold = trial->fold};
-        w->finished = s->finished;
+        w->finished = s->finished + (number - w->turn);
         return true;
     }
     return false;
@@ -135,6 +151,7 @@ static void finish_trial(const worker *w, px_trial trial)
     for (size_t i = 0; i < trial.count; i++) {
         px_mishap *mishap = &s->study->mishaps[trial.settings[i]];
         const px_error *error = &w->bench.attempts[i].error;
+        s->tried[trial.settings[i] * s->study->folds->count + trial.fold] = true;
         if (error->status != PX_OK && trial.fold < mishap->fold)
             *mishap = (px_mishap){trial.fold, *error};
         if (!s->study->keeps_going)
@@ -144,12 +161,13 @@ static void finish_trial(const worker *w, px_trial trial)
 }
 
 /* The trials of the last round may be fewer than the workers, and then get more threads. */
-static size_t threads_for(const schedule *s, size_t trial)
+static size_t threads_for(const schedule *s, size_t turn)
 {
-    const size_t round_start = trial - trial % s->workers;
-    const size_t round_size = px_min(s->workers, s->trial_count - round_start);
-    return px_part_start(s->threads, round_size, trial - round_start + 1) -
-           px_part_start(s->threads, round_size, trial - round_start);
+    const size_t place = turn % s->workers, round_start = turn - place;
+    const size_t round_size =
+        turn < s->fair_share ? px_min(s->workers, s->fair_share - round_start) : s->workers;
+    return px_part_start(s->threads, round_size, place + 1) -
+           px_part_start(s->threads, round_size, place);
 }
 
 static void *work(void *context)
@@ -159,7 +177,7 @@ static void *work(void *context)
     pthread_mutex_lock(&s->lock);
     for (px_trial trial; take_trial(w, &trial); finish_trial(w, trial)) {
         pthread_mutex_unlock(&s->lock);
-        omp_set_num_threads((int)threads_for(s, w->occasion.trial));
+        omp_set_num_threads((int)threads_for(s, w->turn));
         show_progress(w, 0, "fitting");
         px_trial_run(&w->bench, trial);
         pthread_mutex_lock(&s->lock);
@@ -207,25 +225,54 @@ static void work_together(worker *workers, size_t count)
         pthread_join(workers[i].thread, NULL);
 }
 
+/* The fits get the study's device, but neither its monitor nor its cluster. */
+static bool run_own_trials(schedule *s, px_error *error)
+{
+    const bool side_by_side = goes_side_by_side(s->study);
+    px_compute *compute = s->study->compute;
+    px_cluster *cluster = compute->cluster;
+    s->fair_share = px_divide_up(s->trial_count, px_rank_count(cluster));
+    s->workers = side_by_side ? px_max(1, px_min(s->threads, s->fair_share)) : 1;
+    s->tried = PX_NEW(&s->arena, bool, s->study->marks.rows);
+    worker *workers = PX_NEW(&s->arena, worker, s->workers);
+    if (!px_arena_check(&s->arena, error))
+        return false;
+    s->dealer = px_dealer_open(cluster, s->trial_count, error);
+    if (!s->dealer)
+        return false;
+
+    compute->cluster = NULL;
+    for (size_t i = 0; i < s->workers; i++)
+        equip(&workers[i], s, side_by_side);
+    work_together(workers, s->workers);
+    omp_set_num_threads((int)s->threads);
+    compute->monitor = s->monitor;
+    compute->cluster = cluster;
+    if (s->failure.status == PX_OK)
+        return px_dealer_close(s->dealer, error);
+    *error = s->failure;
+    return false;
+}
+
+static bool is_doomed(const px_study *study)
+{
+    for (size_t i = 0; !study->keeps_going && i < study->setting_count; i++)
+        if (px_has_failed(study, i))
+            return true;
+    return false;
+}
+
 bool px_run_trials(const px_study *study, px_error *error)
 {
-    const bool side_by_side = goes_side_by_side(study);
     PX_AUTO(schedule) s = {.study = study,
                            .monitor = study->compute->monitor,
                            .threads = px_thread_count(),
                            .fatal_fold = PX_NONE,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (!make_batches(&s, error))
+    if (!make_batches(&s, error) || !run_own_trials(&s, error) ||
+        !px_pool_trials(study, s.tried, &s.remarks, &s.arena, error))
         return false;
-    s.workers = side_by_side ? px_max(1, px_min(s.threads, s.trial_count)) : 1;
-    worker *workers = PX_NEW(&s.arena, worker, s.workers);
-    if (!px_arena_check(&s.arena, error))
-        return false;
-    for (size_t i = 0; i < s.workers; i++)
-        equip(&workers[i], &s, side_by_side);
-    work_together(workers, s.workers);
-    omp_set_num_threads((int)s.threads);
-    study->compute->monitor = s.monitor;
     /* How far a doomed study got depends on the threads. */
-    return s.fatal_fold != PX_NONE || px_remarks_tell(&s.remarks, s.monitor, error);
+    return is_doomed(study) || !px_is_first_rank(study->compute->cluster) ||
+           px_remarks_tell(&s.remarks, s.monitor, error);
 }

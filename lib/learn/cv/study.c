@@ -93,8 +93,8 @@ bool px_study_choose(const px_study *study, px_measure measure, size_t *best, do
                    px_header_name(&study->rubric->columns, 0));
 }
 
-bool px_study_refit(const px_study *study, size_t setting, px_model *model, size_t *rows,
-                    px_error *error)
+static bool fit_to_all(const px_study *study, size_t setting, px_model *model, size_t *rows,
+                       px_error *error)
 {
     const px_setting *s = &study->settings[setting];
     PX_AUTO(px_fold) all = {0};
@@ -107,6 +107,19 @@ bool px_study_refit(const px_study *study, size_t setting, px_model *model, size
     model->encoding = all.training.encoding;
     all.training.encoding = (px_encoding){0};
     return true;
+}
+
+/* Every rank has all the rows, which is of no use to a learner that wants them shared out. */
+bool px_study_refit(const px_study *study, size_t setting, px_model *model, size_t *rows,
+                    px_error *error)
+{
+    px_cluster *cluster = study->compute->cluster;
+    if (study->learner->spreading == PX_SPREADS_WORK)
+        return fit_to_all(study, setting, model, rows, error);
+    study->compute->cluster = NULL;
+    const bool ok = !px_is_first_rank(cluster) || fit_to_all(study, setting, model, rows, error);
+    study->compute->cluster = cluster;
+    return ok;
 }
 
 void px_study_free(px_study *study)

@@ -43,14 +43,17 @@ static inline double *px_marks_of(const px_study *study, size_t setting, size_t 
     return px_row(&study->marks, setting * study->folds->count + fold);
 }
 
-/* Fails if a setting does; or, keeping going, if all do. The threads have no say in either. */
+/* Collective. Fails if a setting does; or, keeping going, if all do, however the work is cut. */
 PX_MUST_USE bool px_study_run(px_study *study, px_error *error);
 
 /* The first of the settings whose first column is best by the measure, and that measure's value. */
 PX_MUST_USE bool px_study_choose(const px_study *study, px_measure measure, size_t *best,
                                  double *value, px_error *error);
 
-/* Fits a zeroed model to all rows, of which it says how many counted. */
+/*
+ * Fits a zeroed model to all rows, of which it says how many counted. Collective; only the first
+ * rank's model is of use.
+ */
 PX_MUST_USE bool px_study_refit(const px_study *study, size_t setting, px_model *model,
                                 size_t *rows, px_error *error);
 

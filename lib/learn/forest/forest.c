@@ -1,6 +1,8 @@
 #include "learn/forest/forest.h"
 
 #include "base/threads.h"
+#include "cluster/collective.h"
+#include "learn/forest/pool.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -62,16 +64,17 @@ static void record(records *r, const px_data *data, size_t tree, px_growth growt
 }
 
 static bool grow_trees(px_forest *forest, const px_forest_plan *plan, records *r,
-                       const px_monitor *monitor, px_error *error)
+                       const px_compute *compute, px_error *error)
 {
     const px_data *data = &plan->dataset->data;
-    const size_t trees = plan->settings.trees;
+    const px_portion own = px_own_portion(compute->cluster, plan->settings.trees);
+    const size_t trees = own.end - own.first;
     bool sound = true;
 #pragma omp parallel reduction(&& : sound) if (px_part_count(trees * data->rows, ROWS_PER_THREAD) > 1)
     {
         PX_AUTO_POINTER(px_grower) grower = px_grower_new(plan);
 #pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < trees; i++) {
+        for (size_t i = own.first; i < own.end; i++) {
             px_growth growth;
             size_t grown;
             sound = sound && grower && px_grow_tree(grower, i, &forest->trees[i], &growth);
@@ -81,8 +84,8 @@ static bool grow_trees(px_forest *forest, const px_forest_plan *plan, records *r
 #pragma omp atomic capture
             grown = ++r->grown;
             if (omp_get_thread_num() == 0)
-                px_progress(monitor, (double)grown / (double)trees, "%zu of %zu trees", grown,
-                            trees);
+                px_progress(compute->monitor, (double)grown / (double)trees, "%zu of %zu trees%s",
+                            grown, trees, compute->cluster ? " on this rank" : "");
         }
     }
     return sound || px_fail_memory(error);
@@ -125,13 +128,28 @@ static void score(px_forest *forest, const px_forest_plan *plan, const double *p
     forest->oob_rmse = dataset->labels ? NAN : sqrt(loss / total) / plan->outcome_unit;
 }
 
+static bool score_out_of_bag(px_forest *forest, const px_forest_plan *plan, const px_bags *bags,
+                             px_cluster *cluster, px_error *error)
+{
+    const px_data *data = &plan->dataset->data;
+    PX_AUTO(px_arena) scratch = {0};
+    PX_AUTO(px_matrix) own = {0};
+    if (!px_forest_predict_unseen(forest, data, px_own_portion(cluster, data->rows), bags, &own,
+                                  error))
+        return false;
+    const double *predictions = px_pool_predictions(cluster, &own, &scratch, error);
+    if (predictions)
+        score(forest, plan, predictions);
+    return predictions;
+}
+
 bool px_forest_fit(px_forest *forest, const px_dataset *dataset, px_forest_settings settings,
-                   uint64_t seed, const px_monitor *monitor, px_error *error)
+                   uint64_t seed, const px_compute *compute, px_error *error)
 {
     const px_data *data = &dataset->data;
+    px_cluster *cluster = compute->cluster;
     PX_AUTO(px_forest_plan) plan = {.dataset = dataset, .settings = settings, .seed = seed};
     PX_AUTO(px_arena) scratch = {0};
-    PX_AUTO(px_matrix) predictions = {0};
     records r = {.bags.words = px_divide_up(data->rows, 64)};
     r.bags.bits = px_arena_take(&scratch, settings.trees, r.bags.words * sizeof *r.bags.bits);
     r.importances = PX_NEW(&scratch, uint64_t, data->columns);
@@ -141,13 +159,13 @@ bool px_forest_fit(px_forest *forest, const px_dataset *dataset, px_forest_setti
     forest->trees = PX_NEW(&forest->arena, px_tree, settings.trees);
     forest->importances = PX_NEW(&forest->arena, double, data->columns);
     if (!px_arena_check(&scratch, error) || !px_arena_check(&forest->arena, error) ||
-        !choose_units(&plan, error) || !px_rank_data(&plan.ranks, data, error) ||
-        !grow_trees(forest, &plan, &r, monitor, error) ||
-        !px_forest_predict(forest, data, &r.bags, false, &predictions, error))
+        !choose_units(&plan, error) || !px_rank_data(&plan.ranks, data, cluster, error) ||
+        !grow_trees(forest, &plan, &r, compute, error) ||
+        !px_pool_trees(cluster, forest, &r.bags, error) ||
+        !px_cluster_add_counts(cluster, r.importances, data->columns, error))
         return false;
     share_importances(forest, r.importances, data->columns);
-    score(forest, &plan, predictions.values);
-    return true;
+    return score_out_of_bag(forest, &plan, &r.bags, cluster, error);
 }
 
 size_t px_forest_leaf_count(const px_forest *forest)
@@ -161,7 +179,7 @@ size_t px_forest_leaf_count(const px_forest *forest)
 
 void px_forest_free(px_forest *forest)
 {
-    for (size_t i = 0; forest->trees && i < forest->settings.trees; i++)
+    for (size_t i = 0; forest->trees && !forest->is_pooled && i < forest->settings.trees; i++)
         free(forest->trees[i].nodes);
     px_arena_free(&forest->arena);
 }

@@ -2,6 +2,8 @@
 #ifndef PX_LEARN_FOREST_FOREST_H
 #define PX_LEARN_FOREST_FOREST_H
 
+#include "cluster/portion.h"
+#include "compute/compute.h"
 #include "learn/forest/grower.h"
 
 enum { PX_MOST_TREES = 1 << 20 };
@@ -16,13 +18,14 @@ typedef struct {
     double *importances;
     size_t oob_rows;            /* those that some tree has not seen */
     double oob_score, oob_rmse; /* the first is the accuracy or R^2; NaN where there is none */
+    bool is_pooled;             /* the trees' nodes are in the arena */
     px_arena arena;
 } px_forest;
 
-/* Fills in a zeroed forest. Every setting but the depth is at least 1. */
+/* Fills in a zeroed forest. Every setting but the depth is at least 1. All ranks get it whole. */
 PX_MUST_USE bool px_forest_fit(px_forest *forest, const px_dataset *dataset,
                                px_forest_settings settings, uint64_t seed,
-                               const px_monitor *monitor, px_error *error);
+                               const px_compute *compute, px_error *error);
 
 /* For each tree, a bit for each row that was in its sample. */
 typedef struct {
@@ -30,13 +33,14 @@ typedef struct {
     size_t words; /* for each tree */
 } px_bags;
 
-/*
- * Gives each row its class or estimate, and then each class's probability if that is asked for.
- * With bags, only the trees that have not seen a row are asked, and it gets NaN if there are none.
- */
-PX_MUST_USE bool px_forest_predict(const px_forest *forest, const px_data *data,
-                                   const px_bags *bags, bool probabilities, px_matrix *results,
-                                   px_error *error);
+/* Gives each row its class or estimate, and then each class's probability if that is asked for. */
+PX_MUST_USE bool px_forest_predict(const px_forest *forest, const px_data *data, bool probabilities,
+                                   px_matrix *results, px_error *error);
+
+/* For some of the training rows, by the trees that have not seen each; NaN if there are none. */
+PX_MUST_USE bool px_forest_predict_unseen(const px_forest *forest, const px_data *data,
+                                          px_portion rows, const px_bags *bags, px_matrix *results,
+                                          px_error *error);
 
 size_t px_forest_leaf_count(const px_forest *forest);
 

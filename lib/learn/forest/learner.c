@@ -50,7 +50,7 @@ static bool fit(void *body, const void *settings, const px_training *training,
     if (s.leaf == 0)
         s.leaf = dataset->labels ? 1 : USUAL_REGRESSION_LEAF;
     if (!check_device(compute, error) ||
-        !px_forest_fit(forest, dataset, s, training->seed, compute->monitor, error))
+        !px_forest_fit(forest, dataset, s, training->seed, compute, error))
         return false;
     if (px_forest_leaf_count(forest) == s.trees)
         px_tell(compute->monitor, PX_NOTE,
@@ -88,7 +88,7 @@ static void *start(const px_model *model, px_wishes wishes, size_t rows, px_comp
 static bool apply(void *started, const px_data *data, px_matrix *results, px_error *error)
 {
     const application *a = started;
-    return px_forest_predict(a->forest, data, NULL, a->probabilities, results, error);
+    return px_forest_predict(a->forest, data, a->probabilities, results, error);
 }
 
 static void free_body(void *body)

@@ -54,7 +54,7 @@ static void conclude(const double *sums, size_t classes, size_t voters, double *
 }
 
 static void poll_block(poll *p, const px_forest *forest, const px_data *data, const px_bags *bags,
-                       const px_matrix *results)
+                       double *results, size_t columns)
 {
     const size_t width = px_max(forest->classes, 1);
     memset(p->voters, 0, p->count * sizeof *p->voters);
@@ -62,30 +62,44 @@ static void poll_block(poll *p, const px_forest *forest, const px_data *data, co
     for (size_t tree = 0; tree < forest->settings.trees; tree++)
         ask_tree(p, forest, tree, data, bags);
     for (size_t i = 0; i < p->count; i++)
-        conclude(p->sums + i * width, forest->classes, p->voters[i], px_row(results, p->first + i),
-                 results->columns);
+        conclude(p->sums + i * width, forest->classes, p->voters[i], results + i * columns,
+                 columns);
 }
 
-bool px_forest_predict(const px_forest *forest, const px_data *data, const px_bags *bags,
-                       bool probabilities, px_matrix *results, px_error *error)
+static bool poll_rows(const px_forest *forest, const px_data *data, px_portion rows,
+                      const px_bags *bags, bool probabilities, px_matrix *results, px_error *error)
 {
-    const size_t width = px_max(forest->classes, 1);
+    const size_t width = px_max(forest->classes, 1), count = rows.end - rows.first;
     const size_t block = px_min(PX_ROWS_PER_DESCENT, px_divide_up(MOST_SUMS, width));
-    const size_t parts = px_part_count(data->rows * forest->settings.trees, DESCENTS_PER_THREAD);
+    const size_t parts = px_part_count(count * forest->settings.trees, DESCENTS_PER_THREAD);
     PX_AUTO(px_arena) scratch = {0};
     double *sums = px_arena_take(&scratch, parts * block, width * sizeof *sums);
     if (!px_arena_check(&scratch, error) ||
-        !px_matrix_resize(results, data->rows, probabilities ? 1 + width : 1, error))
+        !px_matrix_resize(results, count, probabilities ? 1 + width : 1, error))
         return false;
 #pragma omp parallel for if (parts > 1)
     for (size_t part = 0; part < parts; part++) {
-        const size_t end = px_part_start(data->rows, parts, part + 1);
-        poll p = {.first = px_part_start(data->rows, parts, part),
+        const size_t end = rows.first + px_part_start(count, parts, part + 1);
+        poll p = {.first = rows.first + px_part_start(count, parts, part),
                   .sums = sums + part * block * width};
         for (; p.first < end; p.first += p.count) {
             p.count = px_min(block, end - p.first);
-            poll_block(&p, forest, data, bags, results);
+            poll_block(&p, forest, data, bags, px_row(results, p.first - rows.first),
+                       results->columns);
         }
     }
     return true;
+}
+
+bool px_forest_predict(const px_forest *forest, const px_data *data, bool probabilities,
+                       px_matrix *results, px_error *error)
+{
+    return poll_rows(forest, data, (px_portion){0, data->rows}, NULL, probabilities, results,
+                     error);
+}
+
+bool px_forest_predict_unseen(const px_forest *forest, const px_data *data, px_portion rows,
+                              const px_bags *bags, px_matrix *results, px_error *error)
+{
+    return poll_rows(forest, data, rows, bags, false, results, error);
 }

@@ -3,7 +3,8 @@
 #include "base/pages.h"
 #include "base/sort.h"
 #include "base/threads.h"
-#include "learn/forest/tree.h"
+#include "cluster/portion.h"
+#include "learn/forest/pool.h"
 
 #include <string.h>
 
@@ -73,7 +74,8 @@ static bool keep_ranks(px_ranked_column *column, const uint32_t *ranks, px_arena
 }
 
 /* A strip of columns at a time, so that a line of the cache is fetched once. */
-static bool rank_dense_part(px_ranks *ranks, const px_data *data, size_t first, size_t end)
+static bool rank_dense_part(px_ranked_column *columns, const px_data *data, size_t first,
+                            size_t end, px_arena *arena)
 {
     const size_t rows = data->rows;
     PX_AUTO(px_arena) scratch = {0};
@@ -86,24 +88,33 @@ static bool rank_dense_part(px_ranks *ranks, const px_data *data, size_t first, 
                 values[j * rows + row] =
                     px_load(data->values, data->storage, row * data->columns + first + j);
         for (size_t j = 0; j < width; j++) {
-            px_ranked_column *column = &ranks->columns[first + j];
+            px_ranked_column *column = &columns[first + j];
             column->count = (uint32_t)rows;
             column->levels = rank_values(values + j * rows, rows, order, found);
-            if (column->levels == 0 || !keep_ranks(column, found, &ranks->arena))
+            if (column->levels == 0 || !keep_ranks(column, found, arena))
                 return false;
         }
     }
     return !scratch.failed;
 }
 
-static bool rank_dense(px_ranks *ranks, const px_data *data, size_t parts, px_error *error)
+static bool rank_dense(px_ranks *ranks, const px_data *data, size_t parts, px_cluster *cluster,
+                       px_error *error)
 {
+    const px_portion own = px_own_portion(cluster, data->columns);
+    const size_t width = own.end - own.first;
+    PX_AUTO(px_arena) until_pooled = {0};
+    px_arena *arena = cluster ? &until_pooled : &ranks->arena;
     bool done = true;
 #pragma omp parallel for reduction(&& : done) if (parts > 1)
     for (size_t part = 0; part < parts; part++)
-        done = done && rank_dense_part(ranks, data, px_part_start(data->columns, parts, part),
-                                       px_part_start(data->columns, parts, part + 1));
-    return done || px_fail_memory(error);
+        done = done &&
+               rank_dense_part(ranks->columns, data, own.first + px_part_start(width, parts, part),
+                               own.first + px_part_start(width, parts, part + 1), arena);
+    if (!done)
+        return px_fail_memory(error);
+    return !cluster || px_pool_columns(cluster, ranks->columns, data->columns, data->rows,
+                                       &ranks->arena, error);
 }
 
 /* Each column has one place more than it has entries, for a 0 to be ranked among them. */
@@ -144,7 +155,7 @@ static bool rank_sparse(px_ranks *ranks, const px_data *data, px_error *error)
     return true;
 }
 
-bool px_rank_data(px_ranks *ranks, const px_data *data, px_error *error)
+bool px_rank_data(px_ranks *ranks, const px_data *data, px_cluster *cluster, px_error *error)
 {
     const size_t parts = px_part_count(data->rows * data->columns, VALUES_PER_THREAD);
     ranks->columns = PX_NEW(&ranks->arena, px_ranked_column, data->columns);
@@ -152,7 +163,7 @@ bool px_rank_data(px_ranks *ranks, const px_data *data, px_error *error)
         return false;
     return data->storage == PX_SPARSE  ? rank_sparse(ranks, data, error)
            : data->storage == PX_BYTES ? copy_bytes(ranks, data, parts, error)
-                                       : rank_dense(ranks, data, parts, error);
+                                       : rank_dense(ranks, data, parts, cluster, error);
 }
 
 /* Looks up each row of the shorter list in the longer one. */

@@ -6,6 +6,7 @@
 #define PX_LEARN_FOREST_RANKS_H
 
 #include "base/memory.h"
+#include "cluster/cluster.h"
 #include "learn/data/data.h"
 
 enum { PX_NARROW_LEVELS = UINT8_MAX + 1 };
@@ -26,8 +27,9 @@ typedef struct {
     px_arena arena;
 } px_ranks;
 
-/* Fills in zeroed ranks. Bytes are their own ranks. */
-PX_MUST_USE bool px_rank_data(px_ranks *ranks, const px_data *data, px_error *error);
+/* Fills in zeroed ranks. Bytes are their own ranks. A cluster shares the sorting. */
+PX_MUST_USE bool px_rank_data(px_ranks *ranks, const px_data *data, px_cluster *cluster,
+                              px_error *error);
 
 /* The ranks of some rows, which are listed in rising order. */
 void px_fetch_ranks(const px_ranked_column *column, const uint32_t *rows, size_t count,
