@@ -175,7 +175,9 @@ TESTS = \
 	tests/cli/public.test tests/cli/samples.test tests/cli/search.test \
 	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test
 if GLPK
-TESTS += tests/cli/bpso-fcnf.test tests/cli/network-models.test tests/cli/pessimax-network.test
+TESTS += \
+	tests/cli/bpso-fcnf.test tests/cli/mpi-flow.test tests/cli/network-models.test \
+	tests/cli/pessimax-network.test
 endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';

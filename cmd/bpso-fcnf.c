@@ -27,6 +27,8 @@ int main(int argc, char **argv)
     px_planning_request request;
     px_option network_options[PX_PLANNING_OPTIONS];
     px_planning_options(&request, network_options);
+    PX_AUTO_POINTER(px_bridge) early_bridge = px_planning_fork_early(argv);
+    request.early_bridge = early_bridge;
     const px_option options[] = {{0, "method", NULL,
                                   "an annealing swarm (default), the classic one, or GLPK",
                                   .choice = &request.method, .choices = methods},

@@ -192,7 +192,7 @@ bool px_planning_load(px_planning *p, px_error *error)
     if (!check_request(p, model, error) || !open_outputs(p, error))
         return false;
     if (model || r->method == PX_DESIGN_EXACT) {
-        p->settings.bridge = px_bridge_new(error);
+        p->settings.bridge = r->early_bridge ? r->early_bridge : px_bridge_new(error);
         if (!p->settings.bridge)
             return false;
     }
@@ -244,7 +244,8 @@ bool px_planning_start(px_planning *p, px_error *error)
 
 void px_planning_free(px_planning *p)
 {
-    px_bridge_free(p->settings.bridge);
+    if (p->settings.bridge != p->request->early_bridge)
+        px_bridge_free(p->settings.bridge);
     px_design_free(&p->design);
     px_reduced_free(&p->reduction);
     px_network_free(&p->network);

@@ -12,12 +12,19 @@ typedef struct {
     double seconds, gap, shortage_cost; /* the last is NaN if demand must be met */
     const char *supplies_path, *scenario_path, *data_path, *init_path;
     const char *export_path, *summary_path, *trace_path, *unmet_path;
+    px_bridge *early_bridge; /* of px_planning_fork_early(); the tool frees it */
 } px_planning_request;
 
 enum { PX_PLANNING_OPTIONS = 13 };
 
 /* Sets the defaults, and fills in a table that ends. Method and particles are the tool's to ask. */
 void px_planning_options(px_planning_request *request, px_option table[PX_PLANNING_OPTIONS]);
+
+/*
+ * For main(): GLPK's child, if this is to be the first of several ranks, and else NULL. It cannot
+ * wait until it is needed, since a fork would inherit MPI's locks, hooks and pinned memory.
+ */
+px_bridge *px_planning_fork_early(char **arguments);
 
 /* Set the first two members, load, start, search, and finish. It must stay where it is. */
 typedef struct {

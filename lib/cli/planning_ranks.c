@@ -1,9 +1,20 @@
 /* The first rank alone reads the network and writes the answer. The others lend their particles. */
 #include "cli/planning.h"
+#include "cli/ranks.h"
 #include "cli/signals.h"
 #include "cluster/collective.h"
+#include "cluster/launch.h"
 
 #include <signal.h>
+
+px_bridge *px_planning_fork_early(char **arguments)
+{
+    const px_launch_place launch = px_launch_place_here();
+    if (launch.rank > 0 || launch.count == 1 || !px_mentions_mpi(arguments))
+        return NULL;
+    px_error unheard; /* if GLPK is needed after all, the next attempt will tell */
+    return px_bridge_new(&unheard);
+}
 
 /* Copies the first rank's digraph into the zeroed ones of the others. */
 static bool hand_out(px_cluster *cluster, px_digraph *d, px_error *error)

@@ -4,7 +4,7 @@
 
 #include "cli/app.h"
 
-/* Whether --mpi is among arguments that could not be parsed to their end. */
+/* Whether --mpi is among arguments that have not been parsed to their end. */
 bool px_mentions_mpi(char **arguments);
 
 /* With --mpi, joins the other ranks and takes a share of the host; without, warns of any others. */

@@ -311,19 +311,21 @@ static bool step_member(px_swarm *s, member *m, px_error *error)
     return true;
 }
 
-bool px_swarm_step(px_swarm *s, px_error *error)
+/* The bounder's task may be the longest, so it comes first. */
+static bool step_all(px_swarm *s, px_error *error)
 {
-    if (!px_relay_order(s->relay, PX_ORDER_STEP, error))
-        return false;
-
-        /* The bounder's task may be the longest, so it comes first. */
 #pragma omp parallel for schedule(dynamic) num_threads(team_size(s))
     for (size_t task = 0; task <= s->member_count; task++) {
         px_error own;
         if (!(task == 0 ? step_bounder(s, &own) : step_member(s, &s->members[task - 1], &own)))
             record_failure(s, &own);
     }
-    if (!has_succeeded(s, error))
+    return has_succeeded(s, error);
+}
+
+bool px_swarm_step(px_swarm *s, px_error *error)
+{
+    if (!px_relay_order(s->relay, PX_ORDER_STEP, error) || !step_all(s, error))
         return false;
     for (size_t i = 0; i < s->member_count; i++) {
         if (s->members[i].particle && !hear_member(s, &s->members[i], error))

@@ -9,7 +9,7 @@
 
 typedef struct px_bridge px_bridge;
 
-/* Forks the child. Call it before any thread starts. */
+/* Forks the child. Call it before any thread starts, and before MPI does. */
 px_bridge *px_bridge_new(px_error *error);
 
 /* Fills in a zeroed network. `data` is MathProg's, or NULL. It fails if the monitor stops it. */
