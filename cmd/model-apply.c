@@ -1,7 +1,8 @@
 /* model-apply: adds a model's predictions to a stream of rows. */
 #include "cli/app.h"
-#include "learn/applier.h"
+#include "learn/applier_ranks.h"
 #include "learn/model.h"
+#include "table/twin.h"
 
 typedef struct {
     px_wishes wishes;
@@ -27,6 +28,37 @@ static bool load_model(px_app *app, const settings *s, px_model *model, px_error
     return px_model_load(model, path, app->compute.cluster, error);
 }
 
+static bool lay_out(const settings *s, px_applier *applier, px_reader *reader, px_error *error)
+{
+    return (s->only || px_applier_pass_input(applier, px_reader_header(reader), error)) &&
+           px_applier_open(applier, reader, error);
+}
+
+static bool apply_alone(px_app *app, const settings *s, px_applier *applier, px_error *error)
+{
+    if (!px_app_open_input(app, error) || !lay_out(s, applier, app->reader, error))
+        return false;
+    for (px_rows rows; px_app_read(app, &rows, error);) {
+        if (rows.count == 0)
+            return true;
+        px_app_clear_for_rows(app);
+        if (!px_applier_write(applier, &rows, error))
+            return false;
+    }
+    return false;
+}
+
+static bool apply_on_ranks(px_app *app, const settings *s, px_applier *applier, px_error *error)
+{
+    px_cluster *cluster = app->compute.cluster;
+    if (px_is_first_rank(cluster) && !px_app_open_own_input(app, error))
+        return false;
+    PX_AUTO_POINTER(px_reader) twin =
+        px_twin_open(app->reader, app->operands.items, app->operands.count, cluster, error);
+    return twin && lay_out(s, applier, twin, error) &&
+           px_apply_on_ranks(applier, app->reader, &app->rows, error);
+}
+
 static bool run(px_app *app, const void *context, px_error *error)
 {
     const settings *s = context;
@@ -39,21 +71,10 @@ static bool run(px_app *app, const void *context, px_error *error)
     if (!load_model(app, s, &model, error) || !px_applier_start(&applier, error))
         return false;
     app->reading.accepts_sparse = true;
-    const px_header *header = px_app_open_input(app, error);
-    if (!header || (!s->only && !px_applier_pass_input(&applier, header, error)) ||
-        !px_applier_open(&applier, app->reader, error))
+    if (!(app->compute.cluster ? apply_on_ranks : apply_alone)(app, s, &applier, error))
         return false;
-
-    for (px_rows rows; px_app_read(app, &rows, error);) {
-        if (rows.count == 0) {
-            px_applier_report(&applier);
-            return true;
-        }
-        px_app_clear_for_rows(app);
-        if (!px_applier_write(&applier, &rows, error))
-            return false;
-    }
-    return false;
+    px_applier_report(&applier);
+    return true;
 }
 
 int main(int argc, char **argv)

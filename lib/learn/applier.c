@@ -106,11 +106,10 @@ bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
     return true;
 }
 
-/* Of a pipe, only the first block is known. */
-static size_t guess_rows(const px_reader *reader)
+size_t px_guess_rows(const px_reader *reader, size_t rows)
 {
-    const double share = px_reader_share(reader), rows = (double)px_reader_row_count(reader);
-    return (size_t)(share > 0 ? rows / share : rows);
+    const double share = px_reader_share(reader);
+    return share > 0 ? (size_t)((double)rows / share) : rows;
 }
 
 static size_t scenario_count(const px_applier *applier)
@@ -123,7 +122,7 @@ static bool predict(px_applier *applier, const px_data *data, px_error *error)
     const px_learner *learner = applier->model->learner;
     if (!applier->started)
         applier->started = learner->start(applier->model, applier->wishes,
-                                          guess_rows(applier->reader) * scenario_count(applier),
+                                          applier->expected_rows * scenario_count(applier),
                                           applier->compute, error);
     return applier->started && learner->apply(applier->started, data, &applier->results, error);
 }
@@ -209,18 +208,16 @@ static size_t portion_size(const px_applier *applier, const px_data *data)
         size, px_divide_up(PERTURBED_AT_ONCE, px_perturbed_width(data, &applier->perturbations)));
 }
 
-bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error)
+bool px_applier_write_run(px_applier *applier, const px_rows *rows, const px_encoded *encoded,
+                          size_t first, size_t count, px_error *error)
 {
-    px_encoded encoded;
-    if (!px_encoder_encode(applier->encoder, rows, &encoded, error))
-        return false;
-    const size_t size = portion_size(applier, encoded.data), scenarios = scenario_count(applier);
+    const size_t size = portion_size(applier, encoded->data), scenarios = scenario_count(applier);
     const size_t step = px_max(1, size / scenarios);
-    for (size_t first = 0; first < rows->count; first += step) {
-        const size_t count = px_min(step, rows->count - first);
-        portion p = {.rows = px_rows_slice(rows, first, count),
-                     .data = slice_data(encoded.data, first, count),
-                     .incomplete = encoded.incomplete ? encoded.incomplete + first : NULL};
+    for (const size_t end = first + count; first < end; first += step) {
+        const size_t length = px_min(step, end - first);
+        portion p = {.rows = px_rows_slice(rows, first, length),
+                     .data = slice_data(encoded->data, first, length),
+                     .incomplete = encoded->incomplete ? encoded->incomplete + first : NULL};
         for (; p.first_scenario < scenarios; p.first_scenario += size) {
             p.scenarios = px_min(size, scenarios - p.first_scenario);
             if (!write_portion(applier, &p, error))
@@ -228,6 +225,14 @@ bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error)
         }
     }
     return true;
+}
+
+bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error)
+{
+    px_encoded encoded;
+    applier->expected_rows = px_guess_rows(applier->reader, px_reader_row_count(applier->reader));
+    return px_encoder_encode(applier->encoder, rows, &encoded, error) &&
+           px_applier_write_run(applier, rows, &encoded, 0, rows->count, error);
 }
 
 static void tell_misses(const px_monitor *monitor, const px_misses *misses, const char *cause)
@@ -259,4 +264,5 @@ void px_applier_free(px_applier *applier)
     px_matrix_free(&applier->results);
     px_matrix_free(&applier->labelled);
     px_header_free(&applier->columns);
+    px_arena_free(&applier->arena);
 }

@@ -25,11 +25,13 @@ typedef struct {
     px_header columns; /* of the results */
     px_reader *reader;
     px_encoder *encoder;
+    size_t expected_rows; /* for which the learner is started */
     void *started;
     px_perturbations perturbations;
     px_perturbed perturbed;
     px_matrix results, labelled; /* the second has the scenario in front */
     px_misses incomplete, overflowed;
+    px_arena arena;
 } px_applier;
 
 /* Fails if the model cannot grant the wishes. */
@@ -44,6 +46,14 @@ PX_MUST_USE bool px_applier_open(px_applier *applier, px_reader *reader, px_erro
 
 /* Writes the reader's latest block with its results. */
 PX_MUST_USE bool px_applier_write(px_applier *applier, const px_rows *rows, px_error *error);
+
+/* The same for a run of its rows, once it is encoded and `expected_rows` is set. */
+PX_MUST_USE bool px_applier_write_run(px_applier *applier, const px_rows *rows,
+                                      const px_encoded *encoded, size_t first, size_t count,
+                                      px_error *error);
+
+/* How many rows a table may have, if so many have been read. Of a pipe, no more are known. */
+size_t px_guess_rows(const px_reader *reader, size_t rows);
 
 /* Tells of the rows that got no prediction. */
 void px_applier_report(const px_applier *applier);

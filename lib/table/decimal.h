@@ -4,6 +4,11 @@
 
 #include "table/rows.h"
 
+static inline bool px_may_show_decimal_mark(px_span text)
+{
+    return memchr(text.bytes, '.', text.length) || memchr(text.bytes, ',', text.length);
+}
+
 /* '.' or ',' if the cells show which the file uses, else 0: "1,250" alone shows nothing. */
 char px_find_decimal_mark(const px_rows *rows);
 

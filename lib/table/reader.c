@@ -238,8 +238,7 @@ px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_o
     return NULL;
 }
 
-/* Reads until the pending text starts with a block of whole rows, and gives its length. */
-static bool find_block(px_reader *r, size_t *length, px_error *error)
+bool px_reader_find_block(px_reader *r, size_t *length, px_error *error)
 {
     px_text_consume(&r->pending, r->delivered);
     r->delivered = 0;
@@ -271,7 +270,7 @@ static bool finish_rows(px_reader *r, px_text *text, px_rows *rows, px_error *er
     return true;
 }
 
-static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *error)
+bool px_reader_scan_block(px_reader *r, px_rows *rows, size_t length, px_error *error)
 {
     rows->file = r->source.name;
     rows->text = r->pending.bytes;
@@ -282,7 +281,7 @@ static bool scan_block(px_reader *r, px_rows *rows, size_t length, px_error *err
                finish_rows(r, &r->sparse.labels, rows, error);
     if (!px_scan(&r->scanner, rows, length, error) || !finish_rows(r, &r->pending, rows, error))
         return false;
-    if (!r->decimal_mark && !memchr(rows->text, '.', length) && !memchr(rows->text, ',', length))
+    if (!r->decimal_mark && !px_may_show_decimal_mark((px_span){rows->text, length}))
         return true;
     if (!r->decimal_mark)
         r->decimal_mark = px_find_decimal_mark(rows);
@@ -326,10 +325,10 @@ bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error)
     const px_bookmark *to = &reader->to;
     while (rows->count == 0 && !(is_in_file_of(reader, to) && reader->scanner.line >= to->line)) {
         size_t length;
-        if (!skip_to_share(reader, error) || !find_block(reader, &length, error))
+        if (!skip_to_share(reader, error) || !px_reader_find_block(reader, &length, error))
             return false;
         if (length > 0) {
-            if (!scan_block(reader, rows, length, error))
+            if (!px_reader_scan_block(reader, rows, length, error))
                 return false;
             trim_to_share(reader, rows);
         } else if (reader->files_opened == to->file + (to->line > 0)) {

@@ -1,4 +1,4 @@
-/* What reader.c and share.c have in common. */
+/* What reader.c, share.c and twin.c have in common. */
 #ifndef PX_TABLE_READER_STATE_H
 #define PX_TABLE_READER_STATE_H
 
@@ -41,5 +41,12 @@ struct px_reader {
 
 /* Opens a file, which may be the first once more, and reads up to its first row of data. */
 PX_MUST_USE bool px_reader_turn_to(px_reader *reader, size_t file, px_error *error);
+
+/* Reads until the pending text starts with a block of whole rows, which is empty at a file's end.
+ */
+PX_MUST_USE bool px_reader_find_block(px_reader *r, size_t *length, px_error *error);
+
+/* Splits that block. The caller sets the rows' header and width. */
+PX_MUST_USE bool px_reader_scan_block(px_reader *r, px_rows *rows, size_t length, px_error *error);
 
 #endif

@@ -156,6 +156,14 @@ bool px_writer_finish(px_writer *writer, px_error *error)
     return px_output_write(writer->output, px_text_span(&text), error);
 }
 
+static bool emit(px_writer *writer, px_span lines, px_error *error)
+{
+    if (!writer->draft)
+        return px_writer_finish(writer, error) && px_output_write(writer->output, lines, error);
+    px_text_add(writer->draft, lines);
+    return true;
+}
+
 static bool write_range(px_writer *writer, const px_rows *rows, const px_matrix *numbers,
                         size_t first, size_t count, px_error *error)
 {
@@ -173,7 +181,7 @@ static bool write_range(px_writer *writer, const px_rows *rows, const px_matrix 
     }
     for (size_t part = 0; part < parts; part++)
         if (!px_text_check(&writer->parts[part], error) ||
-            !px_output_write(writer->output, px_text_span(&writer->parts[part]), error))
+            !emit(writer, px_text_span(&writer->parts[part]), error))
             return false;
     return true;
 }
@@ -191,8 +199,6 @@ bool px_writer_write(px_writer *writer, const px_rows *rows, const px_matrix *nu
             return false;
         writer->part_count = threads;
     }
-    if (!px_writer_finish(writer, error))
-        return false;
 
     const size_t step = px_divide_up(CELLS_PER_WRITE, writer->header.count);
     for (size_t first = 0; first < count; first += step)

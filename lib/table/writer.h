@@ -10,6 +10,7 @@ typedef struct {
     px_output *output;
     bool excel;     /* a byte order mark, and no text that a spreadsheet would take for a formula */
     bool omits_nan; /* a computed NaN is an empty cell */
+    px_text *draft; /* if set, rows go here instead, with no header; its owner checks it */
 
     px_header header;
     struct px_origin *origins; /* of each column */

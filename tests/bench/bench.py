@@ -20,6 +20,7 @@ import mlp
 import networks
 import optimisers
 import outcomes
+import ranks_apply
 import ranks_spread
 import svm
 import unlabelled
@@ -41,6 +42,7 @@ FAMILIES = [
     validation,
     unlabelled,
     ranks_spread,
+    ranks_apply,
 ]
 
 

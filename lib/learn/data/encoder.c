@@ -23,6 +23,8 @@ struct px_encoder {
     const px_encoding *encoding;
     const px_reader *reader;
     const px_monitor *monitor;
+    px_note_taker *take_note; /* or NULL */
+    void *note_context;
     px_columns sources; /* of each input: a table's column, or a sparse file's index */
 
     px_converter converter;
@@ -72,6 +74,12 @@ px_encoder *px_encoder_new(const px_encoding *encoding, px_reader *reader,
         return e;
     px_encoder_free(e);
     return NULL;
+}
+
+void px_encoder_divert_notes(px_encoder *encoder, px_note_taker *take, void *context)
+{
+    encoder->take_note = take;
+    encoder->note_context = context;
 }
 
 /* For a missing value that is not imputed. */
@@ -130,7 +138,10 @@ static void warn_if_new(const px_encoder *e, indicator *i, const px_rows *rows, 
                  "known categories",
                  px_excerpt_of(cell).text);
     px_rows_blame(rows, row, i->column, &warning);
-    px_tell(e->monitor, PX_NOTE, "%s", warning.message);
+    if (e->take_note)
+        e->take_note(e->note_context, i->column, warning.message);
+    else
+        px_tell(e->monitor, PX_NOTE, "%s", warning.message);
     i->warned = true;
 }
 

@@ -11,6 +11,10 @@ typedef struct px_encoder px_encoder;
 px_encoder *px_encoder_new(const px_encoding *encoding, px_reader *reader,
                            const px_monitor *monitor, px_error *error);
 
+/* From now on the one note on a column's new categories goes there, and not to the monitor. */
+typedef void px_note_taker(void *context, size_t column, const char *message);
+void px_encoder_divert_notes(px_encoder *encoder, px_note_taker *take, void *context);
+
 typedef struct {
     /* Finite, and unscaled. A sparse file may have more columns than the model knows. */
     const px_data *data;
