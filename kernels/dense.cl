@@ -175,7 +175,7 @@ kernel void transpose(uint fan_in, uint units, uint start, global const float *w
 }
 
 /*
- * The scratch has the transposed weights. But here and in descend(), a depth of 0 means that
+ * The scratch has the transposed weights. But here and below, a depth of 0 means that
  * CLBlast has left the whole product there.
  */
 kernel void backward(uint examples, uint fan_in, uint depth, uint curve,
@@ -197,6 +197,18 @@ kernel void backward(uint examples, uint fan_in, uint depth, uint curve,
     }
 }
 
+/* Adam's step for the first `count` lanes of a vector of weights. */
+INLINE void step_weights(floats weight, floats derivative, uint count, float rate, float epsilon,
+                         global float *weights, global float *means, global float *squares)
+{
+    floats mean = load_some(means, count), square = load_some(squares, count);
+    mean += MEAN_PACE * (derivative - mean);
+    square += SQUARE_PACE * (derivative * derivative - square);
+    store_some(mean, means, count);
+    store_some(square, squares, count);
+    store_some(weight - rate * mean / (sqrt(square) + epsilon), weights, count);
+}
+
 kernel void descend(uint rows, uint units, uint depth, uint start, float rate, float epsilon,
                     float decay, global const float *scratch, global const float *inputs,
                     global const float *deltas, global float *restrict weights,
@@ -216,11 +228,38 @@ kernel void descend(uint rows, uint units, uint depth, uint start, float rate, f
             depth > 0 ? sums[i] : load(scratch + (row + i) * pitch_of(units) + column);
         const floats weight = load_some(weights + at, left);
         const floats derivative = row + i < fan_in ? sum + decay * weight : sum;
-        floats mean = load_some(means + at, left), square = load_some(squares + at, left);
-        mean += MEAN_PACE * (derivative - mean);
-        square += SQUARE_PACE * (derivative * derivative - square);
-        store_some(mean, means + at, left);
-        store_some(square, squares + at, left);
-        store_some(weight - rate * mean / (sqrt(square) + epsilon), weights + at, left);
+        step_weights(weight, derivative, left, rate, epsilon, weights + at, means + at,
+                     squares + at);
     }
+}
+
+kernel void derive(uint rows, uint units, uint depth, uint start, global const float *scratch,
+                   global const float *inputs, global const float *deltas,
+                   global float *restrict derivatives)
+{
+    local float stage[STAGE];
+    if (rows == 0)
+        return;
+    floats sums[ROWS];
+    multiply(sums, rows, units, depth, inputs, 1, pitch_of(rows - 1), deltas, pitch_of(units),
+             stage);
+
+    const uint row = first_row(), column = first_column();
+    for (uint i = 0; i < ROWS && row + i < rows && column < units; i++)
+        store_some(depth > 0 ? sums[i] : load(scratch + (row + i) * pitch_of(units) + column),
+                   derivatives + start + (size_t)(row + i) * units + column, units - column);
+}
+
+/* `start` is where the network's derivatives do. */
+kernel void adjust(uint count, uint first, uint start, float rate, float epsilon, float decay,
+                   global const float *derivatives, global float *restrict weights,
+                   global float *restrict means, global float *restrict squares)
+{
+    const size_t done = get_global_id(0) * WIDTH, at = first + done;
+    if (done >= count)
+        return;
+    const uint left = count - done;
+    const floats weight = load_some(weights + at, left);
+    step_weights(weight, load_some(derivatives + start + at, left) + decay * weight, left, rate,
+                 epsilon, weights + at, means + at, squares + at);
 }

@@ -121,6 +121,14 @@ typedef struct {
     /* Steps a range of the layer's rows. Their derivatives are (inputs, 1) transposed * deltas. */
     void (*descend)(px_dense *dense, px_wiring layer, const px_adam *adam, const px_sheet *inputs,
                     const px_sheet *deltas, px_stretch rows);
+    /*
+     * The two halves of descend(), between which ranks can add up their derivatives. Those are laid
+     * out as weights are. adjust() takes any range of a network's weights, and decays all of it.
+     */
+    void (*derive)(px_dense *dense, px_wiring derivatives, size_t examples, const px_sheet *inputs,
+                   const px_sheet *deltas, px_stretch rows);
+    void (*adjust)(px_dense *dense, const px_mirror *weights, const px_adam *adam,
+                   px_wiring derivatives, px_stretch range);
     /* Writes example i's unit u, of the first network, to item (first + i) * units + u. */
     void (*emit)(px_dense *dense, const px_sheet *sheet, const px_mirror *values, size_t first,
                  px_stretch range);

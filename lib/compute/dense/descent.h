@@ -1,4 +1,4 @@
-/* The derivatives of a layer's weights, which Adam uses at once: so they are never stored. */
+/* The derivatives of a layer's weights, which Adam uses at once: only ranks store them. */
 #ifndef PX_COMPUTE_DENSE_DESCENT_H
 #define PX_COMPUTE_DENSE_DESCENT_H
 
@@ -35,6 +35,16 @@ PX_INLINE void derive_tile(size_t rows, size_t vectors, const patch *p, const fl
     UNROLL (r, rows)
         UNROLL (v, vectors)
             derivatives[r][v] = sums[r][v];
+}
+
+PX_INLINE void derive_patch(size_t rows, size_t width, const patch *p, const float *inputs,
+                            size_t fan_in, const reals *deltas, size_t examples, tile derivatives)
+{
+    if (width > LANES)
+        WITH_CONSTANT_ROWS(rows, derive_tile, VECTORS, p, inputs, fan_in, deltas, examples,
+                           derivatives)
+    else
+        WITH_CONSTANT_ROWS(rows, derive_tile, 1, p, inputs, fan_in, deltas, examples, derivatives)
 }
 
 /* The first `decaying` rows are no biases. Two short loops overlap better than a long one. */
@@ -80,17 +90,55 @@ static void descend(px_wiring layer, const px_adam *adam, const px_sheet *inputs
             const float *values = (const float *)inputs->memory + row * PANEL;
             tile derivatives;
             rows = next_rows(range.end - row);
-            if (width > LANES)
-                WITH_CONSTANT_ROWS(rows, derive_tile, VECTORS, &p, values, fan_in, block,
-                                   adam->examples, derivatives)
-            else
-                WITH_CONSTANT_ROWS(rows, derive_tile, 1, &p, values, fan_in, block, adam->examples,
-                                   derivatives)
+            derive_patch(rows, width, &p, values, fan_in, block, adam->examples, derivatives);
             if (width == PANEL)
                 step_patch(p, PANEL, rows, fan_in - row, *adam, derivatives);
             else
                 step_patch(p, width, rows, fan_in - row, *adam, derivatives);
         }
+    }
+}
+
+static void derive(px_wiring layer, size_t examples, const px_sheet *inputs, const px_sheet *deltas,
+                   px_stretch range)
+{
+    const size_t fan_in = inputs->units, units = deltas->units;
+    for (size_t unit = 0; unit < units; unit += PANEL) {
+        const size_t width = px_min(PANEL, units - unit);
+        const reals *block = transposed_at(deltas, unit);
+        for (size_t row = range.first, rows; row < range.end; row += rows) {
+            float *place = (float *)layer.weights->host + layer.start + row * units + unit;
+            const patch wanted = {place, place, place, units};
+            const float *values = (const float *)inputs->memory + row * PANEL;
+            tile derivatives;
+            rows = next_rows(range.end - row);
+            derive_patch(rows, width, &wanted, values, fan_in, block, examples, derivatives);
+            for (size_t r = 0; r < rows; r++)
+                for (size_t v = 0; v < VECTORS && v * LANES < width; v++)
+                    store_some(place + r * units + v * LANES, derivatives[r][v], width - v * LANES);
+        }
+    }
+}
+
+PX_INLINE void adjust_row(patch p, size_t width, px_adam adam, const float *given)
+{
+    tile derivatives;
+    for (size_t v = 0; v < VECTORS && v * LANES < width; v++)
+        derivatives[0][v] = load_some(given + v * LANES, width - v * LANES);
+    step_patch(p, width, 1, 1, adam, derivatives);
+}
+
+static void adjust(const px_mirror *weights, const px_adam *adam, px_wiring derivatives,
+                   px_stretch range)
+{
+    const float *given = (const float *)derivatives.weights->host + derivatives.start;
+    for (size_t at = range.first; at < range.end; at += PANEL) {
+        const patch p = {(float *)weights->host + at, (float *)adam->means->host + at,
+                         (float *)adam->squares->host + at, PANEL};
+        if (range.end - at >= PANEL)
+            adjust_row(p, PANEL, *adam, given + at);
+        else
+            adjust_row(p, range.end - at, *adam, given + at);
     }
 }
 

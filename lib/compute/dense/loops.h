@@ -38,6 +38,10 @@ typedef struct {
                      const px_sheet *deltas, const px_sheet *earlier, px_stretch range);
     void (*descend)(px_wiring layer, const px_adam *adam, const px_sheet *inputs,
                     const px_sheet *deltas, px_stretch rows);
+    void (*derive)(px_wiring derivatives, size_t examples, const px_sheet *inputs,
+                   const px_sheet *deltas, px_stretch rows);
+    void (*adjust)(const px_mirror *weights, const px_adam *adam, px_wiring derivatives,
+                   px_stretch range);
 } px_dense_loops;
 
 extern const px_dense_loops px_dense_loops_baseline, px_dense_loops_avx2, px_dense_loops_avx512;

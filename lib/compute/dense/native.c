@@ -169,6 +169,20 @@ static void descend(px_dense *dense, px_wiring layer, const px_adam *adam, const
     loops_of(dense)->descend(layer, adam, inputs, deltas, rows);
 }
 
+static void derive(px_dense *dense, px_wiring derivatives, size_t examples, const px_sheet *inputs,
+                   const px_sheet *deltas, px_stretch rows)
+{
+    WITHOUT_DENORMALS;
+    loops_of(dense)->derive(derivatives, examples, inputs, deltas, rows);
+}
+
+static void adjust(px_dense *dense, const px_mirror *weights, const px_adam *adam,
+                   px_wiring derivatives, px_stretch range)
+{
+    WITHOUT_DENORMALS;
+    loops_of(dense)->adjust(weights, adam, derivatives, range);
+}
+
 static void emit(px_dense *dense, const px_sheet *sheet, const px_mirror *values, size_t first,
                  px_stretch range)
 {
@@ -210,6 +224,8 @@ px_dense *px_native_dense(px_simd simd, px_error *error)
                                          .assess = assess,
                                          .backward = backward,
                                          .descend = descend,
+                                         .derive = derive,
+                                         .adjust = adjust,
                                          .emit = emit,
                                          .free = free_device};
     device *self = px_allocate(sizeof *self, error);

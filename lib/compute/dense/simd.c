@@ -9,4 +9,6 @@ const px_dense_loops PX_SIMD_NAME(px_dense_loops) = {.panel = PANEL,
                                                      .forward = forward,
                                                      .assess = assess,
                                                      .backward = backward,
-                                                     .descend = descend};
+                                                     .descend = descend,
+                                                     .derive = derive,
+                                                     .adjust = adjust};

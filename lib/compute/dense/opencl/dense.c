@@ -247,14 +247,20 @@ static void backward(px_dense *dense, px_wiring layer, px_curve curve, const px_
     px_dense_start(&self->queue, &call);
 }
 
+static bool delegate_derivatives(px_dense *dense, size_t examples, const px_sheet *inputs,
+                                 const px_sheet *deltas)
+{
+    return delegate((device *)dense, (px_blast_product){inputs->units + 1, deltas->units, examples,
+                                                        matrix_of(dense, inputs, true),
+                                                        .b = matrix_of(dense, deltas, false)});
+}
+
 static void descend(px_dense *dense, px_wiring layer, const px_adam *adam, const px_sheet *inputs,
                     const px_sheet *deltas, px_stretch rows)
 {
     device *self = (device *)dense;
     const size_t units = deltas->units;
-    const bool is_ready = delegate(self, (px_blast_product){rows.end, units, adam->examples,
-                                                            matrix_of(dense, inputs, true),
-                                                            .b = matrix_of(dense, deltas, false)});
+    const bool is_ready = delegate_derivatives(dense, adam->examples, inputs, deltas);
     const px_dense_call call = {
         PX_DO_DESCEND,
         {rows.end, units, is_ready ? 0 : adam->examples, layer.start, bits_of(adam->rate),
@@ -263,6 +269,34 @@ static void descend(px_dense *dense, px_wiring layer, const px_adam *adam, const
          adam->squares->copy},
         {px_dense_down(&self->queue, rows.end), px_dense_across(&self->queue, units)}};
     px_dense_start(&self->queue, &call);
+}
+
+static void derive(px_dense *dense, px_wiring derivatives, size_t examples, const px_sheet *inputs,
+                   const px_sheet *deltas, px_stretch rows)
+{
+    device *self = (device *)dense;
+    const size_t units = deltas->units;
+    const bool is_ready = delegate_derivatives(dense, examples, inputs, deltas);
+    const px_dense_call call = {
+        PX_DO_DERIVE,
+        {rows.end, units, is_ready ? 0 : examples, derivatives.start},
+        {&self->scratch, inputs->memory, deltas->memory, derivatives.weights->copy},
+        {px_dense_down(&self->queue, rows.end), px_dense_across(&self->queue, units)}};
+    px_dense_start(&self->queue, &call);
+}
+
+static void adjust(px_dense *dense, const px_mirror *weights, const px_adam *adam,
+                   px_wiring derivatives, px_stretch range)
+{
+    px_dense_queue *queue = queue_of(dense);
+    const size_t count = range.end - range.first;
+    const px_dense_call call = {
+        PX_DO_ADJUST,
+        {count, range.first, derivatives.start, bits_of(adam->rate), bits_of(adam->epsilon),
+         bits_of(adam->decay)},
+        {derivatives.weights->copy, weights->copy, adam->means->copy, adam->squares->copy},
+        {px_divide_up(count, queue->width), 1}};
+    px_dense_start(queue, &call);
 }
 
 static void emit(px_dense *dense, const px_sheet *sheet, const px_mirror *values, size_t first,
@@ -303,6 +337,8 @@ px_dense *px_opencl_dense(px_opencl *opencl, px_error *error)
                                          .assess = assess,
                                          .backward = backward,
                                          .descend = descend,
+                                         .derive = derive,
+                                         .adjust = adjust,
                                          .emit = emit,
                                          .free = free_device};
     device *self = px_allocate(sizeof *self, error);

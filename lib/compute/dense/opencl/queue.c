@@ -19,6 +19,8 @@ static const struct {
     [PX_DO_TRANSPOSE] = {"transpose", 3, 2, false},
     [PX_DO_BACKWARD] = {"backward", 4, 4, true},
     [PX_DO_DESCEND] = {"descend", 7, 6, true},
+    [PX_DO_DERIVE] = {"derive", 4, 4, true},
+    [PX_DO_ADJUST] = {"adjust", 6, 4, false},
 };
 
 static bool write_source(px_dense_queue *queue, px_error *error)

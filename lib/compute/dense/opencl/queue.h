@@ -14,6 +14,8 @@ typedef enum {
     PX_DO_TRANSPOSE,
     PX_DO_BACKWARD,
     PX_DO_DESCEND,
+    PX_DO_DERIVE,
+    PX_DO_ADJUST,
     PX_DENSE_KERNELS
 } px_dense_kernel;
 

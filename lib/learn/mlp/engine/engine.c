@@ -1,5 +1,6 @@
 /* The engine's life, its material and its pupils' weights. */
 #include "base/threads.h"
+#include "cluster/collective.h"
 #include "learn/mlp/engine/state.h"
 
 #include <stdlib.h>
@@ -67,6 +68,7 @@ bool px_mlp_load(px_mlp_engine *engine, const px_material *material, px_error *e
                               .labels = material->labels,
                               .targets = material->targets,
                               .target_count = px_output_count(engine->topology)};
+    engine->cluster = data->cluster;
     return engine->dense->table->load(engine->dense, &supply, error);
 }
 
@@ -89,8 +91,9 @@ bool px_mlp_get(px_mlp_engine *engine, size_t pupil, float *network, px_error *e
     const px_mirror *weights = &engine->pupils[pupil].weights;
     if (!px_mirror_collect(engine->dense, weights, error))
         return false;
-    memcpy(network, weights->host, engine->network_size * sizeof(float));
-    return true;
+    const size_t size = engine->network_size * sizeof(float);
+    memcpy(network, weights->host, size);
+    return px_cluster_broadcast(engine->cluster, 0, network, size, error);
 }
 
 static void drop_mirrors(px_dense *dense, px_mirror *const *mirrors)
@@ -116,7 +119,8 @@ void px_mlp_engine_free(px_mlp_engine *engine)
     }
     if (dense) {
         drop_mirrors(dense, (px_mirror *[]){&engine->networks, &engine->rows, &engine->variants,
-                                            &engine->results, &engine->guesses, NULL});
+                                            &engine->results, &engine->guesses,
+                                            &engine->derivatives, NULL});
         dense->table->free(dense);
     }
     px_arena_free(&engine->arena);

@@ -32,6 +32,9 @@ typedef struct {
     const float *weights;  /* of the examples; NULL for 1 */
     const float *emphases; /* of the targets; NULL for 1 */
     size_t batch;
+    /* In its place, if the rows are shared out: each rank cuts its examples evenly into `steps`. */
+    size_t steps;
+    double mean_batch;            /* of all ranks together */
     double first_rate, last_rate; /* between which it falls evenly, batch by batch */
     double decay;
     float *losses; /* receives each example's as it was met, laid out as px_verdicts has them */
@@ -59,9 +62,13 @@ PX_MUST_USE bool px_mlp_load(px_mlp_engine *engine, const px_material *material,
 /* Setting a pupil's weights starts its Adam afresh. */
 PX_MUST_USE bool px_mlp_set(px_mlp_engine *engine, size_t pupil, const float *network,
                             px_error *error);
+/* Collective if the rows are shared out: devices round differently, so all get the first rank's. */
 PX_MUST_USE bool px_mlp_get(px_mlp_engine *engine, size_t pupil, float *network, px_error *error);
 
-/* Gives each of the first `count` pupils its epoch, side by side where that is faster. */
+/*
+ * Gives each of the first `count` pupils its epoch, side by side where that is faster. If the rows
+ * are shared out this is collective, and a rank's epochs must have equally many examples.
+ */
 PX_MUST_USE bool px_mlp_train(px_mlp_engine *engine, const px_epoch *epochs, size_t count,
                               px_error *error);
 

@@ -19,6 +19,8 @@ struct px_mlp_engine {
     size_t pupil_count;
     px_pupil *pupils;
     px_team team;
+    px_cluster *cluster;   /* the material's */
+    px_mirror derivatives; /* of one pupil after another; only for a cluster */
 
     size_t threads; /* that may call the device; each has a desk for training and one for judging */
     px_desk *training, *judging;

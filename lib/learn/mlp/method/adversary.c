@@ -1,5 +1,7 @@
 #include "learn/mlp/method/adversary.h"
 
+#include "cluster/collective.h"
+
 static const double STEP = 0.5; /* of a grudge, for twice the usual harm */
 static const double LONGEST_STEP = 1;
 static const double DOUBT = 8;        /* so many examples are half believed */
@@ -43,7 +45,8 @@ static double likely_mistake(float loss)
     return wrong * wrong / (wrong * wrong + right * right);
 }
 
-double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px_finding *findings)
+bool px_review(const px_course *course, size_t aim, const px_epoch *lesson, px_finding *findings,
+               px_error *error)
 {
     const px_aim goal = course->settings->aims[aim];
     const px_examples *examples = &lesson->examples;
@@ -62,6 +65,13 @@ double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px
         f->mass += px_weight_of(course, row);
         f->examples++;
     }
+    return px_cluster_add(course->cluster, (double *)findings,
+                          count * (sizeof *findings / sizeof(double)), error);
+}
+
+double px_worst_harm(const px_course *course, const px_finding *findings)
+{
+    const size_t count = course->groups * course->perturbations;
     double worst = 0;
     for (const px_finding *f = findings; f < findings + count; f++)
         if (f->examples > 0)
@@ -71,7 +81,7 @@ double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px
 
 static double credence(const px_finding *f)
 {
-    return (double)f->examples / ((double)f->examples + DOUBT);
+    return f->examples / (f->examples + DOUBT);
 }
 
 /* The harm that the adversary is getting now. */

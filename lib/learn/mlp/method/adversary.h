@@ -12,7 +12,7 @@
 /* What a lesson has shown of one scenario. */
 typedef struct {
     double harm, mass; /* weighted sums over its examples: of their harm, and of 1 */
-    size_t examples;
+    double examples;
 } px_finding;
 
 /*
@@ -24,8 +24,12 @@ void px_attend(const px_course *course, size_t aim, const float *grudges, float 
 /* Draws a perturbation by one group's running sums. `chance` is in [0, 1). */
 size_t px_draw_perturbation(const float *attention, size_t count, double chance);
 
-/* Fills in the findings of each scenario. Returns the worst mean harm among them. */
-double px_review(const px_course *course, size_t aim, const px_epoch *lesson, px_finding *findings);
+/* Fills in the findings of each scenario. */
+PX_MUST_USE bool px_review(const px_course *course, size_t aim, const px_epoch *lesson,
+                           px_finding *findings, px_error *error);
+
+/* The worst mean harm among the findings. */
+double px_worst_harm(const px_course *course, const px_finding *findings);
 
 /* Shifts the attention after a lesson, before which there were so many `lessons`. */
 void px_resent(const px_course *course, const px_finding *findings, size_t lessons, float *grudges);

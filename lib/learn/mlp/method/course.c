@@ -1,12 +1,12 @@
 #include "learn/mlp/method/course.h"
 
 #include "base/random.h"
-#include "learn/score/deal.h"
+#include "cluster/collective.h"
+#include "learn/mlp/method/holdout.h"
 
 #include <float.h>
 
 enum { FEW_ROWS = 10 };
-enum { TRAINED, HELD, PARTS };
 static const double WEIGHTS_PER_CORE_SECOND = 2e10; /* each applied to one row */
 
 static px_matrix take_matrix(px_arena *arena, size_t rows, size_t columns)
@@ -26,6 +26,8 @@ static bool weigh_rows(px_course *c, px_error *error)
     double most = 0;
     for (size_t row = 0; row < rows; row++)
         most = fmax(most, given[row]);
+    if (!px_cluster_greatest(c->cluster, &most, 1, error))
+        return false;
     for (size_t row = 0; row < rows; row++)
         c->weights[row] = fmax(given[row] / most, FLT_MIN);
     return true;
@@ -34,26 +36,27 @@ static bool weigh_rows(px_course *c, px_error *error)
 static bool fit_target_scaling(px_course *c, px_error *error)
 {
     const px_matrix *outcomes = &c->dataset->outcomes;
-    px_limits *limits = PX_NEW(&c->arena, px_limits, outcomes->columns);
-    if (!px_arena_check(&c->arena, error))
-        return false;
-    for (size_t t = 0; t < outcomes->columns; t++) {
-        limits[t] = PX_NO_LIMITS;
-        px_limits_widen(&limits[t], outcomes, t);
-        if (isinf(limits[t].high - limits[t].low))
-            return px_fail(error, "column \"%s\": its range is too wide to scale; use larger units",
-                           px_excerpt_of(px_names_get(&c->dataset->encoding.targets, t)).text);
-    }
     const px_data view = {.rows = outcomes->rows,
                           .columns = outcomes->columns,
                           .storage = PX_DOUBLES,
-                          .values = outcomes->values};
+                          .values = outcomes->values,
+                          .cluster = c->cluster,
+                          .first_row = c->dataset->data.first_row,
+                          .other_rows = c->dataset->data.other_rows};
+    double *lows = PX_NEW(&c->arena, double, view.columns);
+    double *highs = PX_NEW(&c->arena, double, view.columns);
+    if (!px_arena_check(&c->arena, error) || !px_find_extremes(&view, lows, highs, error))
+        return false;
+    for (size_t t = 0; t < outcomes->columns; t++)
+        if (isinf(highs[t] - lows[t]))
+            return px_fail(error, "column \"%s\": its range is too wide to scale; use larger units",
+                           px_excerpt_of(px_names_get(&c->dataset->encoding.targets, t)).text);
     if (!px_scaling_fit(&c->targets, PX_SCALE_STANDARD, &view, error))
         return false;
     /* A constant gets a scale so small that no output disturbs it. */
     for (size_t t = 0; t < outcomes->columns; t++)
-        if (limits[t].low == limits[t].high)
-            c->targets.divisors[t] = fmax(fabs(limits[t].low) * DBL_EPSILON * DBL_EPSILON, DBL_MIN);
+        if (lows[t] == highs[t])
+            c->targets.divisors[t] = fmax(fabs(lows[t]) * DBL_EPSILON * DBL_EPSILON, DBL_MIN);
     return true;
 }
 
@@ -105,41 +108,6 @@ static bool set_coefficients(px_course *c, px_error *error)
     return true;
 }
 
-/* Numbers the pairs of a group and a class that occur. */
-static bool stratify(const px_course *c, const px_buckets *groups, px_keys *strata, px_arena *arena,
-                     px_error *error)
-{
-    const px_keys classes = {c->material.labels, px_max(1, c->dataset->encoding.classes.count)};
-    uint32_t *numbers = PX_NEW(arena, uint32_t, c->dataset->data.rows);
-    uint32_t *latest = PX_NEW(arena, uint32_t, classes.count); /* each class's stratum, from 1 */
-    if (!px_arena_check(arena, error))
-        return false;
-    uint32_t count = 0;
-    for (size_t g = 0; g < c->groups; g++) {
-        const uint32_t before = count;
-        for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++) {
-            uint32_t *stratum = &latest[px_key(classes, groups->items[i])];
-            if (*stratum <= before)
-                *stratum = ++count;
-            numbers[groups->items[i]] = *stratum - 1;
-        }
-    }
-    *strata = (px_keys){numbers, count};
-    return true;
-}
-
-static bool hold_out(const px_course *c, const px_buckets *groups, uint32_t *hands, px_error *error)
-{
-    const double shares[PARTS] = {1 - c->settings->validation, c->settings->validation};
-    PX_AUTO(px_arena) scratch = {0};
-    px_deck deck = {.rows = c->dataset->data.rows,
-                    .seed = px_mix(c->settings->seed, PX_FOR_DEALING)};
-    if (deck.rows < PARTS)
-        return px_fail(error, "--validation: one row cannot be both trained on and held out");
-    return stratify(c, groups, &deck.strata, &scratch, error) &&
-           px_deal(&deck, shares, PARTS, hands, error);
-}
-
 static bool seat_jury(px_course *c, const px_buckets *groups, const uint32_t *hands, uint32_t part,
                       px_jury *jury, px_error *error)
 {
@@ -154,15 +122,20 @@ static bool seat_jury(px_course *c, const px_buckets *groups, const uint32_t *ha
             const uint32_t row = groups->items[i];
             if (hands[row] != part)
                 continue;
-            jury->rows.items[jury->count++] = row;
+            jury->rows.items[jury->own++] = row;
             jury->mass += px_weight_of(c, row);
             for (size_t a = 0; a < s->aim_count; a++)
                 if (px_aim_concerns(s->aims[a], c->material.labels, row))
                     px_row(&jury->masses, a)[g] += px_weight_of(c, row);
         }
-        jury->rows.starts[g + 1] = jury->count;
+        jury->rows.starts[g + 1] = jury->own;
     }
-    return true;
+    uint64_t count = jury->own;
+    if (!px_cluster_add_counts(c->cluster, &count, 1, error))
+        return false;
+    jury->count = count;
+    return px_cluster_add(c->cluster, &jury->mass, 1, error) &&
+           px_cluster_add(c->cluster, jury->masses.values, s->aim_count * c->groups, error);
 }
 
 static bool check_aims(const px_course *c, const px_jury *jury, px_error *error)
@@ -184,36 +157,53 @@ static bool check_aims(const px_course *c, const px_jury *jury, px_error *error)
     return true;
 }
 
-/* The fewest rows of the group on which a criterion rests. */
-static size_t count_evidence(const px_course *c, const px_jury *jury, size_t group)
+/* For each group: its rows, and then those that each aim concerns. NULL after a failure. */
+static const uint64_t *count_evidence(const px_course *c, const px_jury *jury, px_arena *arena,
+                                      px_error *error)
 {
-    const uint32_t *rows = px_bucket(&jury->rows, group);
-    const size_t size = px_bucket_size(&jury->rows, group);
-    size_t fewest = size;
-    for (size_t a = 0; a < c->settings->aim_count; a++) {
-        size_t count = 0;
-        for (size_t i = 0; i < size; i++)
-            count += px_aim_concerns(c->settings->aims[a], c->material.labels, rows[i]);
-        if (count > 0)
-            fewest = px_min(fewest, count);
+    const size_t aims = c->settings->aim_count, size = c->groups * (1 + aims);
+    uint64_t *counts = PX_NEW(arena, uint64_t, size);
+    if (!px_arena_check(arena, error))
+        return NULL;
+    for (const uint32_t *row = jury->rows.items; row < jury->rows.items + jury->own; row++) {
+        uint64_t *of_group = counts + px_group_of(c, *row) * (1 + aims);
+        of_group[0]++;
+        for (size_t a = 0; a < aims; a++)
+            of_group[1 + a] += px_aim_concerns(c->settings->aims[a], c->material.labels, *row);
     }
+    return px_cluster_add_counts(c->cluster, counts, size, error) ? counts : NULL;
+}
+
+/* The fewest rows of the group on which a criterion rests. */
+static size_t least_evidence(const px_course *c, const uint64_t *counts, size_t group)
+{
+    const size_t aims = c->settings->aim_count;
+    const uint64_t *of_group = counts + group * (1 + aims);
+    size_t fewest = of_group[0];
+    for (size_t a = 0; a < aims; a++)
+        if (of_group[1 + a] > 0)
+            fewest = px_min(fewest, of_group[1 + a]);
     return fewest;
 }
 
-/* Returns whether there was cause. */
-static bool warn_of_few_rows(const px_course *c, const px_jury *jury)
+static bool warn_of_few_rows(const px_course *c, const px_jury *jury, bool *warned, px_error *error)
 {
+    PX_AUTO(px_arena) scratch = {0};
+    const uint64_t *counts = count_evidence(c, jury, &scratch, error);
+    if (!counts)
+        return false;
     size_t thin = 0, thinnest = 0, fewest = FEW_ROWS;
-    for (size_t g = 0; c->settings->groups && g < c->groups; g++) {
-        const size_t count = count_evidence(c, jury, g);
+    for (size_t g = 0; g < c->groups; g++) {
+        const size_t count = least_evidence(c, counts, g);
         thin += count < FEW_ROWS;
         if (count < fewest) {
             fewest = count;
             thinnest = g;
         }
     }
+    *warned = thin > 0;
     if (thin == 0)
-        return false;
+        return true;
     px_tell(c->monitor, PX_NOTE,
             "warning: scenario \"%s\" has only %zu %srow%s to go by (%zu of %zu have fewer than "
             "%d), so the worst case may be chance; merge small scenarios, or add rows",
@@ -232,15 +222,16 @@ static bool divide_rows(px_course *c, px_error *error)
     if (!px_buckets_fill(&groups, (px_keys){c->settings->groups, c->groups}, rows, &scratch, error))
         return false;
     if (validates &&
-        !(hold_out(c, &groups, hands, error) &&
-          seat_jury(c, &groups, hands, HELD, &c->held, error) && check_aims(c, &c->held, error)))
+        !(px_hold_out(c, &groups, hands, error) &&
+          seat_jury(c, &groups, hands, PX_HELD, &c->held, error) && check_aims(c, &c->held, error)))
         return false;
-    if (!seat_jury(c, &groups, hands, TRAINED, &c->trained, error) ||
+    if (!seat_jury(c, &groups, hands, PX_TRAINED, &c->trained, error) ||
         !check_aims(c, &c->trained, error))
         return false;
-    if (!warn_of_few_rows(c, &c->trained) && validates)
-        warn_of_few_rows(c, &c->held);
-    return true;
+    bool warned = false;
+    return !c->settings->groups ||
+           (warn_of_few_rows(c, &c->trained, &warned, error) &&
+            (warned || !validates || warn_of_few_rows(c, &c->held, &warned, error)));
 }
 
 static bool check_scenarios(const px_course *c, px_error *error)
@@ -263,6 +254,7 @@ bool px_course_plan(px_course *course, const px_dataset *dataset, const px_mlp_s
         (px_course){.dataset = dataset,
                     .settings = settings,
                     .monitor = monitor,
+                    .cluster = dataset->data.cluster,
                     .groups = settings->groups ? settings->group_names->count : 1,
                     .perturbations = settings->perturbations ? settings->perturbations->count : 1,
                     .network_size = px_network_size(&settings->topology),
@@ -279,7 +271,8 @@ bool px_course_plan(px_course *course, const px_dataset *dataset, const px_mlp_s
 bool px_course_start(px_course *course, size_t pupils, double passes, px_compute *compute,
                      px_error *error)
 {
-    const double work = passes * (double)course->trained.count * (double)course->network_size;
+    const double rows = (double)course->trained.count / (double)px_rank_count(course->cluster);
+    const double work = passes * rows * (double)course->network_size;
     px_opencl *opencl =
         px_compute_choose(compute, (px_job){.core_seconds = work / WEIGHTS_PER_CORE_SECOND});
     course->host = (px_compute){.choice = PX_DEVICE_CPU, .simd = compute->simd};

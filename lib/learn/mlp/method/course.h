@@ -1,4 +1,10 @@
-/* What all the methods work from: the rows to train on and to judge by, and an engine. */
+/*
+ * What all the methods work from: the rows to train on and to judge by, and an engine.
+ *
+ * If the rows are shared out, every rank runs the whole method on the same networks. Whatever is
+ * summed over rows is summed over the ranks too, so all decide alike, and such calls are
+ * collective.
+ */
 #ifndef PX_LEARN_MLP_METHOD_COURSE_H
 #define PX_LEARN_MLP_METHOD_COURSE_H
 
@@ -8,9 +14,9 @@
 
 enum { PX_MOST_TRAINING_SCENARIOS = 1000000, PX_MOST_GRUDGES = 4000000 /* times the aims */ };
 
-/* Some of the rows. */
+/* Some of the rows. Only the list, and `own`, are of this rank alone. */
 typedef struct {
-    size_t count;
+    size_t count, own;
     px_buckets rows;  /* by group */
     double mass;      /* their weight */
     px_matrix masses; /* for each aim and group: the weight of the rows that the aim concerns */
@@ -29,6 +35,7 @@ typedef struct {
     const px_dataset *dataset;
     const px_mlp_settings *settings;
     const px_monitor *monitor;
+    px_cluster *cluster;          /* that shares the rows, or NULL */
     size_t groups, perturbations; /* at least one of each */
     size_t network_size;
     size_t loss_count; /* of an example */

@@ -46,10 +46,16 @@ static size_t usual_epochs(double rows)
     return (size_t)round(px_clamp(EPOCHS_OF_ONE_ROW / cbrt(rows), LEAST_EPOCHS, MOST_EPOCHS));
 }
 
-static void follow_rules(px_mlp_settings *s, double rows)
+/* The ranks divide it, since a larger batch would mean fewer steps, and a worse network. */
+static double usual_batch(double rows, size_t ranks)
+{
+    return fmax(1, px_clamp(rows / LEAST_BATCHES, SMALLEST_BATCH, LARGEST_BATCH) / (double)ranks);
+}
+
+static void follow_rules(px_mlp_settings *s, double rows, size_t ranks)
 {
     const bool evolves = s->method == PX_BY_EVOLUTION, mixes = s->method == PX_BY_HYBRID;
-    s->batch = choose(s->batch, px_clamp(rows / LEAST_BATCHES, SMALLEST_BATCH, LARGEST_BATCH));
+    s->batch = choose(s->batch, usual_batch(rows, ranks));
     s->epochs = choose(s->epochs, (double)usual_epochs(rows));
     s->rate = s->rate > 0 ? s->rate : usual_rate(&s->topology);
     s->decay = isnan(s->decay) ? fmin(DECAY_BY_ROWS / rows, GREATEST_DECAY) : s->decay;
@@ -106,7 +112,7 @@ bool px_fill_in_defaults(px_mlp_settings *settings, const px_course *course, px_
         tries && classifies && settings->aim_count > 1 && settings->epochs == 0;
     const bool finds_decay =
         tries && !classifies && rows <= MOST_NOISY_ROWS && isnan(settings->decay);
-    follow_rules(settings, (double)rows);
+    follow_rules(settings, (double)rows, px_rank_count(course->cluster));
     if (!check_population(course, error))
         return false;
     if (!finds_epochs && !finds_decay)

@@ -4,6 +4,7 @@
  * sense; and each child has an epoch of gradient steps before it is judged. Those steps do not
  * carry far, so where the aims lie far apart every member is a founder.
  */
+#include "cluster/collective.h"
 #include "learn/mlp/method/exam.h"
 #include "learn/mlp/method/methods.h"
 #include "mcou/evolution/evolve.h"
@@ -135,13 +136,15 @@ static bool train_founders(stud *s, size_t founders, px_error *error)
         !px_school_enrol(school, founders, s->networks, error))
         return false;
     px_school_place(school, 0, founders);
-    for (size_t done = 0, epochs = settings->epochs; done < epochs; done++) {
+    bool stops = false;
+    for (size_t done = 0, epochs = settings->epochs; done < epochs && !stops; done++) {
         if (!px_school_teach(school, founders, px_falling_rate(settings->rate, done, epochs),
                              px_falling_rate(settings->rate, done + 1, epochs), error))
             return false;
-        if (!px_progress(c->monitor, 0, "epoch %zu of %zu, loss %.4g", done + 1, epochs,
-                         school->loss))
-            break;
+        stops = !px_progress(c->monitor, 0, "epoch %zu of %zu, loss %.4g", done + 1, epochs,
+                             school->loss);
+        if (!px_cluster_any(c->cluster, &stops, error))
+            return false;
     }
     px_school_place(school, 0, settings->population);
     if (founders == 1)

@@ -1,36 +1,44 @@
 /*
  * The examples are the jury's rows under one perturbation after another. The rows are listed by
  * group, so each scenario is one run of examples, and a criterion needs only a running sum.
+ * Ranks must add up their sums before any can be the worst, and so keep those of a whole sitting.
  */
 #include "learn/mlp/method/exam.h"
 
 #include "base/threads.h"
+#include "cluster/collective.h"
 
 enum { MOST_LOSSES = 1 << 18, MOST_EXAMPLES = 1 << 16, FEWEST_EXAMPLES = 64 }; /* in a block */
-enum { VERDICTS_PER_THREAD = 1 << 15 };
+enum { VERDICTS_PER_THREAD = 1 << 15, MOST_SUMS = 1 << 18 /* in a sitting */ };
 
 /* Of one network, for one aim. */
 typedef struct {
     double sum;       /* over the scenario in hand */
     double result;    /* the worst, or the total, of those that have ended */
     size_t scenarios; /* how many of those have counted */
+    double *kept;     /* under MPI: this rank's sum for each scenario of the sitting */
 } tally;
 
 typedef struct {
     const px_course *course;
     const px_jury *jury;
-    size_t first, count; /* the block's place among all the examples */
+    const float *networks;
+    size_t network_count;
+    tally *tallies;        /* for each network and aim */
+    size_t first_scenario; /* of the sitting */
+    size_t first, count;   /* the block's place among all the examples */
+    size_t room;
     uint32_t *rows, *perturbations;
     px_verdicts verdicts;
 } block;
 
 static void list_examples(const block *b)
 {
-    size_t place = b->first % b->jury->count, perturbation = b->first / b->jury->count;
+    size_t place = b->first % b->jury->own, perturbation = b->first / b->jury->own;
     for (size_t i = 0; i < b->count; i++) {
         b->rows[i] = b->jury->rows.items[place];
         b->perturbations[i] = (uint32_t)perturbation;
-        if (++place == b->jury->count) {
+        if (++place == b->jury->own) {
             place = 0;
             perturbation++;
         }
@@ -85,13 +93,82 @@ static void tally_block(const block *b, size_t a, size_t network, tally *t)
     for (size_t from = 0, to; from < b->count; from = to) {
         const size_t group = px_group_of(b->course, b->rows[from]);
         const size_t end =
-            from + b->jury->rows.starts[group + 1] - (b->first + from) % b->jury->count;
+            from + b->jury->rows.starts[group + 1] - (b->first + from) % b->jury->own;
         to = px_min(end, b->count);
         t->sum = px_aim_counts(aim) ? add_mistakes(b, aim, network, from, to, t->sum)
                                     : add_losses(b, a, network, from, to, t->sum);
-        if (to == end)
+        if (to == end && t->kept) {
+            const size_t scenario = b->perturbations[from] * b->course->groups + group;
+            t->kept[scenario - b->first_scenario] = t->sum;
+            t->sum = 0;
+        } else if (to == end) {
             end_scenario(t, aim, px_row(&b->jury->masses, a)[group]);
+        }
     }
+}
+
+static size_t first_example(const block *b, size_t scenario)
+{
+    const size_t groups = b->course->groups;
+    return scenario / groups * b->jury->own + b->jury->rows.starts[scenario % groups];
+}
+
+/* Tallies this rank's examples of so many scenarios. */
+static bool sit(block *b, size_t scenarios, px_error *error)
+{
+    const px_mlp_settings *s = b->course->settings;
+    const size_t end = first_example(b, b->first_scenario + scenarios), count = b->network_count;
+    for (b->first = first_example(b, b->first_scenario); b->first < end; b->first += b->count) {
+        b->count = px_min(b->room, end - b->first);
+        list_examples(b);
+        const px_examples examples = {b->count, b->rows,
+                                      s->perturbations ? b->perturbations : NULL};
+        if (!px_mlp_judge(b->course->engine, b->networks, count, examples, b->verdicts, error))
+            return false;
+#pragma omp parallel for if (px_part_count(count * b->count, VERDICTS_PER_THREAD) > 1)
+        for (size_t n = 0; n < count; n++)
+            for (size_t a = 0; a < s->aim_count; a++)
+                if (s->aims[a].kind != PX_AIM_WEIGHTS)
+                    tally_block(b, a, n, &b->tallies[n * s->aim_count + a]);
+    }
+    return true;
+}
+
+static bool sit_with_ranks(block *b, size_t scenarios, px_error *error)
+{
+    const px_course *c = b->course;
+    const size_t aims = c->settings->aim_count, tallies = b->network_count * aims;
+    PX_AUTO(px_arena) scratch = {0};
+    double *sums = PX_NEW(&scratch, double, tallies *scenarios);
+    if (!px_arena_check(&scratch, error))
+        return false;
+    for (size_t i = 0; i < tallies; i++)
+        b->tallies[i].kept = sums + i * scenarios;
+    if (!sit(b, scenarios, error) || !px_cluster_add(c->cluster, sums, tallies * scenarios, error))
+        return false;
+    for (size_t i = 0; i < tallies; i++) {
+        tally *t = &b->tallies[i];
+        const double *masses = px_row(&b->jury->masses, i % aims);
+        for (size_t s = 0; s < scenarios; s++) {
+            t->sum = t->kept[s];
+            end_scenario(t, c->settings->aims[i % aims],
+                         masses[(b->first_scenario + s) % c->groups]);
+        }
+    }
+    return true;
+}
+
+static bool tally_all(block *b, px_error *error)
+{
+    const px_course *c = b->course;
+    const size_t scenarios = c->groups * c->perturbations;
+    if (!c->cluster)
+        return sit(b, scenarios, error);
+    const size_t most = px_max(1, MOST_SUMS / (b->network_count * c->settings->aim_count));
+    for (; b->first_scenario < scenarios; b->first_scenario += most)
+        if (!sit_with_ranks(b, px_min(most, scenarios - b->first_scenario), error))
+            return false;
+    return true;
 }
 
 static double conclude(const px_course *c, size_t a, const tally *t, const float *network)
@@ -109,34 +186,26 @@ bool px_examine(const px_course *course, const px_jury *jury, const float *netwo
                 px_matrix *scores, px_error *error)
 {
     const px_mlp_settings *s = course->settings;
-    const size_t total = jury->count * course->perturbations, aims = s->aim_count;
+    const size_t total = jury->own * course->perturbations, aims = s->aim_count;
     const size_t affordable = MOST_LOSSES / (count * course->loss_count);
     const size_t room = px_min(total, px_max(FEWEST_EXAMPLES, px_min(affordable, MOST_EXAMPLES)));
     PX_AUTO(px_arena) scratch = {0};
     tally *tallies = PX_NEW(&scratch, tally, count * aims);
     block b = {.course = course,
                .jury = jury,
+               .networks = networks,
+               .network_count = count,
+               .tallies = tallies,
+               .room = room,
                .rows = PX_NEW(&scratch, uint32_t, room),
                .perturbations = PX_NEW(&scratch, uint32_t, room),
                .verdicts.losses = PX_NEW(&scratch, float, count *room * course->loss_count)};
     for (size_t a = 0; a < aims && !b.verdicts.guesses; a++)
         if (px_aim_counts(s->aims[a]))
             b.verdicts.guesses = PX_NEW(&scratch, uint32_t, count * room);
-    if (!px_arena_check(&scratch, error) || !px_matrix_resize(scores, count, aims + 1, error))
+    if (!px_arena_check(&scratch, error) || !px_matrix_resize(scores, count, aims + 1, error) ||
+        !tally_all(&b, error))
         return false;
-
-    for (; b.first < total; b.first += b.count) {
-        b.count = px_min(room, total - b.first);
-        list_examples(&b);
-        const px_examples examples = {b.count, b.rows, s->perturbations ? b.perturbations : NULL};
-        if (!px_mlp_judge(course->engine, networks, count, examples, b.verdicts, error))
-            return false;
-#pragma omp parallel for if (px_part_count(count * b.count, VERDICTS_PER_THREAD) > 1)
-        for (size_t n = 0; n < count; n++)
-            for (size_t a = 0; a < aims; a++)
-                if (s->aims[a].kind != PX_AIM_WEIGHTS)
-                    tally_block(&b, a, n, &tallies[n * aims + a]);
-    }
     for (size_t n = 0; n < count; n++) {
         for (size_t a = 0; a < aims; a++)
             px_row(scores, n)[a] =

@@ -1,5 +1,6 @@
 #include "learn/mlp/method/fit.h"
 
+#include "cluster/collective.h"
 #include "learn/mlp/method/defaults.h"
 #include "learn/mlp/method/health.h"
 #include "learn/mlp/method/methods.h"
@@ -86,8 +87,12 @@ bool px_mlp_fit(px_mlp_front *front, const px_dataset *dataset, px_mlp_settings 
     const bool chooses_decay = isnan(settings->decay) && settings->method != PX_BY_EVOLUTION;
     if (!fit_once(front, dataset, settings, compute, error))
         return false;
-    if (!chooses_decay || !settings->topology.classifies || !px_front_is_rote(front) ||
-        !px_progress(compute->monitor, 0, "training again"))
+    if (!chooses_decay || !settings->topology.classifies || !px_front_is_rote(front))
+        return true;
+    bool stops = !px_progress(compute->monitor, 0, "training again");
+    if (!px_cluster_any(dataset->data.cluster, &stops, error))
+        return false;
+    if (stops)
         return true;
 
     settings->decay = fmin(FIRMER_DECAY * settings->decay, FIRMEST_DECAY);

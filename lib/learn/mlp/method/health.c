@@ -1,5 +1,7 @@
 #include "learn/mlp/method/health.h"
 
+#include "cluster/collective.h"
+
 enum { PROBES = 256 };
 static const double HUGE_WEIGHT = 1e4;
 static const double FAR_WORSE = 3, EXPLOSION = 10, HARDLY_BETTER = 0.9; /* ratios of losses */
@@ -10,20 +12,33 @@ static double weight_in(const px_epoch *lesson, size_t example)
     return lesson->weights ? lesson->weights[example] : 1;
 }
 
-double px_lesson_loss(const px_course *course, const px_epoch *lesson)
+enum { SUM, MASS, TOTALS };
+
+static void add_up_losses(const px_course *course, const px_epoch *lesson, double *totals)
 {
     const float *losses = lesson->losses;
-    if (!lesson->weights && !lesson->emphases)
-        return px_total_loss(losses, lesson->examples.count) / (double)lesson->examples.count;
-    double sum = 0, mass = 0;
+    if (!lesson->weights && !lesson->emphases) {
+        totals[SUM] = px_total_loss(losses, lesson->examples.count);
+        totals[MASS] = (double)lesson->examples.count;
+        return;
+    }
     for (size_t i = 0; i < lesson->examples.count; i++) {
         double loss = 0;
         for (size_t t = 0; t < course->loss_count; t++)
             loss += (lesson->emphases ? 0.5 * lesson->emphases[t] : 1) * *losses++;
-        sum += weight_in(lesson, i) * loss;
-        mass += weight_in(lesson, i);
+        totals[SUM] += weight_in(lesson, i) * loss;
+        totals[MASS] += weight_in(lesson, i);
     }
-    return sum / mass;
+}
+
+bool px_lesson_loss(const px_course *course, const px_epoch *lesson, double *loss, px_error *error)
+{
+    double totals[TOTALS] = {0};
+    add_up_losses(course, lesson, totals);
+    if (!px_cluster_add(course->cluster, totals, TOTALS, error))
+        return false;
+    *loss = totals[SUM] / totals[MASS];
+    return true;
 }
 
 bool px_fail_diverged(const px_course *course, const char *symptom, px_error *error)
@@ -36,20 +51,30 @@ bool px_fail_diverged(const px_course *course, const char *symptom, px_error *er
                    course->settings->perturbations ? ", or milder perturbations" : "");
 }
 
-/* The loss of a network that ignores the features. `masses` are zeros, one for each output. */
-static double blind_loss(const px_course *c, const px_epoch *lesson, double *masses)
+/* The loss of a network that ignores the features. */
+static bool find_blind_loss(const px_course *c, const px_epoch *lesson, double *loss,
+                            px_error *error)
 {
-    if (!c->material.labels)
-        return 0.5 * (double)c->loss_count; /* the targets' variances, and their emphases, are 1 */
-    double total = 0, entropy = 0;
+    if (!c->material.labels) {
+        *loss = 0.5 * (double)c->loss_count; /* the targets' variances, and their emphases, are 1 */
+        return true;
+    }
+    const size_t classes = px_output_count(&c->settings->topology);
+    PX_AUTO(px_arena) scratch = {0};
+    double *masses = PX_NEW(&scratch, double, classes + 1); /* and then their total */
+    if (!px_arena_check(&scratch, error))
+        return false;
     for (size_t i = 0; i < lesson->examples.count; i++) {
         masses[c->material.labels[lesson->examples.rows[i]]] += weight_in(lesson, i);
-        total += weight_in(lesson, i);
+        masses[classes] += weight_in(lesson, i);
     }
-    for (size_t k = 0; k < px_output_count(&c->settings->topology); k++)
+    if (!px_cluster_add(c->cluster, masses, classes + 1, error))
+        return false;
+    *loss = 0;
+    for (size_t k = 0; k < classes; k++)
         if (masses[k] > 0)
-            entropy -= masses[k] / total * log(masses[k] / total);
-    return entropy;
+            *loss -= masses[k] / masses[classes] * log(masses[k] / masses[classes]);
+    return true;
 }
 
 static bool probe(const px_course *c, const float *network, const px_epoch *sample, double *loss,
@@ -57,10 +82,8 @@ static bool probe(const px_course *c, const float *network, const px_epoch *samp
 {
     uint32_t guesses[PROBES];
     const px_verdicts verdicts = {sample->losses, c->material.labels ? guesses : NULL};
-    if (!px_mlp_judge(c->engine, network, 1, sample->examples, verdicts, error))
-        return false;
-    *loss = px_lesson_loss(c, sample);
-    return true;
+    return px_mlp_judge(c->engine, network, 1, sample->examples, verdicts, error) &&
+           px_lesson_loss(c, sample, loss, error);
 }
 
 bool px_check_health(const px_course *course, const float *network, const px_epoch *lesson,
@@ -70,27 +93,50 @@ bool px_check_health(const px_course *course, const float *network, const px_epo
         if (!(fabsf(network[i]) < HUGE_WEIGHT))
             return px_fail_diverged(course, "the weights have grown huge", error);
 
-    const px_topology *topology = &course->settings->topology;
     PX_AUTO(px_arena) scratch = {0};
     float *untrained = PX_NEW(&scratch, float, course->network_size);
-    double *masses = PX_NEW(&scratch, double, px_output_count(topology));
     px_epoch sample = *lesson;
     sample.examples.count = px_min(lesson->examples.count, PROBES);
     sample.losses = PX_NEW(&scratch, float, PROBES * course->loss_count);
     if (!px_arena_check(&scratch, error))
         return false;
     px_course_draw(course, 0, untrained);
-    double first, last;
+    double first, last, as_met, blind;
     if (!probe(course, untrained, &sample, &first, error) ||
-        !probe(course, network, &sample, &last, error))
+        !probe(course, network, &sample, &last, error) ||
+        !px_lesson_loss(course, lesson, &as_met, error) ||
+        !find_blind_loss(course, lesson, &blind, error))
         return false;
 
-    const double blind = blind_loss(course, lesson, masses), start = fmax(first, blind);
+    const double start = fmax(first, blind);
     if (!(last <= FAR_WORSE * start))
         return px_fail_diverged(course, "the loss has ended far above where it began", error);
-    if (peak > EXPLOSION * start &&
-        fmin(last, px_lesson_loss(course, lesson)) > HARDLY_BETTER * blind)
+    if (peak > EXPLOSION * start && fmin(last, as_met) > HARDLY_BETTER * blind)
         return px_fail_diverged(course, "the loss exploded, and nothing has been learned", error);
+    return true;
+}
+
+/* Each rank may have a class of its own. `answer` is for its first row, or NULL if it has none. */
+static bool compare_answers(const px_course *c, const float *answer, bool *blind, px_error *error)
+{
+    const size_t width = px_output_count(&c->settings->topology);
+    bool sees = !*blind;
+    PX_AUTO(px_arena) scratch = {0};
+    double *lows = PX_NEW(&scratch, double, width), *highs = PX_NEW(&scratch, double, width);
+    if (!px_arena_check(&scratch, error) || !px_cluster_any(c->cluster, &sees, error))
+        return false;
+    *blind = !sees;
+    if (sees)
+        return true;
+    for (size_t i = 0; i < width; i++) {
+        lows[i] = answer ? answer[i] : INFINITY;
+        highs[i] = answer ? answer[i] : -INFINITY;
+    }
+    if (!px_cluster_least(c->cluster, lows, width, error) ||
+        !px_cluster_greatest(c->cluster, highs, width, error))
+        return false;
+    for (size_t i = 0; i < width; i++)
+        *blind &= highs[i] - lows[i] < SLIGHT_CHANGE;
     return true;
 }
 
@@ -104,9 +150,9 @@ bool px_find_blindness(const px_course *course, const float *network, bool *blin
     if (!px_arena_check(&scratch, error))
         return false;
     *blind = true;
-    for (size_t start = 0; *blind && start < jury->count; start += PROBES) {
+    for (size_t start = 0; *blind && start < jury->own; start += PROBES) {
         uint32_t perturbations[PROBES];
-        const px_examples examples = {px_min(PROBES, jury->count - start), jury->rows.items + start,
+        const px_examples examples = {px_min(PROBES, jury->own - start), jury->rows.items + start,
                                       course->settings->perturbations ? perturbations : NULL};
         for (size_t i = 0; i < examples.count; i++)
             perturbations[i] = (uint32_t)((start + i) % course->perturbations);
@@ -117,5 +163,5 @@ bool px_find_blindness(const px_course *course, const float *network, bool *blin
         for (size_t i = 0; i < examples.count * width; i++)
             *blind &= fabsf(outputs[i] - first[i % width]) < SLIGHT_CHANGE;
     }
-    return true;
+    return compare_answers(course, jury->own > 0 ? first : NULL, blind, error);
 }

@@ -5,7 +5,8 @@
 #include "learn/mlp/method/course.h"
 
 /* The weighted mean of the losses that a lesson has received. */
-double px_lesson_loss(const px_course *course, const px_epoch *lesson);
+PX_MUST_USE bool px_lesson_loss(const px_course *course, const px_epoch *lesson, double *loss,
+                                px_error *error);
 
 /* False, with advice. */
 bool px_fail_diverged(const px_course *course, const char *symptom, px_error *error);

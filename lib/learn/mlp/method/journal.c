@@ -1,5 +1,6 @@
 #include "learn/mlp/method/journal.h"
 
+#include "cluster/collective.h"
 #include "mcou/scores.h"
 
 /* Much is gained only as the rate falls, so the wait is a good part of the whole. */
@@ -68,7 +69,8 @@ static double *put_bests(double *cell, const px_matrix *scores)
     return cell;
 }
 
-static void end_entry(px_journal *j, double *cell, const px_matrix *held)
+/* A signal may reach only some of the ranks. */
+static bool end_entry(px_journal *j, double *cell, const px_matrix *held, px_error *error)
 {
     const px_course *c = j->podium->course;
     const px_header *columns = &j->front->history_columns;
@@ -87,6 +89,7 @@ static void end_entry(px_journal *j, double *cell, const px_matrix *held)
         px_tell(c->monitor, PX_DETAIL, "stopped early: no gain on the held-out rows since %s %zu",
                 unit, round - patience);
     j->finished = round == j->rounds || stale || !wanted;
+    return px_cluster_any(c->cluster, &j->finished, error);
 }
 
 bool px_note_epoch(px_journal *journal, const px_school *school, const px_matrix *held,
@@ -98,15 +101,12 @@ bool px_note_epoch(px_journal *journal, const px_school *school, const px_matrix
     *cell++ = school->loss;
     if (has_worst_loss(school->course))
         *cell++ = school->worst;
-    end_entry(journal, cell, held);
-    return true;
+    return end_entry(journal, cell, held, error);
 }
 
 bool px_note_generation(px_journal *journal, const px_matrix *scores, const px_matrix *held,
                         px_error *error)
 {
     double *cell = begin_entry(journal, error);
-    if (cell)
-        end_entry(journal, put_bests(cell, scores), held);
-    return cell;
+    return cell && end_entry(journal, put_bests(cell, scores), held, error);
 }

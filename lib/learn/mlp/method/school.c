@@ -73,20 +73,48 @@ void px_school_place(px_school *school, size_t pupil, size_t pupils)
     follow_leanings(school, pupil);
 }
 
+/* Of all ranks together. */
+static size_t whole_batch(const px_course *c)
+{
+    return c->settings->batch * px_rank_count(c->cluster);
+}
+
+static size_t count_steps(const px_course *c)
+{
+    return px_divide_up(c->trained.count, whole_batch(c));
+}
+
 static size_t count_lessons(const px_course *c, size_t pupils)
 {
     const size_t affordable = MOST_LESSON_VALUES / (pupils * (2 + c->loss_count));
-    const size_t batch = c->settings->batch;
-    return px_divide_up(px_divide_up(c->trained.count, batch),
-                        px_max(1, px_min(affordable, LONGEST_LESSON) / batch));
+    return px_divide_up(count_steps(c),
+                        px_max(1, px_min(affordable, LONGEST_LESSON) / whole_batch(c)));
 }
 
-/* A place in the order. Lessons are whole batches, and none is longer than the first. */
+/* Lessons are whole batches, and none has more than the first. */
+static size_t first_step(const px_school *school, size_t lesson)
+{
+    return px_part_start(count_steps(school->course), school->lessons_per_epoch, lesson);
+}
+
+/*
+ * How many of so many rows come before a lesson. Ranks go through their shares at an even pace, so
+ * that each batch has its due part of every share, however the table is sorted.
+ */
+static size_t rows_before(const px_school *school, size_t lesson, size_t rows)
+{
+    const px_course *c = school->course;
+    const size_t step = first_step(school, lesson);
+    if (!c->cluster)
+        return px_min(rows, step * c->settings->batch);
+    const size_t steps = count_steps(c);
+    return rows / steps * step + rows % steps * step / steps;
+}
+
+/* A place in the order. */
 static size_t lesson_start(const px_school *school, size_t lesson)
 {
-    const size_t rows = school->course->trained.count, batch = school->course->settings->batch;
-    return px_min(
-        rows, batch * px_part_start(px_divide_up(rows, batch), school->lessons_per_epoch, lesson));
+    return rows_before(school, lesson, school->course->trained.own);
 }
 
 /* Whether all examples count the same throughout, and so need no preparing. */
@@ -103,7 +131,8 @@ static bool is_ordinary(const px_school *school)
 static void hire_coach(px_school *school, size_t pupil, size_t pupils)
 {
     const px_course *c = school->course;
-    const size_t aims = c->settings->aim_count, rows = lesson_start(school, 1);
+    const size_t aims = c->settings->aim_count;
+    const size_t rows = lesson_start(school, 1) + 1; /* a later lesson may be rounded up */
     const size_t grudges = aims * school->scenarios;
     const size_t sharers = px_divide_up(pupils, PX_MOST_GRUDGES / grudges);
     px_arena *arena = &school->arena;
@@ -116,10 +145,11 @@ static void hire_coach(px_school *school, size_t pupil, size_t pupils)
         .emphases = PX_NEW(arena, float, c->loss_count),
         .perturbations = c->settings->perturbations ? PX_NEW(arena, uint32_t, rows) : NULL};
     school->lessons[pupil] =
-        (px_epoch){.examples = {rows, school->order, coach->perturbations},
+        (px_epoch){.examples = {.rows = school->order, .perturbations = coach->perturbations},
                    .weights = coach->weights,
                    .emphases = c->settings->topology.classifies ? NULL : coach->emphases,
                    .batch = c->settings->batch,
+                   .mean_batch = (double)c->trained.count / (double)count_steps(c),
                    .losses = PX_NEW(arena, float, rows * c->loss_count)};
 }
 
@@ -133,7 +163,7 @@ bool px_school_open(px_school *school, const px_course *course, size_t pupils, p
     school->lessons_per_epoch = count_lessons(course, pupils);
     school->coaches = PX_NEW(arena, px_coach, pupils);
     school->lessons = PX_NEW(arena, px_epoch, pupils);
-    school->order = PX_NEW(arena, uint32_t, course->trained.count);
+    school->order = PX_NEW(arena, uint32_t, course->trained.own);
     school->attention = PX_NEW(arena, float, aims *scenarios);
     school->stakes = PX_NEW(arena, double, aims * course->groups);
     school->findings = PX_NEW(arena, px_finding, scenarios);
@@ -141,7 +171,7 @@ bool px_school_open(px_school *school, const px_course *course, size_t pupils, p
         hire_coach(school, pupil, pupils);
     if (!px_arena_check(arena, error))
         return false;
-    memcpy(school->order, course->trained.rows.items, course->trained.count * sizeof(uint32_t));
+    memcpy(school->order, course->trained.rows.items, course->trained.own * sizeof(uint32_t));
     for (size_t pupil = 0; pupil < pupils; pupil++)
         px_school_place(school, pupil, pupils);
     return true;
@@ -254,34 +284,37 @@ static void prepare(px_school *school, const px_coach *coach, px_examples exampl
     }
 }
 
-/* Returns what px_review() does for the first aim. */
-static double learn_from(px_school *school, size_t pupil)
+/* `share` is what this pupil's lesson counts in the figures of the epoch. */
+static bool learn_from(px_school *school, size_t pupil, double share, px_error *error)
 {
     const px_course *c = school->course;
-    double first = 0;
+    const px_epoch *lesson = &school->lessons[pupil];
+    double loss;
+    if (!px_lesson_loss(c, lesson, &loss, error))
+        return false;
+    if (!isfinite(loss))
+        return px_fail_diverged(c, "the loss is no longer finite", error);
+    school->peak = fmax(school->peak, loss);
+    school->loss += share * loss;
     for (size_t a = 0; a < c->settings->aim_count && school->scenarios > 1; a++) {
-        const double worst = px_review(c, a, &school->lessons[pupil], school->findings);
+        if (!px_review(c, a, lesson, school->findings, error))
+            return false;
+        if (a == 0)
+            school->worst += share * px_worst_harm(c, school->findings);
         if (!px_aim_is_mean(c->settings->aims[a]))
             px_resent(c, school->findings, school->lesson_count,
                       school->coaches[pupil].grudges + a * school->scenarios);
-        first = a == 0 ? worst : first;
     }
-    return first;
+    return true;
 }
 
-static bool review_lessons(px_school *school, size_t count, px_error *error)
+/* `rows` are those of all ranks. */
+static bool review_lessons(px_school *school, size_t count, size_t rows, px_error *error)
 {
-    const px_course *c = school->course;
-    const double share =
-        (double)school->lessons->examples.count / (double)c->trained.count / (double)count;
-    for (size_t pupil = 0; pupil < count; pupil++) {
-        const double loss = px_lesson_loss(c, &school->lessons[pupil]);
-        if (!isfinite(loss))
-            return px_fail_diverged(c, "the loss is no longer finite", error);
-        school->peak = fmax(school->peak, loss);
-        school->loss += share * loss;
-        school->worst += share * learn_from(school, pupil);
-    }
+    const double share = (double)rows / (double)school->course->trained.count / (double)count;
+    for (size_t pupil = 0; pupil < count; pupil++)
+        if (!learn_from(school, pupil, share, error))
+            return false;
     school->lesson_count++;
     return true;
 }
@@ -292,17 +325,19 @@ bool px_school_teach(px_school *school, size_t count, double first_rate, double 
     const px_course *c = school->course;
     const size_t rows = c->trained.count;
     const double fall = (first_rate - last_rate) / (double)rows;
-    px_random random =
-        px_random_stream(px_mix(c->settings->seed, PX_FOR_LESSONS), school->epoch_count++);
-    shuffle(school->order, rows, &random);
+    px_random random = px_random_stream(
+        px_mix(c->settings->seed, PX_FOR_LESSONS) + px_own_rank(c->cluster), school->epoch_count++);
+    shuffle(school->order, c->trained.own, &random);
     school->loss = school->worst = 0;
     for (size_t part = 0; part < school->lessons_per_epoch; part++) {
-        const size_t start = lesson_start(school, part), end = lesson_start(school, part + 1);
+        const size_t start = rows_before(school, part, rows);
+        const size_t end = rows_before(school, part + 1, rows);
         const uint64_t seed = px_random_bits(&random);
         for (size_t pupil = 0; pupil < count; pupil++) {
             px_epoch *lesson = &school->lessons[pupil];
-            lesson->examples.rows = school->order + start;
-            lesson->examples.count = end - start;
+            lesson->examples.rows = school->order + lesson_start(school, part);
+            lesson->examples.count = lesson_start(school, part + 1) - lesson_start(school, part);
+            lesson->steps = first_step(school, part + 1) - first_step(school, part);
             lesson->first_rate = last_rate + fall * (double)(rows - start);
             lesson->last_rate = last_rate + fall * (double)(rows - end);
             if (lesson->weights)
@@ -310,7 +345,7 @@ bool px_school_teach(px_school *school, size_t count, double first_rate, double 
                         px_random_stream(seed, pupil));
         }
         if (!px_mlp_train(c->engine, school->lessons, count, error) ||
-            !review_lessons(school, count, error))
+            !review_lessons(school, count, end - start, error))
             return false;
     }
     return true;

@@ -29,7 +29,7 @@ typedef struct {
     double worst; /* the first aim's stand-in in its worst scenario, if there are several */
     double peak;  /* the greatest loss that any pupil has had in a lesson */
 
-    uint32_t *order; /* of the rows, which all pupils share */
+    uint32_t *order; /* of this rank's rows, which all pupils share */
     float *attention;
     double *stakes; /* for each aim and group: what it adds to a row's weight */
     px_finding *findings;

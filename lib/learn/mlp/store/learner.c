@@ -71,7 +71,8 @@ static bool fit(void *memory, const void *settings, const px_training *training,
     s->groups = NULL;
     s->group_names = NULL;
     s->perturbations = NULL;
-    body->rows = dataset->data.rows - (body->front.judged_apart ? body->front.judged_rows : 0);
+    body->rows =
+        px_total_rows(&dataset->data) - (body->front.judged_apart ? body->front.judged_rows : 0);
     body->scenarios = px_max(1, dataset->group_names.count) * px_max(1, perturbations.count);
     if (!fitted)
         return false;
@@ -143,6 +144,7 @@ const px_learner px_mlp_learner = {.kind = "mlp",
                                    .usual_scale = PX_SCALE_STANDARD,
                                    .usual_targets = PX_SEVERAL_TARGETS,
                                    .can_stop_early = true,
+                                   .spreading = PX_SPREADS_ROWS,
                                    .settings_size = sizeof(px_mlp_options),
                                    .body_size = sizeof(px_mlp_body),
                                    .options = px_mlp_option_table,
