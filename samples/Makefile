@@ -1,7 +1,8 @@
 # Runs every sample.
 
 SAMPLES = atlas beam cancer clusters components damper dead-band deck diabetes \
-	hyperspectral iris policies quadratic salt screening signs stand-in strangers swarms tuning
+	hyperspectral iris policies quadratic salt screening signs slurm spark stand-in strangers \
+	swarms tuning
 
 all clean: $(SAMPLES)
 
