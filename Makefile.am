@@ -136,6 +136,8 @@ nobase_dist_doc_DATA = \
 	samples/salt/lanes.csv samples/salt/supplies.csv samples/salt/weather.sh \
 	samples/salt/winters.csv samples/screening/Makefile samples/screening/README \
 	samples/screening/retest.sh samples/signs/Makefile samples/signs/README \
+	samples/slurm/Makefile samples/slurm/README samples/slurm/job.sh \
+	samples/spark/Makefile samples/spark/README samples/spark/predict.py \
 	samples/stand-in/Makefile samples/stand-in/README samples/stand-in/simulator.mcou \
 	samples/stand-in/stand-in.mcou samples/strangers/Makefile samples/strangers/README \
 	samples/strangers/flag.awk samples/swarms/Makefile samples/swarms/README \
@@ -167,6 +169,7 @@ TESTS = \
 	tests/cli/minimax-training.test tests/cli/mlp-opencl.test tests/cli/mlp-train.test \
 	tests/cli/model-apply.test tests/cli/model-cv.test tests/cli/model-score.test \
 	tests/cli/mpi-apply.test tests/cli/mpi-spread.test \
+	tests/cli/mpi-sums.test \
 	tests/cli/model-split.test tests/cli/oclgrind.test tests/cli/pca-train.test \
 	tests/cli/perturb.test tests/cli/pessimax-checkpoint.test \
 	tests/cli/pessimax-cluster.test tests/cli/pessimax-csv.test \
@@ -211,6 +214,7 @@ EXTRA_DIST += \
 	tests/bench/optimiser_peers.py tests/bench/optimisers.py tests/bench/outcomes.py \
 	tests/bench/peers.py tests/bench/problems tests/bench/ranks.py tests/bench/svm.py tests/bench/svm_peers.py \
 	tests/bench/ranks_apply.py tests/bench/ranks_spread.py \
+	tests/bench/ranks_sums.py tests/bench/spark_peers.py \
 	tests/bench/svm_sets.py tests/bench/unlabelled.py tests/bench/unlabelled_peers.py \
 	tests/bench/validation.py tests/bench/validation_peers.py
 

@@ -22,6 +22,7 @@ import optimisers
 import outcomes
 import ranks_apply
 import ranks_spread
+import ranks_sums
 import svm
 import unlabelled
 import validation
@@ -43,6 +44,7 @@ FAMILIES = [
     unlabelled,
     ranks_spread,
     ranks_apply,
+    ranks_sums,
 ]
 
 

@@ -19,7 +19,7 @@ from svm_sets import ALL_OF_FASHION, SETS, arrays, tables
 
 HERE = Path(__file__).resolve().parent
 SET = {each.name: each for each in (*SETS, ALL_OF_FASHION)}  # "fashion" has 10,000 rows
-MODULES = {"sklearn": "sklearn", "onedal": "sklearnex", "umap": "umap"}
+MODULES = {"sklearn": "sklearn", "onedal": "sklearnex", "umap": "umap", "spark": "pyspark"}
 
 
 def python_of(peer):
