@@ -23,6 +23,7 @@ import outcomes
 import ranks_apply
 import ranks_spread
 import ranks_sums
+import ranks_svm
 import svm
 import unlabelled
 import validation
@@ -45,6 +46,7 @@ FAMILIES = [
     ranks_spread,
     ranks_apply,
     ranks_sums,
+    ranks_svm,
 ]
 
 

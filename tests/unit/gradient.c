@@ -11,14 +11,14 @@ typedef struct {
     double kernel[SIZE][SIZE];
 } problem;
 
-static bool multiply(px_engine *engine, size_t worker, const px_dual *dual, const double *vector,
+static bool multiply(px_engine *engine, size_t worker, const px_dual *dual, px_combination vector,
                      double *sum, px_error *error)
 {
     (void)worker, (void)dual, (void)error;
     const problem *p = (const problem *)engine;
     for (size_t i = 0; i < SIZE; i++)
         for (size_t j = 0; j < SIZE; j++)
-            sum[i] += p->kernel[i][j] * vector[j];
+            sum[i] += p->kernel[i][j] * vector.factors[j];
     return true;
 }
 
@@ -49,7 +49,7 @@ static void pose(problem *p, uint64_t seed)
                         .linear = p->linear,
                         .beta = p->beta,
                         .gradient = p->gradient};
-    multiply(&p->engine, 0, &p->dual, p->beta, p->gradient, NULL);
+    multiply(&p->engine, 0, &p->dual, px_dual_vector(&p->dual, p->beta), p->gradient, NULL);
 }
 
 static double sum_of(const double *values, size_t count)
@@ -72,7 +72,7 @@ START_TEST(no_pair_of_variables_can_gain)
         ck_assert_double_eq_tol(sum_of(p.beta, group), first, 1e-8);
 
         double *gradient = p.linear;
-        multiply(&p.engine, 0, &p.dual, p.beta, gradient, NULL);
+        multiply(&p.engine, 0, &p.dual, px_dual_vector(&p.dual, p.beta), gradient, NULL);
         for (size_t i = 0; i < SIZE; i++) {
             EXPECT(p.lower[i] <= p.beta[i] && p.beta[i] <= p.upper[i], "%zu is out of bounds", i);
             EXPECT(fabs(p.gradient[i] - gradient[i]) < 1e-7, "gradient %zu has drifted", i);

@@ -95,7 +95,7 @@ static void fixture_free(fixture *f)
 
 static px_engine *open_engine(fixture *f, size_t cache_bytes)
 {
-    const px_workload workload = {&f->points, 1, 2 * f->points.count, cache_bytes};
+    const px_workload workload = {&f->points, 1, 2 * f->points.count, cache_bytes, NULL};
     px_engine *engine = px_opencl_engine(&workload, f->compute.opencl, &failure);
     MUST(engine);
     return engine;
@@ -180,8 +180,8 @@ START_TEST(the_device_multiplies_by_the_kernel_matrix_with_any_cache)
                 vector[i] = px_random_unit(&f.random) - 0.5;
         }
         double *sum = copy_of(&f, start, size), *again = copy_of(&f, start, size);
-        MUST(roomy->multiply(roomy, 0, &dual, vector, sum, &failure));
-        MUST(cramped->multiply(cramped, 0, &dual, vector, again, &failure));
+        MUST(roomy->multiply(roomy, 0, &dual, px_dual_vector(&dual, vector), sum, &failure));
+        MUST(cramped->multiply(cramped, 0, &dual, px_dual_vector(&dual, vector), again, &failure));
         expect_product(&f, &dual, vector, start, sum);
         ck_assert(memcmp(sum, again, size * sizeof *sum) == 0);
     }
@@ -209,7 +209,8 @@ static px_dual draw_dual(fixture *f, px_engine *engine, const px_side sides[2], 
         dual.beta[i] = i % 5 == 0 ? bound : i % 5 == 1 ? bound / 3 : 0;
         dual.gradient[i] = dual.linear[i] = px_random_unit(&random) - 0.5 - 0.3 * sign;
     }
-    MUST(engine->multiply(engine, 0, &dual, dual.beta, dual.gradient, &failure));
+    MUST(engine->multiply(engine, 0, &dual, px_dual_vector(&dual, dual.beta), dual.gradient,
+                          &failure));
     return dual;
 }
 

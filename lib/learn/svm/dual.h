@@ -40,6 +40,23 @@ static inline size_t px_dual_point(const px_dual *dual, size_t variable)
                             : dual->sides[1].first + variable - split;
 }
 
+/* Numbers for some of the variables. */
+typedef struct {
+    const double *factors;
+    const uint32_t *variables; /* NULL for all, in order */
+    size_t count;
+} px_combination;
+
+static inline px_combination px_dual_vector(const px_dual *dual, const double *factors)
+{
+    return (px_combination){.factors = factors, .count = px_dual_size(dual)};
+}
+
+static inline size_t px_combined_variable(px_combination combination, size_t i)
+{
+    return combination.variables ? combination.variables[i] : i;
+}
+
 /* The least gradient where b can rise, and the greatest where it can fall; infinite for none. */
 typedef struct {
     double rise, fall;

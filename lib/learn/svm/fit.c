@@ -1,12 +1,14 @@
-/* Shares the machines among the workers, first with quick points. */
+/* Shares the machines among the ranks and their workers, first with quick points. */
 #include "learn/svm/fit.h"
 
 #include "base/threads.h"
 #include "learn/svm/assemble.h"
+#include "learn/svm/cluster/engine.h"
+#include "learn/svm/cluster/exchange.h"
+#include "learn/svm/cluster/plan.h"
 
 #include <math.h>
 #include <omp.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -20,7 +22,6 @@ typedef struct {
     px_assignment *assignments; /* for each order, its machines */
     px_assignment **queue; /* the first order's, where any is yet to be solved; largest first */
     size_t count, queued;
-    atomic_size_t next;
     px_arena *results; /* one for each thread */
     px_arena arena;
 } training;
@@ -87,16 +88,11 @@ static bool assign(training *t, px_error *error)
     return true;
 }
 
-static size_t size_of(const px_assignment *assignment)
-{
-    return assignment->sides[0].count + assignment->sides[1].count;
-}
-
 static int larger_first(const void *left, const void *right)
 {
     const px_assignment *a = *(px_assignment *const *)left, *b = *(px_assignment *const *)right;
-    if (size_of(a) != size_of(b))
-        return size_of(a) > size_of(b) ? -1 : 1;
+    if (px_assignment_size(a) != px_assignment_size(b))
+        return px_assignment_size(a) > px_assignment_size(b) ? -1 : 1;
     return (a > b) - (a < b);
 }
 
@@ -111,7 +107,6 @@ static bool is_solved(const training *t, size_t machine)
 static void queue_unsolved(training *t)
 {
     t->queued = 0;
-    t->next = 0;
     for (size_t i = 0; i < t->count; i++)
         if (!is_solved(t, i))
             t->queue[t->queued++] = &t->assignments[i];
@@ -131,9 +126,9 @@ static bool solve_orders(const training *t, px_solver *solver, px_assignment *fi
     return true;
 }
 
-/* Returns the place in the queue at which it failed, which stops the others too; or PX_NONE. */
-static size_t work(training *t, px_engine *engine, const px_points *points, size_t worker,
-                   px_error *error)
+/* Returns the place in the docket at which it failed; or PX_NONE. */
+static size_t work(const training *t, px_docket *docket, px_engine *engine, const px_points *points,
+                   size_t worker, px_error *error)
 {
     const px_monitor *monitor = worker == 0 ? t->compute->monitor : NULL;
     PX_AUTO(px_solver) solver = {.settings = t->orders->settings,
@@ -143,45 +138,81 @@ static size_t work(training *t, px_engine *engine, const px_points *points, size
                                  .worker = worker,
                                  .results = &t->results[worker],
                                  .monitor = monitor};
-    if (!px_solver_start(&solver, size_of(t->queue[0]), error))
+    if (!px_solver_start(&solver, px_assignment_size(docket->queue[0]), error))
         return 0;
-    for (size_t place = t->next++; place < t->queued; place = t->next++) {
-        solver.share_done = t->queued > 1 ? (double)place / (double)t->queued : NAN;
-        px_progress(monitor, solver.share_done, "machine %zu of %zu", place + 1, t->queued);
-        if (!solve_orders(t, &solver, t->queue[place], error)) {
-            t->next = t->queued;
-            blame_classes(t, t->queue[place], error);
+    for (size_t place; px_docket_next(docket, &place, error);) {
+        if (place == PX_NONE)
+            return PX_NONE;
+        const size_t number = (size_t)(docket->queue - t->queue) + place;
+        solver.share_done = t->queued > 1 ? (double)number / (double)t->queued : NAN;
+        px_progress(monitor, solver.share_done, "machine %zu of %zu", number + 1, t->queued);
+        if (!solve_orders(t, &solver, docket->queue[place], error)) {
+            blame_classes(t, docket->queue[place], error);
             return place;
         }
     }
-    return PX_NONE;
+    return 0;
 }
 
 /* Threads that have no machine of their own wait at the end, where they take the others' tasks. */
-static bool work_together(training *t, px_engine *engine, const px_points *points, px_error *error)
+static void work_together(const training *t, px_docket *docket, px_engine *engine,
+                          const px_points *points)
 {
-    size_t first_failure = PX_NONE;
 #pragma omp parallel
     {
         const size_t worker = (size_t)omp_get_thread_num();
-        px_error own;
+        px_error error;
         const size_t failure =
-            worker < engine->workers ? work(t, engine, points, worker, &own) : PX_NONE;
-#pragma omp critical
-        if (failure < first_failure) {
-            first_failure = failure;
-            *error = own;
-        }
+            worker < engine->workers ? work(t, docket, engine, points, worker, &error) : PX_NONE;
+        if (failure != PX_NONE)
+            px_docket_fail(docket, failure, &error);
     }
-    return first_failure == PX_NONE;
 }
 
-/* It supposes that a tenth of the rows are support vectors. */
-static px_job estimate(const px_points *points)
+static px_engine *open_engine(const training *t, const px_workload *workload, px_error *error)
 {
-    const double multiplications_a_second = 2e10, count = (double)points->count;
-    return (px_job){.core_seconds = count * count / 10 * (double)(px_points_width(points) + 20) /
-                                    multiplications_a_second};
+    const px_points *points = workload->points;
+    const px_job job = {.core_seconds = px_solving_seconds(points, points->count)};
+    px_opencl *opencl = px_compute_choose(t->compute, job);
+    return opencl ? px_opencl_engine(workload, opencl, error)
+                  : px_cpu_engine(workload, t->compute->simd, error);
+}
+
+/* All ranks work on each of the first `count` machines in turn. */
+static bool solve_jointly(const training *t, const px_points *points, size_t count, px_error *error)
+{
+    px_cluster *cluster = t->compute->cluster;
+    const px_workload workload = {.points = points,
+                                  .dual_count = count,
+                                  .largest_dual = px_assignment_size(t->queue[0]),
+                                  .cache_bytes = t->orders->settings->cache_bytes,
+                                  .cluster = cluster};
+    PX_AUTO_POINTER(px_engine) local = open_engine(t, &workload, error);
+    PX_AUTO_POINTER(px_engine) engine =
+        local ? px_joint_engine(&workload, local, cluster, t->compute->simd, error) : NULL;
+    PX_AUTO(px_docket) docket = {0};
+    if (!engine || !px_docket_open(&docket, t->queue, count, points, NULL, error))
+        return false;
+    work_together(t, &docket, engine, points);
+    return px_docket_check(&docket, error);
+}
+
+/* Each of the machines from `first` on goes to one rank, and then all get the results. */
+static bool solve_apart(training *t, const px_points *points, size_t first, px_error *error)
+{
+    px_cluster *cluster = t->compute->cluster;
+    const size_t count = t->queued - first;
+    const px_workload workload = {.points = points,
+                                  .dual_count = px_divide_up(count, px_rank_count(cluster)),
+                                  .largest_dual = px_assignment_size(t->queue[first]),
+                                  .cache_bytes = t->orders->settings->cache_bytes};
+    PX_AUTO_POINTER(px_engine) engine = open_engine(t, &workload, error);
+    PX_AUTO(px_docket) docket = {0};
+    if (!engine || !px_docket_open(&docket, t->queue + first, count, points, cluster, error))
+        return false;
+    work_together(t, &docket, engine, points);
+    return px_exchange_machines(&docket, t->order_count, t->count, &t->arena, error) &&
+           px_docket_check(&docket, error);
 }
 
 static bool are_too_rough(const px_points *points)
@@ -220,12 +251,13 @@ static bool solve_with(training *t, px_precision precision, px_error *error)
     px_tell(t->compute->monitor, PX_DETAIL, "%zu machine%s in %s precision", t->queued,
             px_plural(t->queued), precision == PX_QUICK ? "single" : "double");
 
-    const px_workload workload = {&points, t->queued, size_of(t->queue[0]),
-                                  t->orders->settings->cache_bytes};
-    px_opencl *opencl = px_compute_choose(t->compute, estimate(&points));
-    PX_AUTO_POINTER(px_engine) engine = opencl ? px_opencl_engine(&workload, opencl, error)
-                                               : px_cpu_engine(&workload, t->compute->simd, error);
-    return engine && work_together(t, engine, &points, error);
+    const size_t ranks = px_rank_count(t->compute->cluster);
+    const size_t joint = px_count_joint_machines(t->queue, t->queued, &points, ranks);
+    if (ranks > 1 && px_is_first_rank(t->compute->cluster))
+        px_tell(t->compute->monitor, PX_DETAIL, "%zu spread by rows, %zu dealt to the ranks", joint,
+                t->queued - joint);
+    return (joint == 0 || solve_jointly(t, &points, joint, error)) &&
+           (joint == t->queued || solve_apart(t, &points, joint, error));
 }
 
 static bool deliver(const training *t, size_t number, px_error *error)

@@ -26,7 +26,10 @@ typedef struct {
     double gap;         /* the widest that is left, which is what the tolerance bounds */
 } px_svm_report;
 
-/* Fills in a zeroed machine from a prepared data set. The caller reports a lack of convergence. */
+/*
+ * Fills in a zeroed machine from a prepared data set. The caller reports a lack of convergence.
+ * Collective: every rank gives the whole data set, and gets the whole result.
+ */
 PX_MUST_USE bool px_svm_fit(px_svm *svm, const px_dataset *dataset, const px_svm_settings *settings,
                             px_compute *compute, px_svm_report *report, px_error *error);
 

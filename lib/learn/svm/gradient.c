@@ -194,7 +194,7 @@ bool px_descend_by_gradient(px_engine *engine, size_t worker, px_dual *dual, dou
         if (!(slope < 0))
             break;
         memset(d.change, 0, size * sizeof *d.change);
-        if (!engine->multiply(engine, worker, dual, d.move, d.change, error))
+        if (!engine->multiply(engine, worker, dual, px_dual_vector(dual, d.move), d.change, error))
             return false;
         const double curvature = dot(d.move, d.change, size);
         if (!advance(&d, search_line(&d, slope, curvature)))

@@ -106,8 +106,8 @@ static bool converge(px_solver *solver, ending *end, px_error *error)
 {
     px_dual *dual = &solver->dual;
     const double tolerance = solver->settings->tolerance;
-    if (!solver->engine->multiply(solver->engine, solver->worker, dual, dual->beta, dual->gradient,
-                                  error))
+    if (!solver->engine->multiply(solver->engine, solver->worker, dual,
+                                  px_dual_vector(dual, dual->beta), dual->gradient, error))
         return false;
     for (double aim = tolerance;;) {
         bool stuck;

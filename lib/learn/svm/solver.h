@@ -21,6 +21,11 @@ typedef struct {
     bool converged;
 } px_assignment;
 
+static inline size_t px_assignment_size(const px_assignment *assignment)
+{
+    return assignment->sides[0].count + assignment->sides[1].count;
+}
+
 /* Set the first block of members, and start it. */
 typedef struct {
     const px_svm_settings *settings;

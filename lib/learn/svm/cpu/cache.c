@@ -11,12 +11,14 @@ bool px_shelf_start(px_shelf *shelf, px_row_store *store, const px_points *point
     return px_probes_start(&shelf->batch.probes, points, simd, error);
 }
 
-void px_shelf_assign(px_shelf *shelf, px_side side, char *memory, size_t slots, bool downwards)
+void px_shelf_assign(px_shelf *shelf, px_side side, px_side columns, char *memory, size_t slots,
+                     bool downwards)
 {
     for (; shelf->used > 0; shelf->used--)
         shelf->slot_of[shelf->key_in[shelf->used]] = 0;
     shelf->side = side;
-    shelf->row_bytes = side.count * px_value_size(shelf->batch.probes.points->precision);
+    shelf->columns = columns;
+    shelf->row_bytes = columns.count * px_value_size(shelf->batch.probes.points->precision);
     shelf->memory = downwards ? memory - shelf->row_bytes : memory;
     shelf->stride = (downwards ? -1 : 1) * (ptrdiff_t)shelf->row_bytes;
     shelf->passing = px_min(px_divide_up(slots, 4), PX_MOST_PROBES);

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     px_row_store *store;
-    px_side side;
+    px_side side, columns; /* a row covers only the columns: this rank's part of the side */
     size_t row_bytes;
 
     /* Slots that keep their rows come first, and then a few for rows that only pass through. */
@@ -58,7 +58,8 @@ PX_MUST_USE bool px_shelf_start(px_shelf *shelf, px_row_store *store, const px_p
  * Empties the shelf, and gives it `slots` rows of memory, at least one: upwards from `memory`, or
  * downwards, so that two shelves of changing sizes keep touching the same pages.
  */
-void px_shelf_assign(px_shelf *shelf, px_side side, char *memory, size_t slots, bool downwards);
+void px_shelf_assign(px_shelf *shelf, px_side side, px_side columns, char *memory, size_t slots,
+                     bool downwards);
 
 /* Keeps the terms' rows that are on the shelf from being replaced, until the next call. */
 void px_shelf_begin(px_shelf *shelf, const px_terms *terms);

@@ -8,12 +8,7 @@
 #include "learn/svm/cpu/product.h"
 #include "learn/svm/cpu/working_set.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-/* A round ends when this share of the gap is left, or just within the tolerance. */
-static const double GAP_LEFT = 0.2, WITHIN = 0.9;
-enum { STEPS_PER_SEAT = 20 };
 
 typedef struct {
     px_product product;
@@ -27,41 +22,11 @@ typedef struct {
     px_arena arena;
 } cpu_engine;
 
-static workbench *bench_for(px_engine *engine, size_t worker, const px_dual *dual)
-{
-    workbench *bench = &((cpu_engine *)engine)->benches[worker];
-    px_product_turn_to(&bench->product, dual);
-    return bench;
-}
-
-static bool multiply(px_engine *engine, size_t worker, const px_dual *dual, const double *vector,
+static bool multiply(px_engine *engine, size_t worker, const px_dual *dual, px_combination vector,
                      double *sum, px_error *error)
 {
     (void)error;
-    px_product *product = &bench_for(engine, worker, dual)->product;
-    for (size_t i = 0; i < px_dual_size(dual); i++)
-        if (vector[i] != 0)
-            px_product_include(product, dual, i, vector[i]);
-    if (product->term_count > 0)
-        px_product_add_to(product, sum);
-    return true;
-}
-
-/* Takes over what the round has changed, and says whether there was anything. */
-static bool commit(workbench *bench, px_dual *dual)
-{
-    const px_working_set *set = &bench->set;
-    for (size_t seat = 0; seat < set->problem.extent; seat++) {
-        const uint32_t member = set->members[seat];
-        const double beta = set->problem.beta[seat];
-        if (member == PX_EMPTY_SEAT || beta == dual->beta[member])
-            continue;
-        px_product_include(&bench->product, dual, member, beta - dual->beta[member]);
-        dual->beta[member] = beta;
-    }
-    if (bench->product.term_count == 0)
-        return false;
-    px_product_add_to(&bench->product, dual->gradient);
+    px_product_add(&((cpu_engine *)engine)->benches[worker].product, dual, vector, sum);
     return true;
 }
 
@@ -69,15 +34,20 @@ static bool descend(px_engine *engine, size_t worker, px_dual *dual, double tole
                     uint64_t until, px_error *error)
 {
     (void)error;
-    workbench *bench = bench_for(engine, worker, dual);
-    px_subproblem *problem = &bench->set.problem;
-    px_working_set_clear(&bench->set);
-    while (dual->steps < until && px_working_set_renew(&bench->set, dual, tolerance)) {
-        const double share = fmax(GAP_LEFT, WITHIN * tolerance / problem->gap);
-        const size_t most = px_min(STEPS_PER_SEAT * problem->extent, until - dual->steps);
-        dual->steps += bench->set.probes.loops->optimise(problem, share, most);
-        if (!commit(bench, dual))
+    workbench *bench = &((cpu_engine *)engine)->benches[worker];
+    px_working_set *set = &bench->set;
+    px_working_set_clear(set);
+    while (dual->steps < until) {
+        px_contest contest;
+        px_contest_open(&contest, dual);
+        px_contest_enter(&contest, set->probes.loops, dual, 0, px_dual_size(dual));
+        if (!px_working_set_renew(set, dual, &contest, tolerance))
             break;
+        dual->steps += px_working_set_optimise(set, dual, tolerance, until - dual->steps);
+        const px_combination moves = px_working_set_commit(set, dual);
+        if (moves.count == 0)
+            break;
+        px_product_add(&bench->product, dual, moves, dual->gradient);
     }
     return true;
 }
@@ -110,7 +80,7 @@ static bool equip(cpu_engine *cpu, const px_workload *workload, px_simd simd, px
         return false;
     const size_t each = (workload->cache_bytes - shared) / workers;
     for (workbench *bench = cpu->benches; bench < cpu->benches + workers; bench++)
-        if (!px_product_start(&bench->product, points, &cpu->store, size, each, simd, error) ||
+        if (!px_product_start(&bench->product, workload, &cpu->store, each, simd, error) ||
             !px_working_set_start(&bench->set, points, size, simd, error))
             return false;
     return true;

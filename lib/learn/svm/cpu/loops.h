@@ -38,10 +38,9 @@ typedef struct px_loops {
                        size_t end, double *sum);
     /*
      * Deals the variables first .. end - 1 in turn to `count` heats, a multiple of PX_PANEL.
-     * Returns what px_dual_slopes() does.
+     * Returns whether their gradients are all finite.
      */
-    px_slopes (*survey)(const px_dual *dual, size_t first, size_t end, size_t count,
-                        px_heat *heats);
+    bool (*survey)(const px_dual *dual, size_t first, size_t end, size_t count, px_heat *heats);
     /* Copies the listed seats' rows of the matrix into their columns. */
     void (*mirror)(px_subproblem *problem, const uint32_t *seats, size_t count);
     /* Changes beta until only a share of the gap is left. Returns the number of steps. */

@@ -3,9 +3,11 @@
 #define PX_LEARN_SVM_CPU_PRODUCT_H
 
 #include "learn/svm/cpu/cache.h"
+#include "learn/svm/engine.h"
 
 typedef struct {
     const px_points *points;
+    const px_cluster *cluster;
     px_side sides[2];
     px_pages pages;
     px_shelf shelves[2];
@@ -20,18 +22,12 @@ typedef struct {
     px_arena arena;
 } px_product;
 
-/* For duals of up to `size` variables. It keeps `bytes` of rows, or one row if that is more. */
-PX_MUST_USE bool px_product_start(px_product *product, const px_points *points, px_row_store *store,
-                                  size_t size, size_t bytes, px_simd simd, px_error *error);
+/* It keeps `bytes` of rows, or one row if that is more. */
+PX_MUST_USE bool px_product_start(px_product *product, const px_workload *workload,
+                                  px_row_store *store, size_t bytes, px_simd simd, px_error *error);
 
-/* The rows are kept while the sides stay the same. */
-void px_product_turn_to(px_product *product, const px_dual *dual);
-
-/* Notes factor * the variable's row as a term. */
-void px_product_include(px_product *product, const px_dual *dual, size_t variable, double factor);
-
-/* Adds the terms, in their order, and forgets them. Idle threads of the team lend a hand. */
-void px_product_add_to(px_product *product, double *sum);
+/* As an engine's multiply(). It adds the rows in order, and the team's idle threads help. */
+void px_product_add(px_product *product, const px_dual *dual, px_combination vector, double *sum);
 
 void px_product_free(px_product *product);
 

@@ -33,20 +33,15 @@ PX_INLINE void run_heats(const px_dual *dual, size_t first, size_t end, size_t s
                                 (uint32_t)fallers[lane] + lane};
 }
 
-static px_slopes survey(const px_dual *dual, size_t first, size_t end, size_t count, px_heat *heats)
+static bool survey(const px_dual *dual, size_t first, size_t end, size_t count, px_heat *heats)
 {
     px_vector faults = {0};
     for (size_t h = 0; h < count; h += PX_VECTOR_WIDTH)
         run_heats(dual, first + h, end, count, heats + h, &faults);
-    px_slopes slopes = {INFINITY, -INFINITY};
-    for (size_t h = 0; h < count; h++) {
-        slopes.rise = heats[h].slopes.rise < slopes.rise ? heats[h].slopes.rise : slopes.rise;
-        slopes.fall = heats[h].slopes.fall > slopes.fall ? heats[h].slopes.fall : slopes.fall;
-    }
     for (size_t lane = 0; lane < PX_VECTOR_WIDTH; lane++)
         if (isnan(faults[lane]))
-            return (px_slopes){NAN, NAN};
-    return slopes;
+            return false;
+    return true;
 }
 
 #endif

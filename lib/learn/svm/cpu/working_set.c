@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { MOST_HEATS = PX_SEATS / 4 };
+/* A round ends when this share of the gap is left, or just within the tolerance. */
+static const double GAP_LEFT = 0.2, WITHIN = 0.9;
+enum { STEPS_PER_SEAT = 20 };
 
 bool px_working_set_start(px_working_set *set, const px_points *points, size_t size, px_simd simd,
                           px_error *error)
@@ -104,8 +106,7 @@ static void make_room(px_working_set *set, const px_dual *dual, size_t needed)
 }
 
 /* Fills the lowest seats, which it lists, and finds the new extent. */
-static void seat_newcomers(px_working_set *set, const px_dual *dual, const queue *newcomers,
-                           uint32_t *seats)
+static void seat_newcomers(px_working_set *set, const px_dual *dual, const queue *newcomers)
 {
     size_t extent = set->problem.extent;
     for (size_t i = 0, seat = 0; i < newcomers->count; seat++) {
@@ -121,15 +122,18 @@ static void seat_newcomers(px_working_set *set, const px_dual *dual, const queue
         set->places[seat] = (uint32_t)px_dual_point(dual, variable);
         if (set->points)
             px_point_copy(&set->copies, seat, set->points, set->places[seat]);
-        seats[i++] = (uint32_t)seat;
+        set->new_seats[i++] = (uint32_t)seat;
     }
+    set->newcomer_count = newcomers->count;
     while (extent > 0 && set->members[extent - 1] == PX_EMPTY_SEAT)
         extent--;
     set->problem.extent = px_whole_panels(extent);
 }
 
-static void compute_matrix(px_working_set *set, const uint32_t *seats, size_t count)
+static void compute_matrix(px_working_set *set)
 {
+    const uint32_t *seats = set->new_seats;
+    const size_t count = set->newcomer_count;
     px_subproblem *problem = &set->problem;
     px_probes *probes = &set->probes;
     const size_t row_bytes = PX_MATRIX_STRIDE * px_value_size(probes->points->precision);
@@ -149,8 +153,9 @@ static void compute_matrix(px_working_set *set, const uint32_t *seats, size_t co
     probes->loops->mirror(problem, seats, count);
 }
 
-static void pose(px_working_set *set, const px_dual *dual, const px_slopes *slopes)
+static void pose(px_working_set *set, const px_dual *dual)
 {
+    const px_slopes *slopes = set->slopes;
     px_subproblem *p = &set->problem;
     double levels[2] = {0};
     for (size_t group = 0; group < p->group_count; group++) {
@@ -170,45 +175,54 @@ static void pose(px_working_set *set, const px_dual *dual, const px_slopes *slop
     }
 }
 
-/* A round costs more as the dual grows, and so is worth more newcomers. */
-static size_t heat_count(size_t size, size_t groups)
-{
-    enum { ROOTS_PER_PANEL = 24 }; /* by measurement; the optimum is flat */
-    const size_t panels = (size_t)(sqrt((double)size) / ROOTS_PER_PANEL);
-    return px_max(1, px_min(panels, MOST_HEATS / PX_PANEL) / groups) * PX_PANEL;
-}
-
-bool px_working_set_renew(px_working_set *set, const px_dual *dual, double tolerance)
+bool px_working_set_renew(px_working_set *set, const px_dual *dual, const px_contest *contest,
+                          double tolerance)
 {
     px_subproblem *problem = &set->problem;
-    const size_t size = px_dual_size(dual), groups = dual->separate ? 2 : 1;
-    const size_t edges[] = {0, dual->separate ? dual->sides[0].count : size, size};
-    const size_t count = heat_count(size, groups);
-    px_heat heats[MOST_HEATS];
-    px_slopes slopes[2];
-    problem->group_count = groups;
+    problem->group_count = contest->group_count;
     problem->gap = 0;
-    for (size_t g = 0; g < groups; g++) {
-        slopes[g] =
-            set->probes.loops->survey(dual, edges[g], edges[g + 1], count, heats + g * count);
-        if (isnan(slopes[g].rise))
-            return false;
-        problem->gap = fmax(problem->gap, slopes[g].fall - slopes[g].rise);
+    for (size_t g = 0; g < contest->group_count; g++) {
+        set->slopes[g] = px_contest_slopes(contest, g);
+        problem->gap = fmax(problem->gap, set->slopes[g].fall - set->slopes[g].rise);
     }
-    if (problem->gap <= tolerance)
+    if (contest->is_void || problem->gap <= tolerance)
         return false;
 
     queue newcomers;
-    uint32_t seats[PX_SEATS];
     newcomers.count = 0;
     set->round++;
-    for (size_t g = 0; g < groups; g++)
-        call_winners(set, heats + g * count, count, slopes[g], tolerance / 2, &newcomers);
+    for (size_t g = 0; g < contest->group_count; g++)
+        call_winners(set, contest->heats + g * contest->heat_count, contest->heat_count,
+                     set->slopes[g], tolerance / 2, &newcomers);
     make_room(set, dual, newcomers.count);
-    seat_newcomers(set, dual, &newcomers, seats);
-    compute_matrix(set, seats, newcomers.count);
-    pose(set, dual, slopes);
+    seat_newcomers(set, dual, &newcomers);
     return true;
+}
+
+size_t px_working_set_optimise(px_working_set *set, const px_dual *dual, double tolerance,
+                               uint64_t most_steps)
+{
+    px_subproblem *problem = &set->problem;
+    compute_matrix(set);
+    pose(set, dual);
+    const double share = fmax(GAP_LEFT, WITHIN * tolerance / problem->gap);
+    return set->probes.loops->optimise(problem, share,
+                                       px_min(STEPS_PER_SEAT * problem->extent, most_steps));
+}
+
+px_combination px_working_set_commit(px_working_set *set, px_dual *dual)
+{
+    size_t count = 0;
+    for (size_t seat = 0; seat < set->problem.extent; seat++) {
+        const uint32_t member = set->members[seat];
+        const double beta = set->problem.beta[seat];
+        if (member == PX_EMPTY_SEAT || beta == dual->beta[member])
+            continue;
+        set->movers[count] = member;
+        set->moves[count++] = beta - dual->beta[member];
+        dual->beta[member] = beta;
+    }
+    return (px_combination){set->moves, set->movers, count};
 }
 
 void px_working_set_free(px_working_set *set)

@@ -2,8 +2,7 @@
 #ifndef PX_LEARN_SVM_CPU_WORKING_SET_H
 #define PX_LEARN_SVM_CPU_WORKING_SET_H
 
-#include "learn/svm/cpu/loops.h"
-#include "learn/svm/dual.h"
+#include "learn/svm/cpu/contest.h"
 
 #define PX_EMPTY_SEAT UINT32_MAX
 
@@ -13,6 +12,12 @@ typedef struct {
     uint32_t members[PX_SEATS];      /* variables */
     uint64_t calls[PX_SEATS], round; /* when each was last picked */
     uint16_t *seat_of;               /* for each variable, from 1 */
+
+    /* Of the round in hand. */
+    px_slopes slopes[2]; /* of each group */
+    uint32_t new_seats[PX_SEATS], movers[PX_SEATS];
+    size_t newcomer_count;
+    double moves[PX_SEATS];
 
     const px_points *points;   /* if they are dense */
     px_points copies;          /* and then the members' */
@@ -27,8 +32,16 @@ PX_MUST_USE bool px_working_set_start(px_working_set *set, const px_points *poin
 
 void px_working_set_clear(px_working_set *set);
 
-/* Poses the next round's subproblem, unless the gap is within the tolerance or is NaN. */
-bool px_working_set_renew(px_working_set *set, const px_dual *dual, double tolerance);
+/* Begins a round by seating the winners, unless the gap is within the tolerance or is NaN. */
+bool px_working_set_renew(px_working_set *set, const px_dual *dual, const px_contest *contest,
+                          double tolerance);
+
+/* Improves the subproblem's beta, from the members' gradients. Returns the number of steps. */
+size_t px_working_set_optimise(px_working_set *set, const px_dual *dual, double tolerance,
+                               uint64_t most_steps);
+
+/* Gives the dual that beta, and returns the changes, by which its gradient is yet to move. */
+px_combination px_working_set_commit(px_working_set *set, px_dual *dual);
 
 void px_working_set_free(px_working_set *set);
 

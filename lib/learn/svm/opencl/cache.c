@@ -1,13 +1,17 @@
 #include "learn/svm/opencl/cache.h"
 
+#include "learn/svm/engine.h"
+
 enum { WIDE_REACH = 64 * PX_PANEL }; /* variables, whose sums stay in a CPU's first cache */
 
 bool px_device_cache_open(px_device_cache *cache, px_opencl *queue, const px_svm_program *program,
-                          const px_device_points *points, size_t bytes, px_error *error)
+                          const px_device_points *points, const px_cluster *cluster, size_t bytes,
+                          px_error *error)
 {
     *cache = (px_device_cache){.queue = queue,
                                .program = program,
                                .points = points,
+                               .cluster = cluster,
                                .bytes = bytes,
                                .orders = {.points = points, .packed = &cache->packed}};
     return px_svm_routine(program, &cache->fetch, "fetch", 8, program->team, error) &&
@@ -26,7 +30,7 @@ static bool same_side(px_side a, px_side b)
 static bool empty_directory(px_device_cache *cache, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
-    const size_t bytes = (1 + cache->columns + 2 * cache->capacity) * sizeof(cl_uint);
+    const size_t bytes = (1 + cache->keys + 2 * cache->capacity) * sizeof(cl_uint);
     void *entries = px_arena_take(&scratch, bytes, 1);
     return px_arena_check(&scratch, error) &&
            px_buffer_fill(cache->queue, &cache->directory, memset(entries, 0xff, bytes), bytes,
@@ -36,18 +40,19 @@ static bool empty_directory(px_device_cache *cache, px_error *error)
 static bool lay_out(px_device_cache *cache, px_error *error)
 {
     const px_points *points = cache->points->host;
-    const size_t columns = cache->columns, value = px_value_size(points->precision);
+    const size_t keys = cache->keys, columns = cache->columns,
+                 value = px_value_size(points->precision);
     const size_t prompt = (size_t)(PX_LONGEST_PRODUCT / px_value_cost(points)) / columns;
-    cache->capacity = px_min(px_max(cache->bytes / (columns * value), PX_PANEL), columns);
-    /* With a slot for each column, no roster has too many different rows. */
-    cache->batch = px_min(cache->capacity == columns ? PX_SEATS : px_min(cache->capacity, PX_SEATS),
+    cache->capacity = px_min(px_max(cache->bytes / (columns * value), PX_PANEL), keys);
+    /* With a slot for each key, no roster has too many different rows. */
+    cache->batch = px_min(cache->capacity == keys ? PX_SEATS : px_min(cache->capacity, PX_SEATS),
                           px_max(prompt, PX_PANEL));
-    cache->orders.most = px_min(cache->batch, columns);
+    cache->orders.most = px_min(cache->batch, keys);
     const size_t packed = points->frame->sparse ? 0 : px_whole_panels(cache->orders.most);
     /* A full cache takes all its bytes, so that the next dual's need not be made anew. */
     const size_t used = cache->capacity * columns * value;
     return px_buffer_fill(cache->queue, &cache->rows, NULL,
-                          cache->capacity < columns ? px_max(used, cache->bytes) : used, error) &&
+                          cache->capacity < keys ? px_max(used, cache->bytes) : used, error) &&
            px_buffer_fill(cache->queue, &cache->packed, NULL,
                           packed * points->frame->dimension * value, error) &&
            empty_directory(cache, error);
@@ -57,11 +62,14 @@ bool px_device_cache_serve(px_device_cache *cache, const px_dual *dual, px_error
 {
     const px_side first = dual->sides[0];
     const px_side second = same_side(first, dual->sides[1]) ? (px_side){0} : dual->sides[1];
-    cache->size = px_dual_size(dual);
+    cache->own_sides[0] = px_own_side(cache->cluster, first);
+    cache->own_sides[1] = px_own_side(cache->cluster, second);
+    cache->size = cache->own_sides[0].count + px_own_side(cache->cluster, dual->sides[1]).count;
     if (same_side(first, cache->sides[0]) && same_side(second, cache->sides[1]))
         return true;
     cache->sides[0] = cache->sides[1] = (px_side){0};
-    cache->columns = first.count + second.count;
+    cache->keys = first.count + second.count;
+    cache->columns = cache->own_sides[0].count + cache->own_sides[1].count;
     if (!lay_out(cache, error))
         return false;
     cache->sides[0] = first;
@@ -72,7 +80,7 @@ bool px_device_cache_serve(px_device_cache *cache, const px_dual *dual, px_error
 static bool fetch(px_device_cache *cache, const px_buffer *roster, size_t begin, px_error *error)
 {
     const px_side *sides = cache->sides;
-    const px_launch launch = {PX_NUMBERS(cache->columns, sides[0].count, sides[0].first,
+    const px_launch launch = {PX_NUMBERS(cache->keys, sides[0].count, sides[0].first,
                                          sides[1].first, cache->points->host->frame->dimension,
                                          cache->capacity, begin, begin + cache->batch),
                               PX_BUFFERS(roster, &cache->directory, &cache->orders.count,
@@ -80,8 +88,8 @@ static bool fetch(px_device_cache *cache, const px_buffer *roster, size_t begin,
                                          &cache->packed),
                               .items = {1, 1}};
     return px_routine_start(cache->queue, &cache->fetch, &launch, error) &&
-           px_rows_start(cache->queue, &cache->compute, &cache->orders, cache->points, sides,
-                         &cache->rows, error);
+           px_rows_start(cache->queue, &cache->compute, &cache->orders, cache->points,
+                         cache->own_sides, &cache->rows, error);
 }
 
 bool px_device_cache_gather(px_device_cache *cache, const px_buffer *roster, size_t count,

@@ -11,11 +11,14 @@ typedef struct {
     px_opencl *queue;
     const px_svm_program *program;
     const px_device_points *points;
+    const px_cluster *cluster; /* the workload's */
     size_t bytes;
     px_routine fetch, compute, gather, accumulate;
 
-    px_side sides[2];       /* of the columns: where a dual repeats its points, they come once */
-    size_t size, columns;   /* a dual's variables, and a row's values */
+    px_side sides[2];       /* whose points have rows: where a dual repeats them, they come once */
+    px_side own_sides[2];   /* the parts of those that a row covers */
+    size_t keys, columns;   /* the points in each */
+    size_t size;            /* of a sum */
     size_t capacity, batch; /* rows: in all, and in a pass */
     px_buffer rows, directory, packed;
     px_orders orders;
@@ -24,7 +27,7 @@ typedef struct {
 /* Readies a zeroed one, which takes at most `bytes` but at least a panel of rows. */
 PX_MUST_USE bool px_device_cache_open(px_device_cache *cache, px_opencl *queue,
                                       const px_svm_program *program, const px_device_points *points,
-                                      size_t bytes, px_error *error);
+                                      const px_cluster *cluster, size_t bytes, px_error *error);
 
 /* Turns to a dual that has variables, and forgets the rows unless its sides are the same. */
 PX_MUST_USE bool px_device_cache_serve(px_device_cache *cache, const px_dual *dual,

@@ -35,25 +35,26 @@ typedef struct {
     px_arena arena;
 } device_engine;
 
-static bool multiply(px_engine *engine, size_t number, const px_dual *dual, const double *vector,
+static bool multiply(px_engine *engine, size_t number, const px_dual *dual, px_combination vector,
                      double *sum, px_error *error)
 {
     worker *w = &((device_engine *)engine)->workers[number];
-    const size_t size = px_dual_size(dual), bytes = size * sizeof(double);
     size_t next = 0;
-    while (next < size && vector[next] == 0)
+    while (next < vector.count && vector.factors[next] == 0)
         next++;
-    if (next == size)
+    if (next == vector.count)
         return true;
-    if (!px_device_cache_serve(&w->cache, dual, error) ||
-        !px_buffer_fill(&w->queue, &w->gradient, sum, bytes, error))
+    if (!px_device_cache_serve(&w->cache, dual, error))
         return false;
-    while (next < size) {
+    const size_t bytes = w->cache.size * sizeof(double);
+    if (!px_buffer_fill(&w->queue, &w->gradient, sum, bytes, error))
+        return false;
+    while (next < vector.count) {
         px_roster roster = {0};
-        for (; next < size && roster.count < PX_SEATS; next++)
-            if (vector[next] != 0) {
-                roster.weights[roster.count] = vector[next];
-                roster.variables[roster.count++] = next;
+        for (; next < vector.count && roster.count < PX_SEATS; next++)
+            if (vector.factors[next] != 0) {
+                roster.weights[roster.count] = vector.factors[next];
+                roster.variables[roster.count++] = px_combined_variable(vector, next);
             }
         if (!px_buffer_fill(&w->queue, &w->roster, &roster, sizeof roster, error) ||
             !px_device_cache_add(&w->cache, &w->roster, roster.count, false, &w->gradient, error))
@@ -161,12 +162,14 @@ static void free_engine(px_engine *engine)
     free(self);
 }
 
-static bool open_worker(device_engine *self, worker *w, size_t cache_bytes, px_error *error)
+static bool open_worker(device_engine *self, worker *w, const px_cluster *cluster,
+                        size_t cache_bytes, px_error *error)
 {
     const px_svm_program *program = &self->program;
     const size_t value = px_value_size(self->points.host->precision);
     return px_branch_open(&w->queue, program->opencl, error) &&
-           px_device_cache_open(&w->cache, &w->queue, program, &self->points, cache_bytes, error) &&
+           px_device_cache_open(&w->cache, &w->queue, program, &self->points, cluster, cache_bytes,
+                                error) &&
            px_svm_routine(program, &w->choose, "choose", 3, program->team, error) &&
            px_svm_routine(program, &w->solve, "solve", 3, program->team, error) &&
            px_svm_routine(program, &w->solve_alone, "solve", 3, 1, error) &&
@@ -191,7 +194,7 @@ static bool set_up(device_engine *self, const px_workload *workload, px_opencl *
         !px_device_points_fill(opencl, &self->points, workload->points, error))
         return false;
     for (size_t i = 0; i < workers; i++)
-        if (!open_worker(self, &self->workers[i], cache_bytes, error))
+        if (!open_worker(self, &self->workers[i], workload->cluster, cache_bytes, error))
             return false;
     return true;
 }
