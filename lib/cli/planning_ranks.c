@@ -5,8 +5,6 @@
 #include "cluster/collective.h"
 #include "cluster/launch.h"
 
-#include <signal.h>
-
 px_bridge *px_planning_fork_early(char **arguments)
 {
     const px_launch_place launch = px_launch_place_here();
@@ -44,22 +42,11 @@ static bool hand_out(px_cluster *cluster, px_digraph *d, px_error *error)
     return true;
 }
 
-/* A signal to any rank has stopped all, so that the first must not take its answer for whole. */
-static bool share_signal(px_cluster *cluster, px_error *error)
-{
-    double number = px_stop_signal();
-    if (!px_cluster_greatest(cluster, &number, 1, error))
-        return false;
-    if (number > 0 && !px_stop_signal())
-        raise((int)number);
-    return true;
-}
-
 static bool search_together(px_planning *p, px_error *error)
 {
     return px_design_search(&p->design, &p->reduction.digraph, &p->settings,
                             &p->app->console.monitor, error) &&
-           share_signal(p->settings.cluster, error);
+           px_share_stop_signal(p->settings.cluster, error);
 }
 
 bool px_planning_search(px_planning *p, px_error *error)

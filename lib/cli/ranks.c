@@ -1,10 +1,12 @@
 #include "cli/ranks.h"
 
 #include "base/threads.h"
+#include "cli/signals.h"
 #include "cluster/collective.h"
 #include "cluster/launch.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 
 bool px_mentions_mpi(char **arguments)
@@ -43,6 +45,16 @@ bool px_app_join_ranks(px_app *app, const px_tool *tool, px_error *error)
     app->shares_host = host.count > 1;
     if (app->threads == 0)
         app->threads = getenv("OMP_NUM_THREADS") ? px_thread_count() : host.cores;
+    return true;
+}
+
+bool px_share_stop_signal(px_cluster *cluster, px_error *error)
+{
+    double number = px_stop_signal();
+    if (!px_cluster_greatest(cluster, &number, 1, error))
+        return false;
+    if (number > 0 && !px_stop_signal())
+        raise((int)number);
     return true;
 }
 

@@ -10,6 +10,9 @@ bool px_mentions_mpi(char **arguments);
 /* With --mpi, joins the other ranks and takes a share of the host; without, warns of any others. */
 PX_MUST_USE bool px_app_join_ranks(px_app *app, const px_tool *tool, px_error *error);
 
+/* Collective. A signal to any rank has stopped all, so none may take its result for whole. */
+PX_MUST_USE bool px_share_stop_signal(px_cluster *cluster, px_error *error);
+
 /* Collective: makes what --stats reports true of the whole job. */
 PX_MUST_USE bool px_app_pool_stats(px_app *app, px_error *error);
 

@@ -1,6 +1,7 @@
 #include "cli/trainer.h"
 
 #include "cli/app.h"
+#include "cli/ranks.h"
 #include "cli/request.h"
 #include "cli/signals.h"
 #include "cluster/collective.h"
@@ -42,7 +43,7 @@ static bool learn(px_app *app, const px_request *r, const px_training *training,
     app->compute.cluster = cluster;
     if (fitted && px_is_first_rank(cluster))
         px_tell_fit(monitor, model, px_total_rows(&dataset.data));
-    return fitted;
+    return fitted && (!r->learner->can_stop_early || px_share_stop_signal(cluster, error));
 }
 
 static bool open_files(px_app *app, const px_training *training, px_output **outputs,
