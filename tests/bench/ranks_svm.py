@@ -37,7 +37,7 @@ def ranks_svm_rows():
     for work, *options in (
         ("two classes", "--task", "classify", "-c", data.cost),
         ("regression", "--task", "regress"),
-        ("one class", "--one-class", "--nu", 0.1, "--ignore", "class"),
+        ("one class", "--one-class", "--nu", 0.1, "-y", "class"),
     ):
         race(work, data, *options, "parity.csv", least=None)
 
