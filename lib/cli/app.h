@@ -60,6 +60,7 @@ typedef struct {
     const char *operands; /* as --help shows them after the options */
     const char *summary, *example;
     unsigned takes;
+    bool has_one_working_rank;               /* the first, which may then use the others' cores */
     const px_option *options, *data_options; /* the second are a trainer's */
     const px_option *network_options;        /* those of cli/planning.h */
     /*

@@ -43,8 +43,9 @@ bool px_app_join_ranks(px_app *app, const px_tool *tool, px_error *error)
         return false;
     app->compute.host_position = host.position;
     app->shares_host = host.count > 1;
+    const size_t cores = tool->has_one_working_rank ? host.all_cores : host.cores;
     if (app->threads == 0)
-        app->threads = getenv("OMP_NUM_THREADS") ? px_thread_count() : host.cores;
+        app->threads = getenv("OMP_NUM_THREADS") ? px_thread_count() : cores;
     return true;
 }
 

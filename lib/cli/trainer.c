@@ -106,6 +106,7 @@ int px_trainer_main(const px_trainer *trainer, int argc, char **argv)
                           .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED |
                                    PX_TAKES_MPI |
                                    (trainer->learner->is_native_only ? 0 : PX_TAKES_DEVICE),
+                          .has_one_working_rank = trainer->learner->spreading == PX_SPREADS_NOTHING,
                           .options = r.options,
                           .data_options = r.data_options,
                           .run = run,

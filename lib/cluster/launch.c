@@ -76,8 +76,9 @@ bool px_share_host(px_cluster *cluster, bool wants_threads, px_host_share *share
         share->position += rank < px_own_rank(cluster);
         share->count++;
     }
-    const size_t cores = (size_t)CPU_COUNT(&own.cores) / px_max(1, rivals);
+    const size_t usable = (size_t)CPU_COUNT(&own.cores), cores = usable / px_max(1, rivals);
     const size_t quota = px_quota_cores() / px_max(1, share->count);
     share->cores = px_max(1, px_min(px_min(cores, quota), PX_MOST_THREADS));
+    share->all_cores = px_max(1, px_min(px_min(usable, px_quota_cores()), PX_MOST_THREADS));
     return true;
 }

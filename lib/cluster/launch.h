@@ -11,9 +11,10 @@ typedef struct {
 px_launch_place px_launch_place_here(void);
 
 typedef struct {
-    size_t position; /* among the ranks on this host, from 0 */
-    size_t count;    /* of them */
-    size_t cores;    /* this rank's part of those that it may use; at least 1 */
+    size_t position;  /* among the ranks on this host, from 0 */
+    size_t count;     /* of them */
+    size_t cores;     /* this rank's part of those that it may use; at least 1 */
+    size_t all_cores; /* for when the other ranks are idle */
 } px_host_share;
 
 /*
