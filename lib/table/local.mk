@@ -5,4 +5,4 @@ lib_libcore_a_SOURCES += \
 	%D%/reader_state.h %D%/rows.c %D%/rows.h %D%/scan.c %D%/scan.h %D%/share.c %D%/share.h \
 	%D%/short_number.h %D%/source.c %D%/source.h %D%/sparse.c %D%/sparse.h %D%/spool.c \
 	%D%/spool.h %D%/tally.c %D%/tally.h %D%/twin.c %D%/twin.h %D%/writer.c %D%/writer.h
-UNIT_TESTS += tests/unit/number.c tests/unit/scan.c
+UNIT_TESTS += tests/unit/number.c tests/unit/scan.c tests/unit/share.c

@@ -100,8 +100,7 @@ static bool open_source(px_reader *r, size_t file, px_error *error)
     return px_operand_open(&r->files, file, &r->source, error);
 }
 
-/* Once the rows are being shared out, each file is noted once, by the rank in whose share it
- * starts. */
+/* Where rows are shared out, a file is noted once: by the rank in whose share it starts. */
 static const px_monitor *monitor_of_file(const px_reader *r)
 {
     if (r->files_noted == 0)

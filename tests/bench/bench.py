@@ -21,6 +21,7 @@ import networks
 import optimisers
 import outcomes
 import ranks_apply
+import ranks_rows
 import ranks_spread
 import ranks_sums
 import ranks_svm
@@ -47,6 +48,7 @@ FAMILIES = [
     ranks_apply,
     ranks_sums,
     ranks_svm,
+    ranks_rows,
 ]
 
 

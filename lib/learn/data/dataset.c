@@ -1,5 +1,4 @@
-/* Reads a data set, a block at a time: first each part sifts the rows, then each takes its share.
- */
+/* Reads a data set, a block at a time: first each part sifts the rows, then takes its columns. */
 #include "learn/data/intake.h"
 
 #include "table/number.h"
@@ -304,8 +303,7 @@ static bool finish(px_intake *in, px_error *error)
 
 /*
  * The first block in which a column has something settles how it is read. So every rank starts at
- * the top, as one process would, and seldom needs a second block. Then `rows` are its share's
- * first.
+ * the top, as one process would, and seldom needs a second block. `rows` become its share's first.
  */
 static bool go_to_share(px_intake *in, px_rows *rows, px_error *error)
 {
