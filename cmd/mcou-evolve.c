@@ -17,6 +17,7 @@ static bool search_and_write(px_app *app, px_search *search, const px_matrix *in
 {
     PX_AUTO(px_matrix) front = {0};
     px_defer_signals();
+    app->console.deputies = app->compute.cluster;
     px_compute_begin(&app->compute);
     const bool found = px_search_run(search, initial, error) &&
                        px_search_front(search, &app->writer, &front, error);
@@ -59,12 +60,18 @@ static bool run(px_app *app, const void *context, px_error *error)
         if (!history.output)
             return false;
     }
-    return px_app_check_apart(app, s->checkpoint_path, error) &&
-           px_app_load_problem(app, &problem, error) &&
-           px_app_load_conditions(app, &problem, s->init_path, &conditions, error) &&
-           (!s->init_path || px_load_factors(s->init_path, &app->reading, &problem.variables,
+    if (!px_app_check_apart(app, s->checkpoint_path, error) ||
+        !px_app_load_problem(app, &problem, error) ||
+        !px_app_load_conditions(app, &problem, s->init_path, &conditions, error))
+        return false;
+    if (!px_is_first_rank(app->compute.cluster)) {
+        px_defer_signals();
+        return px_search_serve(&search, error);
+    }
+    return (!s->init_path || px_load_factors(s->init_path, &app->reading, &problem.variables,
                                              PX_MUST_FIT, &initial, error)) &&
-           search_and_write(app, &search, &initial, error);
+           search_and_write(app, &search, &initial, error) &&
+           px_dismiss_deputies(app->compute.cluster, error);
 }
 
 int main(int argc, char **argv)

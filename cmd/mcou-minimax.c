@@ -25,7 +25,9 @@ static bool judge_table(px_app *app, const settings *s, px_error *error)
                                      .criteria = &app->criteria,
                                      .formulas = &app->problem,
                                      .witnesses = app->witness};
-    return px_simulator_check(&app->simulator, error) && px_judge_outcomes(app, &choice, error);
+    /* Reading is nearly all of this work, so the first rank does it alone. */
+    return px_simulator_check(&app->simulator, error) &&
+           (!px_is_first_rank(app->compute.cluster) || px_judge_outcomes(app, &choice, error));
 }
 
 static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
@@ -49,9 +51,14 @@ static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
                                                 : app->witness ? PX_WITNESSES
                                                                : PX_EXTREMES,
                                    .compute = &app->compute};
-    return px_problem_load(&problem, &app->problem, error) &&
-           px_app_load_conditions(app, &problem, true, &conditions, error) &&
-           px_minimax_start(&minimax, error) && px_judge_population(app, &minimax, error);
+    px_cluster *cluster = app->problem.cluster = app->compute.cluster;
+    if (!px_problem_load(&problem, &app->problem, error) ||
+        !px_app_load_conditions(app, &problem, true, &conditions, error) ||
+        !px_minimax_start(&minimax, error))
+        return false;
+    if (!px_is_first_rank(cluster))
+        return px_minimax_serve(&minimax, error);
+    return px_judge_population(app, &minimax, error) && px_dismiss_deputies(cluster, error);
 }
 
 static bool run(px_app *app, const void *context, px_error *error)

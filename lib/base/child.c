@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -262,7 +263,8 @@ bool px_children_wait(px_children *children, double seconds, px_error *error)
         watched[WATCH_LINK] = (struct pollfd){.fd = child->link, .events = POLLIN};
         watched += WATCHES;
     }
-    if (poll(children->watched, (nfds_t)(watched - children->watched), (int)(1000 * seconds)) < 0)
+    const struct timespec limit = {(time_t)seconds, (long)(1e9 * fmod(seconds, 1))};
+    if (ppoll(children->watched, (nfds_t)(watched - children->watched), &limit, NULL) < 0)
         return errno == EINTR || px_fail(error, "cannot wait for a command: %s", strerror(errno));
 
     watched = children->watched;

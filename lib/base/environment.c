@@ -18,7 +18,8 @@ static void read_settings(px_text *settings)
         close(descriptor);
 }
 
-char **px_first_environment(px_arena *arena, const char *name, const char *value, px_error *error)
+char **px_first_environment(px_arena *arena, const char *name, const char *value,
+                            bool (*is_withheld)(px_span name), px_error *error)
 {
     PX_AUTO(px_text) settings = {0};
     read_settings(&settings);
@@ -31,7 +32,8 @@ char **px_first_environment(px_arena *arena, const char *name, const char *value
     list[count++] = px_arena_format(arena, "%s=%s", name, value);
     for (px_span setting; px_span_split(&rest, '\0', &setting);) {
         px_span parts = setting, key;
-        if (px_span_split(&parts, '=', &key) && key.length > 0 && !px_span_is(key, name))
+        if (px_span_split(&parts, '=', &key) && key.length > 0 && !px_span_is(key, name) &&
+            !(is_withheld && is_withheld(key)))
             list[count++] = px_arena_format(arena, "%.*s", (int)setting.length, setting.bytes);
     }
     return px_arena_check(arena, error) ? list : NULL;

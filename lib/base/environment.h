@@ -3,11 +3,14 @@
 #define PX_BASE_ENVIRONMENT_H
 
 #include "base/memory.h"
+#include "base/text.h"
 
 /*
  * The variables with which this process started, without those that it has set for its own use,
- * and with `name` set to `value`. The arena owns the list.
+ * without any that `is_withheld`, which may be NULL, and with `name` set to `value`. The arena owns
+ * the list.
  */
-char **px_first_environment(px_arena *arena, const char *name, const char *value, px_error *error);
+char **px_first_environment(px_arena *arena, const char *name, const char *value,
+                            bool (*is_withheld)(px_span name), px_error *error);
 
 #endif

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "cli/signals.h"
+#include "cluster/deputy.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -64,6 +66,8 @@ static bool progress(void *context, double share, const char *status)
         console->next_update = px_now() + UPDATE_INTERVAL;
         show_progress(console, share, status);
     }
+    if (px_stop_signal() == 0 && px_is_stop_requested(console->deputies))
+        raise(SIGTERM);
     return px_stop_signal() == 0;
 }
 

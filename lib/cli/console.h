@@ -3,12 +3,14 @@
 #define PX_CLI_CONSOLE_H
 
 #include "base/monitor.h"
+#include "cluster/cluster.h"
 
 typedef struct {
     const char *tool;
     bool quiet, verbose;
-    size_t rank;        /* any but the first shows only details, with its number */
-    px_monitor monitor; /* leads here, so the console must stay where it is */
+    size_t rank;          /* any but the first shows only details, with its number */
+    px_cluster *deputies; /* or NULL; a signal that stops one of them stops this rank too */
+    px_monitor monitor;   /* leads here, so the console must stay where it is */
 
     bool is_terminal, showing_progress;
     double next_update;

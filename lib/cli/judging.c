@@ -1,6 +1,7 @@
 #include "cli/judging.h"
 
 #include "mcou/judge/measure.h"
+#include "mcou/judge/spread.h"
 #include "mcou/ledger/ledger.h"
 #include "mcou/population.h"
 
@@ -79,15 +80,23 @@ static bool hold_block(stream *s, const px_rows *rows, px_error *error)
         !px_table_append(&s->held, rows, error))
         return false;
     px_compute_begin(&s->app->compute);
-    const bool surveyed = px_finite_survey(&s->minimax->finite, &s->candidates, error);
+    const bool surveyed = px_spread_survey(&s->minimax->finite, &s->candidates, error);
     px_compute_end(&s->app->compute);
     return surveyed;
 }
 
+static bool end_survey(stream *s, px_error *error)
+{
+    px_compute_begin(&s->app->compute);
+    const bool pooled = px_pool_surveys(&s->minimax->finite, error);
+    px_compute_end(&s->app->compute);
+    return pooled && (s->minimax->finite.feasible > 0 || px_refuse_regret(error));
+}
+
 static bool finish(stream *s, px_error *error)
 {
-    if (s->held.row_count > 0 && s->minimax->finite.feasible == 0)
-        return px_refuse_regret(error);
+    if (s->held.row_count > 0 && !end_survey(s, error))
+        return false;
     for (size_t i = 0; i < s->held.block_count; i++)
         if (!judge_block(s, &s->held.blocks[i], error))
             return false;
@@ -98,7 +107,7 @@ static bool finish(stream *s, px_error *error)
 bool px_judge_population(px_app *app, px_minimax *minimax, px_error *error)
 {
     PX_AUTO(stream) s = {.app = app, .minimax = minimax};
-    const px_header *header = px_app_open_input(app, error);
+    const px_header *header = px_app_open_own_input(app, error);
     if (!header || !px_find_factors(header, &minimax->problem->variables, &s.variables, error) ||
         !declare_columns(&s, header, error))
         return false;
@@ -124,7 +133,7 @@ static bool close_ledger(px_app *app, px_ledger *ledger, px_error *error)
 bool px_judge_outcomes(px_app *app, const px_schema_choice *choice, px_error *error)
 {
     PX_AUTO(px_ledger) ledger = {0};
-    const px_header *header = px_app_open_input(app, error);
+    const px_header *header = px_app_open_own_input(app, error);
     if (!header || !px_ledger_start(&ledger, header, choice, &app->compute, error))
         return false;
     for (px_rows rows; px_app_read(app, &rows, error);) {

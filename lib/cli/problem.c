@@ -1,9 +1,11 @@
 /* The problem that a command line names, and the conditions in which it is to be judged. */
 #include "cli/app.h"
+#include "cluster/deputy.h"
 #include "formula/proof/prover.h"
 
 bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error)
 {
+    app->problem.cluster = app->compute.cluster;
     return px_problem_load(problem, &app->problem, error) &&
            (problem->variables.count > 0 ||
             px_fail(error, "%s: no variable; declare one, as in: var x in [0, 1]", problem->file));
@@ -55,12 +57,17 @@ bool px_app_load_conditions(px_app *app, const px_problem *problem, bool has_oth
 {
     if (!check_options(app, problem, error))
         return false;
+    app->simulator.hides_launcher = app->spreads;
     conditions->simulator = px_app_simulates(app) ? &app->simulator : NULL;
     conditions->seed = app->seed;
     conditions->tolerance = app->tolerance;
     conditions->proof_budget = app->proof_budget > 0 ? app->proof_budget : PX_PROOF_BUDGET;
+    px_cluster *cluster = app->compute.cluster;
     if (app->scenario_path)
-        return load_scenarios(app, problem, has_other_input, conditions, error);
+        return (!px_is_first_rank(cluster) ||
+                load_scenarios(app, problem, has_other_input, conditions, error)) &&
+               px_brief_deputies(cluster, &conditions->scenarios, error) &&
+               px_brief_deputies(cluster, &conditions->weights, error);
     const bool box = app->tolerance > 0 || (problem->uncertain.count > 0 && !app->nominal);
     return box || px_nominal_scenario(problem, &conditions->scenarios, error);
 }

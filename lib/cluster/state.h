@@ -11,6 +11,7 @@
 typedef enum {
     PX_TAG_LETTER,
     PX_TAG_ALARM, /* the sender has failed */
+    PX_TAG_STOP,  /* the sender, a deputy, has been asked to stop */
     PX_TAG_ASK_EVEN,
     PX_TAG_ASK_ODD,
     PX_TAG_TASK,
@@ -23,6 +24,7 @@ struct px_cluster {
     const px_wire *wire;
     size_t rank, count;
     size_t dealer_count;
+    bool has_requested_stop;
 
     pthread_mutex_t lock; /* of the wire and all below */
     px_traffic traffic;

@@ -1,6 +1,7 @@
 #include "formula/problem.h"
 
 #include "base/random.h"
+#include "cluster/collective.h"
 #include "formula/edges.h"
 #include "table/source.h"
 
@@ -486,18 +487,24 @@ static bool read_script(loader *l, const char *file, size_t line, px_span text)
     return ok;
 }
 
-static bool read_file(loader *l, const char *path, px_error *error)
+static bool fetch_text(px_problem *problem, const char *path, px_text *text, px_error *error)
 {
     PX_AUTO(px_source) source = {0};
-    PX_AUTO(px_text) text = {0};
     if (!px_source_open(&source, path, error) ||
-        !px_source_read(&source, &text, 1, PX_LARGEST_PROBLEM + 1, error))
+        !px_source_read(&source, text, 1, PX_LARGEST_PROBLEM + 1, error))
         return false;
-    l->problem->file = source.name;
-    if (!source.ended)
-        return px_fail(error, "%s: a problem may be %d MiB long at most", source.name,
-                       PX_LARGEST_PROBLEM >> 20);
-    return read_script(l, source.name, 1, px_text_span(&text));
+    problem->file = source.name;
+    return source.ended || px_fail(error, "%s: a problem may be %d MiB long at most", source.name,
+                                   PX_LARGEST_PROBLEM >> 20);
+}
+
+static bool read_file(loader *l, const char *path, px_cluster *cluster, px_error *error)
+{
+    PX_AUTO(px_text) text = {0};
+    l->problem->file = path;
+    return (!px_is_first_rank(cluster) || fetch_text(l->problem, path, &text, error)) &&
+           px_cluster_broadcast_text(cluster, 0, &text, error) &&
+           read_script(l, l->problem->file, 1, px_text_span(&text));
 }
 
 static bool read_default_measure(const loader *l, const char *text)
@@ -526,7 +533,7 @@ static bool load(px_problem *problem, const px_problem_source *source, px_scope 
         return false;
     problem->fingerprint = px_mix_number(problem->measure.kind, problem->measure.level);
     problem->file = "-e";
-    if (source->path && !read_file(&l, source->path, error))
+    if (source->path && !read_file(&l, source->path, source->cluster, error))
         return false;
     size_t line = 1;
     for (size_t i = 0; i < source->statements.count; i++) {

@@ -4,6 +4,7 @@
 
 #include "base/monitor.h"
 #include "base/option.h"
+#include "cluster/cluster.h"
 #include "formula/columns.h"
 #include "formula/constraint.h"
 #include "formula/factor.h"
@@ -52,6 +53,7 @@ typedef struct {
     px_strings statements;  /* read after the file */
     px_strings definitions; /* NAME=VALUE, for params */
     const char *measure;    /* as after "using"; or NULL */
+    px_cluster *cluster;    /* if all its ranks load the problem, the first reads for them */
 } px_problem_source;
 
 /* Fills a zeroed problem, which must be freed even if this fails. */

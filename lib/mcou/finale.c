@@ -1,5 +1,6 @@
 /* The end of a search: its front is judged once more where that is needed, and described. */
 #include "base/threads.h"
+#include "mcou/box/spread.h"
 #include "mcou/population.h"
 #include "mcou/search.h"
 
@@ -36,7 +37,7 @@ static bool search_population(finalists *f, px_error *error)
         px_progress(s->compute->monitor, (double)first / (double)population->rows,
                     "searching the front");
         if (!px_archive_judge(&s->archive, &some, &found, error) ||
-            !px_box_search(&s->minimax.box, &some, NULL, &found, error) ||
+            !px_spread_search(&s->minimax.box, &some, NULL, &found, error) ||
             !px_matrix_append(&f->verdicts.values, &found.values, error) ||
             !px_matrix_append(&f->verdicts.places, &found.places, error))
             return false;
@@ -63,7 +64,7 @@ static bool prove(finalists *f, const uint32_t *rows, size_t count, px_error *er
 {
     PX_AUTO(px_verdicts) theirs = {0};
     if (!gather(f, rows, count, &theirs, error) ||
-        !px_certify(&f->search->minimax.certifier, &f->designs, &theirs, error) ||
+        !px_spread_proofs(&f->search->minimax.certifier, &f->designs, &theirs, error) ||
         !px_matrix_resize(&f->verdicts.bounds, f->verdicts.values.rows, theirs.bounds.columns,
                           error))
         return false;
@@ -80,7 +81,7 @@ static bool prove(finalists *f, const uint32_t *rows, size_t count, px_error *er
 static bool prove_front(finalists *f, px_error *error)
 {
     px_search *s = f->search;
-    const size_t batch = 2 * px_thread_count();
+    const size_t batch = 2 * px_thread_count() * px_rank_count(s->compute->cluster);
     for (size_t unproved = 1; unproved > 0;) {
         if (!rank_again(f, error) ||
             !px_evolution_front(&s->evolution, f->members, &f->count, error))

@@ -205,6 +205,11 @@ bool px_search_run(px_search *search, const px_matrix *initial, px_error *error)
     }
 }
 
+bool px_search_serve(px_search *search, px_error *error)
+{
+    return prepare(search, error) && px_minimax_serve(&search->minimax, error);
+}
+
 void px_search_free(px_search *search)
 {
     px_evolution_free(&search->evolution);

@@ -36,6 +36,9 @@ typedef struct {
 /* `initial` is as for px_evolution_start(), and is not used if a checkpoint is resumed. */
 PX_MUST_USE bool px_search_run(px_search *search, const px_matrix *initial, px_error *error);
 
+/* In place of that and the next, on all ranks but the first: see cluster/deputy.h. */
+PX_MUST_USE bool px_search_serve(px_search *search, px_error *error);
+
 /* finale.c: declares the front's columns to the writer, and makes `front` its rows. */
 PX_MUST_USE bool px_search_front(px_search *search, px_writer *writer, px_matrix *front,
                                  px_error *error);

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "mcou/box/clearance.h"
+#include "mcou/box/spread.h"
 #include "mcou/judge/measure.h"
 
 enum {
@@ -32,8 +33,8 @@ bool px_archive_start(px_archive *a, px_error *error)
     return true;
 }
 
-bool px_archive_judge(px_archive *a, const px_matrix *candidates, px_verdicts *verdicts,
-                      px_error *error)
+bool px_archive_scan(px_archive *a, const px_matrix *candidates, px_matrix *results,
+                     px_error *error)
 {
     const px_agenda *agenda = a->box->agenda;
     const px_task task = {.graph = &agenda->problem->graph,
@@ -42,10 +43,17 @@ bool px_archive_judge(px_archive *a, const px_matrix *candidates, px_verdicts *v
                           .variable_count = candidates->columns,
                           .scenarios = &a->scenarios,
                           .reduction = PX_WITNESSES};
-    PX_AUTO(px_matrix) results = {0};
     if (!a->evaluator)
         a->evaluator = px_evaluator_new(&task, a->box->compute, error);
-    if (!a->evaluator || !px_evaluate(a->evaluator, candidates, &results, error) ||
+    return a->evaluator && px_evaluate(a->evaluator, candidates, results, error);
+}
+
+bool px_archive_judge(px_archive *a, const px_matrix *candidates, px_verdicts *verdicts,
+                      px_error *error)
+{
+    const px_agenda *agenda = a->box->agenda;
+    PX_AUTO(px_matrix) results = {0};
+    if (!px_spread_scan(a, candidates, &results, error) ||
         !px_matrix_resize(&verdicts->values, candidates->rows, agenda->count, error) ||
         !px_matrix_resize(&verdicts->places, candidates->rows, agenda->count * a->scenarios.columns,
                           error))
@@ -114,8 +122,8 @@ static bool scrutinise(px_archive *a, const px_matrix *candidates, const bool *d
     PX_AUTO(px_matrix) before = {0};
     if (!px_archive_judge(a, candidates, verdicts, error) ||
         !px_matrix_append(&before, &verdicts->values, error) ||
-        !px_box_search(a->box, candidates, due, verdicts, error) ||
-        (!due && !px_certify(&a->prober, candidates, verdicts, error)))
+        !px_spread_search(a->box, candidates, due, verdicts, error) ||
+        (!due && !px_spread_proofs(&a->prober, candidates, verdicts, error)))
         return false;
     for (size_t t = 0; t < a->box->agenda->count; t++)
         if (a->box->hunts[t].scan && !take_in(a, t, &before, verdicts, error))

@@ -21,6 +21,7 @@ typedef struct {
 
     px_certifier prober; /* if it is started, it looks for what the search has missed */
     px_evaluator *evaluator;
+    px_pace pace;
     bool has_grown;
 } px_archive;
 
@@ -33,6 +34,10 @@ PX_MUST_USE bool px_archive_score(px_archive *archive, const px_matrix *candidat
 
 /* After a generation: judges the survivors again, if the archive has grown. */
 PX_MUST_USE bool px_archive_review(px_archive *archive, px_error *error);
+
+/* px_evaluate() over the archive's scenarios, with witnesses. It needs only those and the box. */
+PX_MUST_USE bool px_archive_scan(px_archive *archive, const px_matrix *candidates,
+                                 px_matrix *results, px_error *error);
 
 /* Makes the verdicts those over the archive's scenarios. */
 PX_MUST_USE bool px_archive_judge(px_archive *archive, const px_matrix *candidates,

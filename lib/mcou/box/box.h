@@ -2,6 +2,7 @@
 #ifndef PX_MCOU_BOX_BOX_H
 #define PX_MCOU_BOX_BOX_H
 
+#include "cluster/errand.h"
 #include "mcou/box/hunt.h"
 #include "mcou/judge/agenda.h"
 
@@ -25,7 +26,8 @@ typedef struct {
     px_net *nets;
     px_pointwise *targets;
     px_matrix points, outcomes;
-    uint64_t evaluations; /* of a candidate in a scenario, outside the hunts */
+    uint64_t evaluations; /* of a candidate in a scenario, outside this rank's hunts */
+    px_pace pace;
     px_arena arena;
 } px_box;
 

@@ -114,9 +114,14 @@ bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdict
             !follow_up(certifier->box, candidates, row, found, verdicts, error))
             return false;
         reconcile(agenda, px_row(&verdicts->values, row), px_row(&verdicts->bounds, row));
-        note_gaps(certifier, px_row(&verdicts->values, row), px_row(&verdicts->bounds, row));
     }
     return true;
+}
+
+void px_note_gaps(px_certifier *certifier, const px_verdicts *verdicts)
+{
+    for (size_t row = 0; row < verdicts->values.rows; row++)
+        note_gaps(certifier, px_row(&verdicts->values, row), px_row(&verdicts->bounds, row));
 }
 
 void px_certifier_report(const px_certifier *certifier, const px_monitor *monitor)

@@ -14,6 +14,7 @@ typedef struct {
     size_t corrected;        /* rows for which a proof has found a case worse by more than that */
     double widest;           /* of those bounds, from its value */
     size_t widest_target;
+    px_pace pace;
     px_arena arena;
 } px_certifier;
 
@@ -25,7 +26,8 @@ PX_MUST_USE bool px_certifier_start(px_certifier *certifier, px_box *box, double
 PX_MUST_USE bool px_certify(px_certifier *certifier, const px_matrix *candidates,
                             px_verdicts *verdicts, px_error *error);
 
-/* Says how wide the bounds are, if some are too wide. */
+/* Takes note of how wide certified verdicts' bounds are; and says so, if some are too wide. */
+void px_note_gaps(px_certifier *certifier, const px_verdicts *verdicts);
 void px_certifier_report(const px_certifier *certifier, const px_monitor *monitor);
 
 void px_certifier_free(px_certifier *certifier);

@@ -34,7 +34,8 @@ bool px_cases_start(px_cases *cases, const px_agenda *agenda, const px_condition
                                         .outputs = next,
                                         .input_count = input_count,
                                         .output_count = layout.outputs,
-                                        .monitor = compute->monitor};
+                                        .monitor = compute->monitor,
+                                        .cluster = compute->cluster};
     const px_graph *graph = &problem->graph;
     if (scalars->count > 0) {
         cases->before = px_pointwise_new(graph, targets, scalars->count, layout, compute, error);

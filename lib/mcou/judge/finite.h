@@ -2,6 +2,7 @@
 #ifndef PX_MCOU_JUDGE_FINITE_H
 #define PX_MCOU_JUDGE_FINITE_H
 
+#include "cluster/errand.h"
 #include "mcou/judge/cases.h"
 
 /* Set the first four members, which are borrowed, and zero the rest. */
@@ -16,6 +17,7 @@ typedef struct {
     px_matrix outcomes;
     px_matrix best;  /* for regrets: each criterion's least loss in each scenario */
     size_t feasible; /* of the candidates that those are the best of */
+    px_pace pace;
 } px_finite;
 
 /* The reduction is the one that px_finite_batch() may be asked about. */

@@ -1,5 +1,7 @@
 #include "mcou/judge/minimax.h"
 
+#include "mcou/box/spread.h"
+#include "mcou/judge/spread.h"
 #include "mcou/population.h"
 
 #define GIVE_SCENARIOS "give scenarios with -z FILE, which mcou-sample --uncertain writes"
@@ -68,6 +70,12 @@ bool px_minimax_start(px_minimax *m, px_error *error)
     return px_box_start(&m->box, error) &&
            (!m->certifies || px_certifier_start(&m->certifier, &m->box, conditions->tolerance,
                                                 conditions->proof_budget, error));
+}
+
+bool px_minimax_serve(px_minimax *m, px_error *error)
+{
+    return px_is_box(m->conditions) ? px_box_serve(&m->box, error)
+                                    : px_finite_serve(&m->finite, error);
 }
 
 static bool declare_detail(const px_minimax *m, px_writer *writer, size_t target,
@@ -197,10 +205,10 @@ bool px_minimax_describe(px_minimax *m, px_matrix *results, px_error *error)
 static bool judge(px_minimax *m, const px_matrix *candidates, px_error *error)
 {
     if (!px_is_box(m->conditions))
-        return px_finite_judge(&m->finite, m->reduction, candidates, &m->verdicts.values, error);
+        return px_spread_judging(&m->finite, m->reduction, candidates, &m->verdicts.values, error);
     return px_box_begin(&m->box, candidates, &m->verdicts, error) &&
-           px_box_search(&m->box, candidates, NULL, &m->verdicts, error) &&
-           (!m->certifies || px_certify(&m->certifier, candidates, &m->verdicts, error));
+           px_spread_search(&m->box, candidates, NULL, &m->verdicts, error) &&
+           (!m->certifies || px_spread_proofs(&m->certifier, candidates, &m->verdicts, error));
 }
 
 bool px_minimax_run(px_minimax *m, const px_matrix *candidates, px_matrix *results, px_error *error)
@@ -214,19 +222,26 @@ bool px_minimax_run(px_minimax *m, const px_matrix *candidates, px_matrix *resul
 bool px_minimax_score(px_minimax *m, const px_matrix *candidates, px_matrix *scores,
                       px_error *error)
 {
-    if (!px_finite_judge(&m->finite, PX_EXTREMES, candidates, &m->verdicts.values, error))
+    if (!px_spread_judging(&m->finite, PX_EXTREMES, candidates, &m->verdicts.values, error))
         return false;
     count_rows(m);
     return px_agenda_score(&m->agenda, &m->verdicts.values, scores, error);
 }
 
-size_t px_minimax_batch(const px_minimax *m)
+static size_t batch_of_one_rank(const px_minimax *m)
 {
     enum { MOST_NUMBERS = 1 << 20, MOST_SEARCHED = 1024, MOST_PROVED = 128 };
     if (!px_is_box(m->conditions))
         return px_finite_batch(&m->finite, m->reduction);
     const size_t numbers = m->agenda.count * (1 + m->problem->uncertain.count);
     return px_min(px_divide_up(MOST_NUMBERS, numbers), m->certifies ? MOST_PROVED : MOST_SEARCHED);
+}
+
+size_t px_minimax_batch(const px_minimax *m)
+{
+    /* Single outcomes all come to the first rank, and a simulator's batches must not change. */
+    const bool is_fixed = m->reduction == PX_OUTCOMES || m->conditions->simulator;
+    return batch_of_one_rank(m) * (is_fixed ? 1 : px_rank_count(m->compute->cluster));
 }
 
 void px_minimax_report(const px_minimax *m)

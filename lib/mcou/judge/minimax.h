@@ -34,11 +34,14 @@ typedef struct {
 /* Fails if the problem asks for what the conditions cannot give. */
 PX_MUST_USE bool px_minimax_start(px_minimax *minimax, px_error *error);
 
+/* All that ranks other than the first do with it: see cluster/deputy.h. */
+PX_MUST_USE bool px_minimax_serve(px_minimax *minimax, px_error *error);
+
 /* Adds the columns to a writer; and their number. */
 PX_MUST_USE bool px_minimax_declare(const px_minimax *minimax, px_writer *writer, px_error *error);
 size_t px_minimax_width(const px_minimax *minimax);
 
-/* Makes `results` the columns' values. For regrets, px_finite_survey() all candidates first. */
+/* Makes `results` the columns' values. For regrets, px_spread_survey() all candidates first. */
 PX_MUST_USE bool px_minimax_run(px_minimax *minimax, const px_matrix *candidates,
                                 px_matrix *results, px_error *error);
 

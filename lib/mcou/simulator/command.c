@@ -2,6 +2,8 @@
 
 #include "base/descriptor.h"
 #include "base/environment.h"
+#include "cluster/collective.h"
+#include "cluster/identity.h"
 #include "mcou/simulator/cells.h"
 
 #include <errno.h>
@@ -76,7 +78,10 @@ static bool add_template(px_command *command, const char *path, px_error *error)
                              base_name);
     template *t = &command->templates[command->template_count++];
     t->base_name = base_name;
-    if (!read_template(t, path, error))
+    px_cluster *cluster = command->simulation->cluster;
+    if ((px_is_first_rank(cluster) && !read_template(t, path, error)) ||
+        !px_cluster_broadcast_text(cluster, 0, &t->text, error) ||
+        !px_cluster_broadcast(cluster, 0, &t->mode, sizeof t->mode, error))
         return false;
     t->stencil = (px_stencil){.name = path, .text = px_text_span(&t->text)};
     return px_stencil_parse(&t->stencil, &command->inputs, command->used,
@@ -162,7 +167,9 @@ bool px_command_open(px_command *command, const px_simulation *simulation, px_er
         return px_fail(error, "cannot find the working directory: %s", strerror(errno));
     command->used = PX_NEW(&command->arena, bool, simulation->input_count);
     command->templates = PX_NEW(&command->arena, template, options->templates.count);
-    command->environment = px_first_environment(&command->arena, START_VARIABLE, start, error);
+    command->environment =
+        px_first_environment(&command->arena, START_VARIABLE, start,
+                             options->hides_launcher ? px_identifies_rank : NULL, error);
     if (!command->environment || !name_inputs(command, error) ||
         (options->each && !open_each(command, error)))
         return false;

@@ -1,6 +1,5 @@
 #include "mcou/simulator/dispatch.h"
 
-#include "mcou/simulator/reply.h"
 #include "table/number.h"
 
 #include <math.h>
@@ -17,7 +16,7 @@ enum { BATCHES = 16, SMALLEST_BATCH = 16, LARGEST_BATCH = 10000 };
  */
 enum { PROBES = 20 };
 
-enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127, VALUES_SHOWN = 6 };
+enum { VALUES_SHOWN = 6 };
 
 /* One run of the command. */
 typedef struct {
@@ -31,9 +30,10 @@ typedef struct {
     const px_simulation *simulation;
     const px_matrix *cases;
     const size_t *numbers;
-    px_matrix outputs;
+    px_matrix outputs, brought; /* of all cases; and the latest from an outpost */
 
     task *tasks, *running; /* all there have been; and each child's, which has no cases if idle */
+    task *posted;          /* each busy outpost's */
     size_t task_count, capacity, next_task, next_probe_task;
     size_t ended, probes, failed_probes;
     bool troubled; /* something has failed */
@@ -43,6 +43,7 @@ typedef struct {
 static void shift_free(shift *s)
 {
     px_matrix_free(&s->outputs);
+    px_matrix_free(&s->brought);
     free(s->tasks);
     px_arena_free(&s->arena);
 }
@@ -86,6 +87,20 @@ static task *next_task(shift *s)
         if (!s->tasks[s->next_task].taken)
             return &s->tasks[s->next_task];
     return NULL;
+}
+
+static bool post_tasks(shift *s, px_error *error)
+{
+    px_outposts *outposts = &s->dispatcher->outposts;
+    for (task *t; outposts->idle_count > 0 && (t = next_task(s));) {
+        const px_matrix cases = px_matrix_view(s->cases, t->first, t->count);
+        size_t outpost;
+        if (!px_outposts_start(outposts, &cases, &outpost, error))
+            return false;
+        s->posted[outpost] = *t;
+        t->taken = true;
+    }
+    return true;
 }
 
 static bool start_tasks(shift *s, px_error *error)
@@ -177,23 +192,21 @@ static bool split_batch(shift *s, task t, const px_error *why, px_error *error)
 }
 
 /* Only the first task is believed, so that the verdict does not depend on the threads. */
-static bool cannot_run(const shift *s, task t, const px_child *child)
+static bool cannot_run(const shift *s, task t, const px_reply *reply)
 {
-    return s->dispatcher->dispatched + t.first == 0 && child->ending == PX_EXITED &&
-           (child->code == NOT_EXECUTABLE || child->code == NOT_FOUND);
+    return s->dispatcher->dispatched + t.first == 0 && reply->cannot_run;
 }
 
-static bool end_task(shift *s, task t, const px_child *child, px_error *error)
+/* Its outputs are in their place. */
+static bool end_task(shift *s, task t, const px_reply *reply, px_error *error)
 {
     const px_command *command = &s->dispatcher->command;
-    const px_matrix cases = px_matrix_view(s->cases, t.first, t.count);
-    const px_matrix outputs = px_matrix_view(&s->outputs, t.first, t.count);
-    px_error why;
-    const px_case_status status = px_read_reply(command, child, &cases, &outputs, &why);
+    const px_case_status status = reply->status;
+    px_error why = reply->fault;
     if (status != PX_CASE_OK) {
         s->troubled = true;
-        px_add_last_words(child, &why);
-        if (cannot_run(s, t, child))
+        px_add_last_words(reply, &why);
+        if (cannot_run(s, t, reply))
             return px_fail(error, "%s: the command cannot run: %s%s", command->option, why.message,
                            command->advice);
         if (t.count > 1)
@@ -202,28 +215,59 @@ static bool end_task(shift *s, task t, const px_child *child, px_error *error)
     for (size_t row = t.first; row < t.first + t.count; row++) {
         const px_case_status own = status == PX_CASE_OK ? check_outputs(s, row, &why) : status;
         if (own == PX_CASE_MISSING && t.count == 1)
-            px_add_last_words(child, &why);
+            px_add_last_words(reply, &why);
         s->troubled |= own != PX_CASE_OK;
         const bool again = own != PX_CASE_OK && t.failures < s->simulation->options->retries;
         if (!(again
                   ? add_task(s, (task){.first = row, .count = 1, .failures = t.failures + 1}, error)
-                  : end_case(s, row, own, child->seconds / (double)t.count, &why, error)))
+                  : end_case(s, row, own, reply->seconds / (double)t.count, &why, error)))
             return false;
     }
     return true;
+}
+
+static bool hear_children(shift *s, px_error *error)
+{
+    px_dispatcher *d = s->dispatcher;
+    for (size_t i = 0; i < d->children.count; i++) {
+        const task t = s->running[i];
+        if (t.count == 0 || d->children.items[i].running)
+            continue;
+        const px_matrix cases = px_matrix_view(s->cases, t.first, t.count);
+        const px_matrix outputs = px_matrix_view(&s->outputs, t.first, t.count);
+        px_reply reply;
+        px_read_reply(&d->command, &d->children.items[i], &cases, &outputs, &reply);
+        s->running[i].count = 0;
+        if (!end_task(s, t, &reply, error))
+            return false;
+    }
+    return true;
+}
+
+static bool hear_outposts(shift *s, px_error *error)
+{
+    px_reply reply;
+    size_t outpost;
+    while (px_outposts_poll(&s->dispatcher->outposts, &outpost, &reply, &s->brought, error)) {
+        if (outpost == PX_NONE)
+            return true;
+        const task t = s->posted[outpost];
+        for (size_t row = 0; row < t.count; row++)
+            px_copy_row(px_row(&s->outputs, t.first + row), &s->brought, row);
+        if (!end_task(s, t, &reply, error))
+            return false;
+    }
+    return false;
 }
 
 /* What has ended is logged, even if the run ends with it. */
 static bool collect(shift *s, px_error *error)
 {
     px_dispatcher *d = s->dispatcher;
-    bool ok = true;
-    for (size_t i = 0; ok && i < d->children.count; i++) {
-        if (s->running[i].count > 0 && !d->children.items[i].running) {
-            ok = end_task(s, s->running[i], &d->children.items[i], error);
-            s->running[i].count = 0;
-        }
-    }
+    const double patience = fmin(PROGRESS_INTERVAL, px_outposts_patience(&d->outposts));
+    if (!px_children_wait(&d->children, patience, error))
+        return false;
+    const bool ok = hear_children(s, error) && hear_outposts(s, error);
     return px_log_flush(&d->log, error) && ok;
 }
 
@@ -238,9 +282,9 @@ static bool may_go_on(const shift *s, px_error *error)
 
 static bool work(shift *s, px_error *error)
 {
-    px_children *children = &s->dispatcher->children;
     const size_t rows = s->cases->rows, batch = batch_size(s);
-    s->running = PX_NEW(&s->arena, task, children->count);
+    s->running = PX_NEW(&s->arena, task, s->dispatcher->children.count);
+    s->posted = PX_NEW(&s->arena, task, s->dispatcher->outposts.count);
     if (!px_arena_check(&s->arena, error) ||
         !px_matrix_resize(&s->outputs, rows, s->simulation->output_count, error))
         return false;
@@ -248,8 +292,8 @@ static bool work(shift *s, px_error *error)
         if (!add_task(s, (task){.first = first, .count = px_min(batch, rows - first)}, error))
             return false;
     while (s->ended < rows)
-        if (!may_go_on(s, error) || !start_tasks(s, error) ||
-            !px_children_wait(children, PROGRESS_INTERVAL, error) || !collect(s, error))
+        if (!may_go_on(s, error) || !start_tasks(s, error) || !post_tasks(s, error) ||
+            !collect(s, error))
             return false;
     return true;
 }
@@ -263,8 +307,10 @@ bool px_dispatch(px_dispatcher *dispatcher, const px_matrix *cases, const size_t
                         .numbers = numbers,
                         .probes = dispatcher->proven ? 0 : px_min(PROBES, cases->rows)};
     const bool ok = work(&s, error);
-    if (!ok)
+    if (!ok) {
+        px_outposts_recall(&dispatcher->outposts);
         px_children_end(&dispatcher->children);
+    }
     dispatcher->dispatched += cases->rows;
     return ok;
 }

@@ -1,9 +1,10 @@
-/* Deals cases out to children, tries again what fails, and keeps the accounts. */
+/* Deals cases out to children and outposts, tries again what fails, and keeps the accounts. */
 #ifndef PX_MCOU_SIMULATOR_DISPATCH_H
 #define PX_MCOU_SIMULATOR_DISPATCH_H
 
 #include "mcou/simulator/command.h"
 #include "mcou/simulator/log.h"
+#include "mcou/simulator/outposts.h"
 
 /* The earliest of some failures, in the order of the cases and not of the clock. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     px_command command;
     px_children children;
+    px_outposts outposts;
     px_log log;
     px_casebook book;
 

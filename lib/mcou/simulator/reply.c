@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum { LONGEST_NUMBER = 64, LAST_LINES = 3, LAST_BYTES = 300 };
+enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 
 /* Fortran writes 1.0D+03, and 1.0+103 where the exponent leaves no room for a letter. */
 static bool parse_fortran(px_span text, double *value)
@@ -201,8 +202,8 @@ static px_case_status judge_ending(const px_command *command, const px_child *ch
     }
 }
 
-px_case_status px_read_reply(const px_command *command, const px_child *child,
-                             const px_matrix *cases, const px_matrix *outputs, px_error *why)
+static px_case_status read_outputs(const px_command *command, const px_child *child,
+                                   const px_matrix *cases, const px_matrix *outputs, px_error *why)
 {
     const px_case_status status = judge_ending(command, child, why);
     const px_span text = px_text_span(&child->output);
@@ -237,7 +238,7 @@ static void add_printable(px_text *words, px_span line)
     }
 }
 
-void px_add_last_words(const px_child *child, px_error *why)
+static void take_last_words(const px_child *child, px_error *last_words)
 {
     px_span text = last_lines(px_text_span(&child->errors));
     if (text.length == 0)
@@ -248,8 +249,34 @@ void px_add_last_words(const px_child *child, px_error *why)
         px_text_repeat(&words, " | ", words.length > 0 && line.length > 0);
         add_printable(&words, line);
     }
+    px_error_set(last_words, PX_FAILED, "%.*s", (int)words.length, px_text_span(&words).bytes);
+}
+
+static bool has_nan(const px_matrix *outputs)
+{
+    for (size_t i = 0; i < outputs->rows * outputs->columns; i++)
+        if (isnan(outputs->values[i]))
+            return true;
+    return false;
+}
+
+void px_read_reply(const px_command *command, const px_child *child, const px_matrix *cases,
+                   const px_matrix *outputs, px_reply *reply)
+{
+    *reply = (px_reply){.cannot_run = child->ending == PX_EXITED &&
+                                      (child->code == NOT_EXECUTABLE || child->code == NOT_FOUND),
+                        .seconds = child->seconds};
+    reply->status = read_outputs(command, child, cases, outputs, &reply->fault);
+    if (reply->status == PX_CASE_OK)
+        reply->fault.message[0] = '\0';
+    if (has_nan(outputs))
+        take_last_words(child, &reply->last_words);
+}
+
+void px_add_last_words(const px_reply *reply, px_error *why)
+{
     const px_error before = *why;
-    if (words.length > 0)
-        px_error_set(why, before.status, "%s; its last words: \"%.*s\"", before.message,
-                     (int)words.length, words.bytes);
+    if (*reply->last_words.message)
+        px_error_set(why, before.status, "%s; its last words: \"%s\"", before.message,
+                     reply->last_words.message);
 }

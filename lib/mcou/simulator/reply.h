@@ -5,14 +5,19 @@
 #include "mcou/simulator/casebook.h"
 #include "mcou/simulator/command.h"
 
-/*
- * Fills in a row of `outputs` for each of the cases that the child was given. Unless the status
- * is PX_CASE_OK, they are all NaN and `why` says what was wrong.
- */
-px_case_status px_read_reply(const px_command *command, const px_child *child,
-                             const px_matrix *cases, const px_matrix *outputs, px_error *why);
+/* How a run went. Unless its status is PX_CASE_OK, all its outputs are NaN. */
+typedef struct {
+    px_case_status status;
+    bool cannot_run; /* the shell did not find the command, or may not execute it */
+    double seconds;
+    px_error fault;      /* what was wrong, if the status says that something was */
+    px_error last_words; /* the end of its errors, or else of its output, if an output is NaN */
+} px_reply;
 
-/* Adds the last lines of the child's errors, or else of its output, to a message. */
-void px_add_last_words(const px_child *child, px_error *why);
+/* Fills in `reply`, and a row of `outputs` for each of the cases that the child was given. */
+void px_read_reply(const px_command *command, const px_child *child, const px_matrix *cases,
+                   const px_matrix *outputs, px_reply *reply);
+
+void px_add_last_words(const px_reply *reply, px_error *why);
 
 #endif

@@ -61,14 +61,15 @@ static bool set_up(px_simulator *simulator, px_error *error)
     d->book.input_count = simulation->input_count;
     d->book.output_count = simulation->output_count;
     if (!px_command_open(&d->command, simulation, error) ||
-        (options->log_path &&
+        (options->log_path && px_is_first_rank(simulation->cluster) &&
          !px_log_open(&d->log, simulation, d->command.fingerprint, &d->book, error)))
         return false;
     d->proven = d->book.cases.count > 0;
     d->children = (px_children){.environment = d->command.environment,
                                 .timeout = options->timeout,
                                 .fresh_folders = options->each != NULL};
-    return px_children_open(&d->children, px_thread_count(), error);
+    return px_children_open(&d->children, px_thread_count(), error) &&
+           px_outposts_open(&d->outposts, simulation->cluster, d->children.count, error);
 }
 
 px_simulator *px_simulator_new(const px_simulation *simulation, px_error *error)
@@ -81,6 +82,11 @@ px_simulator *px_simulator_new(const px_simulation *simulation, px_error *error)
         return simulator;
     px_simulator_free(simulator);
     return NULL;
+}
+
+bool px_simulator_serve(px_simulator *simulator, px_error *error)
+{
+    return px_keep_outposts(&simulator->dispatcher.command, &simulator->dispatcher.children, error);
 }
 
 /* The cases of one call that have to be run. */
@@ -206,6 +212,7 @@ void px_simulator_free(px_simulator *simulator)
         return;
     px_dispatcher *d = &simulator->dispatcher;
     px_children_free(&d->children);
+    px_outposts_free(&d->outposts);
     px_log_free(&d->log);
     px_casebook_free(&d->book);
     px_command_free(&d->command);

@@ -5,6 +5,7 @@
 #include "base/matrix.h"
 #include "base/monitor.h"
 #include "base/option.h"
+#include "cluster/cluster.h"
 
 /* What the options --exec-... say. Zero stands for an option that was not given. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const char *log_path;
     uint64_t batch, retries;
     double timeout;
+    bool hides_launcher; /* commands are not to take themselves for ranks of this job */
 } px_simulator_options;
 
 /* The simulator borrows all of this. */
@@ -21,6 +23,7 @@ typedef struct {
     const char *const *inputs, *const *outputs; /* the names of the columns */
     size_t input_count, output_count;
     const px_monitor *monitor;
+    px_cluster *cluster; /* or NULL */
 } px_simulation;
 
 typedef struct px_simulator px_simulator;
@@ -28,7 +31,9 @@ typedef struct px_simulator px_simulator;
 /* Fails if the options contradict each other, or some are given without a command. */
 PX_MUST_USE bool px_simulator_check(const px_simulator_options *options, px_error *error);
 
+/* Collective. All ranks but the first then only serve, until they are dismissed. */
 px_simulator *px_simulator_new(const px_simulation *simulation, px_error *error);
+PX_MUST_USE bool px_simulator_serve(px_simulator *simulator, px_error *error);
 
 /*
  * Makes `outputs` a row for each case, which is NaN where the case failed. If the monitor asks to
