@@ -2,8 +2,7 @@
 
 #include "cluster/parcel.h"
 
-/* Their terms are the archive's scenarios, the flags of any chosen targets, and a proof's limits.
- */
+/* Duties. Their terms are the archive's scenarios, any chosen targets, and a proof's limits. */
 enum { SCAN, SEARCH, PROVE };
 enum { VALUES, PLACES, BOUNDS };
 enum { EVALUATIONS, CORRECTED };

@@ -22,6 +22,7 @@ enum { VALUES_SHOWN = 6 };
 typedef struct {
     size_t first, count;
     uint64_t failures; /* of a lone case, so far */
+    size_t refuser;    /* a rank that could not run it, so that the first must try; or 0 */
     bool taken;
 } task;
 
@@ -92,7 +93,7 @@ static task *next_task(shift *s)
 static bool post_tasks(shift *s, px_error *error)
 {
     px_outposts *outposts = &s->dispatcher->outposts;
-    for (task *t; outposts->idle_count > 0 && (t = next_task(s));) {
+    for (task *t; outposts->idle_count > 0 && (t = next_task(s)) && !t->refuser;) {
         const px_matrix cases = px_matrix_view(s->cases, t->first, t->count);
         size_t outpost;
         if (!px_outposts_start(outposts, &cases, &outpost, error))
@@ -203,6 +204,11 @@ static bool end_task(shift *s, task t, const px_reply *reply, px_error *error)
     const px_command *command = &s->dispatcher->command;
     const px_case_status status = reply->status;
     px_error why = reply->fault;
+    if (t.refuser && !reply->cannot_run)
+        return px_fail(error,
+                       "%s: rank %zu cannot find or execute the command, though the first rank "
+                       "can; give every host the same programs and working directory",
+                       command->option, t.refuser);
     if (status != PX_CASE_OK) {
         s->troubled = true;
         px_add_last_words(reply, &why);
@@ -244,6 +250,19 @@ static bool hear_children(shift *s, px_error *error)
     return true;
 }
 
+/* A host that lacks the command would fail fast, and so swallow most of the cases. */
+static bool end_posted_task(shift *s, size_t outpost, const px_reply *reply, px_error *error)
+{
+    const px_outposts *outposts = &s->dispatcher->outposts;
+    const size_t rank = outposts->ranks[outpost];
+    const task t = s->posted[outpost];
+    if (!outposts->has_command[rank])
+        return add_task(s, (task){t.first, t.count, t.failures, .refuser = rank}, error);
+    for (size_t row = 0; row < t.count; row++)
+        px_copy_row(px_row(&s->outputs, t.first + row), &s->brought, row);
+    return end_task(s, t, reply, error);
+}
+
 static bool hear_outposts(shift *s, px_error *error)
 {
     px_reply reply;
@@ -251,10 +270,7 @@ static bool hear_outposts(shift *s, px_error *error)
     while (px_outposts_poll(&s->dispatcher->outposts, &outpost, &reply, &s->brought, error)) {
         if (outpost == PX_NONE)
             return true;
-        const task t = s->posted[outpost];
-        for (size_t row = 0; row < t.count; row++)
-            px_copy_row(px_row(&s->outputs, t.first + row), &s->brought, row);
-        if (!end_task(s, t, &reply, error))
+        if (!end_posted_task(s, outpost, &reply, error))
             return false;
     }
     return false;

@@ -70,6 +70,7 @@ bool px_outposts_open(px_outposts *o, px_cluster *cluster, size_t offered, px_er
         total += offers[rank];
     o->cluster = cluster;
     o->ranks = PX_NEW(&o->arena, size_t, total);
+    o->has_command = PX_NEW(&o->arena, bool, ranks);
     o->idle = PX_NEW(&o->arena, size_t, total);
     if (!px_arena_check(&o->arena, error))
         return false;
@@ -110,8 +111,10 @@ bool px_outposts_poll(px_outposts *o, size_t *number, px_reply *reply, px_matrix
             continue;
         *number = o->idle[o->idle_count++] = t.outpost;
         o->last_news = px_now();
-        return unpack_reply(&rest, reply, error) &&
-               unpack_rows(&rest, outputs, t.rows, rest.length / sizeof(double) / t.rows, error);
+        if (!unpack_reply(&rest, reply, error))
+            return false;
+        o->has_command[o->letter.sender] |= !reply->cannot_run;
+        return unpack_rows(&rest, outputs, t.rows, rest.length / sizeof(double) / t.rows, error);
     }
     return false;
 }
