@@ -169,7 +169,7 @@ TESTS = \
 	tests/cli/mcou-quality.test tests/cli/mcou-sample.test tests/cli/measures.test \
 	tests/cli/minimax-training.test tests/cli/mlp-opencl.test tests/cli/mlp-train.test \
 	tests/cli/model-apply.test tests/cli/model-cv.test tests/cli/model-score.test \
-	tests/cli/mpi-apply.test tests/cli/mpi-spread.test \
+	tests/cli/mpi-apply.test tests/cli/mpi-mcou.test tests/cli/mpi-spread.test \
 	tests/cli/mpi-rows.test tests/cli/mpi-sums.test tests/cli/mpi-svm.test \
 	tests/cli/model-split.test tests/cli/oclgrind.test tests/cli/pca-train.test \
 	tests/cli/perturb.test tests/cli/pessimax-checkpoint.test \
@@ -214,7 +214,7 @@ EXTRA_DIST += \
 	tests/bench/mlp_peers.py tests/bench/network_peers.py tests/bench/networks.py \
 	tests/bench/optimiser_peers.py tests/bench/optimisers.py tests/bench/outcomes.py \
 	tests/bench/peers.py tests/bench/problems tests/bench/ranks.py tests/bench/svm.py tests/bench/svm_peers.py \
-	tests/bench/ranks_apply.py tests/bench/ranks_rows.py tests/bench/ranks_spread.py \
+	tests/bench/ranks_apply.py tests/bench/ranks_mcou.py tests/bench/ranks_rows.py tests/bench/ranks_spread.py \
 	tests/bench/ranks_sums.py tests/bench/ranks_svm.py tests/bench/spark_peers.py \
 	tests/bench/svm_sets.py tests/bench/unlabelled.py tests/bench/unlabelled_peers.py \
 	tests/bench/validation.py tests/bench/validation_peers.py

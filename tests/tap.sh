@@ -65,6 +65,21 @@ fails() {
     echo "exit $status, $(wc -c <failed.out) bytes" | is "exit $expected, 0 bytes"
 }
 
+# eventually COMMAND...: it succeeds within half a minute.
+eventually() {
+    local tries
+    for ((tries = 0; tries < 1500; tries++)); do
+        "$@" && return
+        sleep 0.02
+    done
+    echo "never: $*"
+    return 1
+}
+
+has_lines() {
+    [[ -e $2 ]] && (($(wc -l <"$2") >= $1))
+}
+
 # TABLE | values NAME: one column of a table without quotes, on one line.
 values() {
     awk -F, -v name="$1" '

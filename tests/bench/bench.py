@@ -21,6 +21,7 @@ import networks
 import optimisers
 import outcomes
 import ranks_apply
+import ranks_mcou
 import ranks_rows
 import ranks_spread
 import ranks_sums
@@ -44,6 +45,7 @@ FAMILIES = [
     networks,
     validation,
     unlabelled,
+    ranks_mcou,
     ranks_spread,
     ranks_apply,
     ranks_sums,

@@ -1,10 +1,11 @@
 """What the benchmarks under mpirun share."""
 
+import filecmp
 import os
 import shutil
 from pathlib import Path
 
-from measure import available, medians, report, run, versus
+from measure import available, medians, report, require, run, versus
 
 GAIN_OF_TWO = 1.7
 
@@ -34,3 +35,8 @@ def two_against_one(work, tool, *arguments, least=GAIN_OF_TWO):
     report(
         f"{work}: two ranks against one", one["inner"] / two["inner"], least=least, detail=detail
     )
+
+
+def race_for_the_same_bytes(work, tool, *arguments, least=GAIN_OF_TWO):
+    two_against_one(work, tool, *arguments, least=least)
+    require(filecmp.cmp("1.out", "2.out", shallow=False), f"{work}: the ranks change the output")

@@ -1,21 +1,15 @@
 """Forests, cross-validation and perceptrons on two ranks against one."""
 
 import csv
-import filecmp
 import statistics
 
 from learner_sets import SET
-from measure import output_of, report, require, run_afresh
-from ranks import has_mpi, run_on, two_against_one
+from measure import output_of, report, run_afresh
+from ranks import has_mpi, race_for_the_same_bytes, run_on, two_against_one
 from svm_sets import tables
 
 ACCURACY_POINTS = 0.5
 SEEDS = (1, 2, 3, 4, 5)
-
-
-def race_for_the_same_bytes(work, tool, *arguments):
-    two_against_one(work, tool, *arguments)
-    require(filecmp.cmp("1.out", "2.out", shallow=False), f"{work}: the ranks change the output")
 
 
 def ranks_forest():

@@ -8,7 +8,7 @@
 typedef struct {
     px_cluster *cluster;
     size_t count;
-    size_t *ranks; /* of each outpost */
+    size_t *ranks;     /* of each outpost */
     bool *has_command; /* whether each rank has been seen to run it */
     size_t *idle, idle_count;
     uint64_t recalls;
