@@ -69,8 +69,9 @@ static bool grow_trees(px_forest *forest, const px_forest_plan *plan, records *r
     const px_data *data = &plan->dataset->data;
     const px_portion own = px_own_portion(compute->cluster, plan->settings.trees);
     const size_t trees = own.end - own.first;
+    const size_t parts = px_part_count(trees * data->rows, ROWS_PER_THREAD);
     bool sound = true;
-#pragma omp parallel reduction(&& : sound) if (px_part_count(trees * data->rows, ROWS_PER_THREAD) > 1)
+#pragma omp parallel reduction(&& : sound) if (parts > 1)
     {
         PX_AUTO_POINTER(px_grower) grower = px_grower_new(plan);
 #pragma omp for schedule(dynamic)
