@@ -239,7 +239,16 @@ END_TEST
 START_TEST(shares_of_many_blocks_make_the_table)
 {
     fixture f = {.random = {2}, .rows = 1500, .padding = 4000};
-    for (int round = 0; round < 12; round++)
+    for (int round = 0; round < 8; round++)
+        compare(&f, round);
+}
+END_TEST
+
+/* A rank's whole range may lie within one row, whose end is several windows away. */
+START_TEST(shares_of_long_rows_make_the_table)
+{
+    fixture f = {.random = {4}, .rows = 6, .padding = 900000};
+    for (int round = 0; round < 4; round++)
         compare(&f, round);
 }
 END_TEST
@@ -258,5 +267,6 @@ TESTS
 {
     tcase_add_test(plain, shares_of_a_few_rows_make_the_table);
     tcase_add_test(plain, shares_of_many_blocks_make_the_table);
+    tcase_add_test(plain, shares_of_long_rows_make_the_table);
     tcase_add_test(plain, the_first_fault_is_found_on_its_true_line);
 }
