@@ -20,6 +20,8 @@ from pyspark.ml.functions import array_to_vector
 from pyspark.sql import SparkSession, functions
 
 CORES, WARMING_ITERATIONS = 2, 10
+# Zeros would send Spark down its slower, sparse path. Moving the features changes neither answer.
+SHIFT = 1
 
 
 def start_spark():
@@ -39,14 +41,15 @@ def start_spark():
 
 
 def has_native_blas(spark):
-    return "JNI" in spark._jvm.org.apache.spark.ml.linalg.BLAS.nativeBLAS().getClass().getName()
+    return "JNI" in spark._jvm.dev.ludovic.netlib.blas.BLAS.getInstance().getClass().getName()
 
 
 def load(spark, table, header):
     """Dense vectors, in an equal partition for each core."""
     lines = spark.read.text(table).where(functions.col("value") != header)
     cells = functions.split("value", ",").cast("array<double>")
-    features = array_to_vector(functions.slice(cells, 1, header.count(",")))
+    values = functions.slice(cells, 1, header.count(","))
+    features = array_to_vector(functions.transform(values, lambda value: value + SHIFT))
     label = functions.element_at(cells, -1)
     return lines.repartition(CORES).select(features.alias("features"), label.alias("label")).cache()
 
@@ -69,7 +72,7 @@ def main(work, table, iterations, clusters=None, solver=None):
         quality = summary.objectiveHistory[-1]
     else:
         learner = KMeans(k=int(clusters), initMode="random", seed=1, tol=0, solver=solver)
-        centres = learner.setMaxIter(0).fit(frame).clusterCenters()
+        centres = np.array(learner.setMaxIter(0).fit(frame).clusterCenters()) - SHIFT
         names = header.rsplit(",", 1)[0]
         np.savetxt("start.csv", centres, fmt="%.17g", delimiter=",", header=names, comments="")
         seconds, summary = time_fit(learner, frame, int(iterations))
