@@ -8,8 +8,10 @@
 #include "base/base.h"
 
 #include <math.h>
-#ifdef __SSE2__
+#if defined PX_FOR_AVX512 || defined PX_FOR_AVX2
 #include <immintrin.h>
+#elif defined __SSE2__
+#include <emmintrin.h> /* immintrin.h takes longer to read than most files take to compile */
 #endif
 
 #if defined PX_FOR_AVX512
