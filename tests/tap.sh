@@ -26,6 +26,16 @@ is_lengthy() {
     [[ ! ${PESSIMAX_QUICK_TESTS-} ]] || skip "it is lengthy"
 }
 
+# full_or_quick FULL QUICK: a count or a size, which is the second in a quick run.
+full_or_quick() {
+    if [[ ${PESSIMAX_QUICK_TESTS-} ]]; then echo "$2"; else echo "$1"; fi
+}
+
+# seeds COUNT: from 1 to that, for a check that must hold on each.
+seeds() {
+    seq "$(full_or_quick "$1" 1)"
+}
+
 has_opencl() {
     [[ $(mcou-minimax --device list) == *opencl:* ]]
 }

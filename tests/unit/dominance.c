@@ -50,6 +50,12 @@ static px_matrix make_scores(px_random *random, size_t count, size_t criteria, s
     return scores;
 }
 
+/* From one row that is compared with all others to the next. */
+static size_t stride_for(const px_matrix *scores)
+{
+    return full_or_quick(1, 1 + scores->rows / 300);
+}
+
 static void expect_counts_and_front(const px_matrix *scores, px_compute *compute)
 {
     PX_AUTO(px_arena) arena = {0};
@@ -57,7 +63,7 @@ static void expect_counts_and_front(const px_matrix *scores, px_compute *compute
     bool *on_front = PX_NEW(&arena, bool, scores->rows);
     MUST(px_count_dominators(scores, compute, counts, &failure));
     MUST(px_find_front(scores, compute, on_front, &failure));
-    for (size_t i = 0; i < scores->rows; i++) {
+    for (size_t i = 0; i < scores->rows; i += stride_for(scores)) {
         uint32_t expected = 0;
         for (size_t j = 0; j < scores->rows; j++)
             expected += dominates(scores, j, i);
@@ -97,7 +103,7 @@ static void expect_ranks(const px_matrix *scores)
     PX_AUTO(px_arena) arena = {0};
     uint32_t *ranks = PX_NEW(&arena, uint32_t, scores->rows);
     MUST(px_rank(scores, ranks, &failure));
-    for (size_t i = 0; i < scores->rows; i++) {
+    for (size_t i = 0; i < scores->rows; i += stride_for(scores)) {
         uint32_t highest = px_standing_of(scores, i) == PX_IS_INCOMPLETE;
         for (size_t j = 0; j < scores->rows; j++)
             highest = ranks[j] > highest && dominates(scores, j, i) ? ranks[j] : highest;

@@ -104,7 +104,8 @@ START_TEST(random_formulas_give_the_bits_of_a_plain_walk)
 {
     static const size_t candidates[] = {70, 17, 1, 530}, scenarios[] = {131, 300, 1, 65, 32};
     PX_AUTO(px_compute) compute = open_test_device();
-    const size_t rounds = compute.opencl ? 2 : 300; /* each kernel takes seconds to compile */
+    /* Each kernel takes seconds to compile. */
+    const size_t rounds = compute.opencl ? 2 : full_or_quick(300, 60);
     for (size_t round = 0; round < rounds; round++) {
         px_random random = px_random_stream((uint64_t)_i, round);
         PX_AUTO(trial) t = {.target_count = compute.opencl ? 6 : 1 + round % 7};

@@ -39,7 +39,7 @@ static bool score(void *context, const px_matrix *candidates, px_matrix *scores,
 static px_evolution describe(world *w, size_t criteria)
 {
     static double list[] = {-3, 0, 0.5, 4};
-    *w = (world){.variables = {w->items, VARIABLES}, .criteria = criteria};
+    *w = (world){.variables = {.items = w->items, .count = VARIABLES}, .criteria = criteria};
     w->compute = open_test_device();
     for (size_t j = 0; j < VARIABLES; j++) {
         w->items[j] = (px_factor){.name = &"abcd"[j], .place = "test"};

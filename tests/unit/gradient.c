@@ -63,7 +63,7 @@ static double sum_of(const double *values, size_t count)
 START_TEST(no_pair_of_variables_can_gain)
 {
     static problem p;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < full_or_quick(60, 12); seed++) {
         pose(&p, seed);
         const size_t group = p.dual.separate ? SIZE / 2 : SIZE;
         const double total = sum_of(p.beta, SIZE), first = sum_of(p.beta, group);

@@ -100,7 +100,7 @@ START_TEST(every_range_holds_its_points)
 {
     px_random random = {1};
     for (px_operation operation = PX_ADD; operation <= PX_SQUARE; operation++) {
-        for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t round = 0; round < full_or_quick(ROUNDS, ROUNDS / 8); round++) {
             px_range in[PX_MOST_OPERANDS];
             for (size_t i = 0; i < PX_MOST_OPERANDS; i++)
                 in[i] = (px_range){draw_interval(&random), px_random_below(&random, 12) == 0};

@@ -23,6 +23,12 @@ static bool is_set_to(const char *variable, const char *value)
     return setting && strcmp(setting, value) == 0;
 }
 
+size_t full_or_quick(size_t full, size_t quick)
+{
+    const char *setting = getenv("PESSIMAX_QUICK_TESTS");
+    return setting && *setting ? quick : full;
+}
+
 px_compute open_test_device(void)
 {
     /* An open device points back at this, and must outlive the call. */

@@ -460,7 +460,8 @@ static void draw_formula(trial *t, px_random *random, size_t round)
 
 START_TEST(no_point_is_beyond_the_bound)
 {
-    enum { ROUNDS = 2000, PROBES = 150 };
+    enum { ROUNDS = 2000 };
+    const size_t probes = full_or_quick(150, 15);
     static const uint64_t budgets[] = {1, 12, 600};
     size_t finite = 0, closed = 0;
     omp_set_num_threads(1); /* on a busy machine, waking threads would take most of the time */
@@ -472,7 +473,7 @@ START_TEST(no_point_is_beyond_the_bound)
         start_anywhere(&t, &random);
         prove(&t, round % 4 ? TOLERANCE : 0, budgets[_i]);
         for (size_t k = 0; k < t.target_count; k++) {
-            for (size_t probe = 0; probe < PROBES; probe++) {
+            for (size_t probe = 0; probe < probes; probe++) {
                 double z[FACTORS];
                 for (size_t i = 0; i < FACTORS; i++)
                     z[i] =

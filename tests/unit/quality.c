@@ -114,13 +114,14 @@ END_TEST
 START_TEST(hypervolume_equals_slicing)
 {
     static const size_t sizes[] = {[2] = 1000, 300, 70, 35, 22};
+    const size_t count = full_or_quick(sizes[_i], sizes[_i] / 2);
     PX_AUTO(px_arena) arena = {0};
-    uint32_t *all = PX_NEW(&arena, uint32_t, sizes[_i]);
-    for (uint32_t i = 0; i < sizes[_i]; i++)
+    uint32_t *all = PX_NEW(&arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
         all[i] = i;
     px_random random = {(uint64_t)_i};
     for (shape kind = 0; kind < SHAPES; kind++) {
-        PX_AUTO(px_matrix) points = make_points(&random, sizes[_i], _i, kind);
+        PX_AUTO(px_matrix) points = make_points(&random, count, _i, kind);
         expect_close(volume_of(&points), slice(&points, all, points.rows, points.columns), kind);
     }
 }

@@ -225,7 +225,7 @@ START_TEST(depends_on_neither_cache_nor_threads)
     px_svm_settings settings = usual(types[_i], PX_RBF);
     double first, objective;
     PX_AUTO(px_svm) reference = fit(&set, &settings, &compute, &first);
-    for (int threads = 1; threads <= 5; threads++) {
+    for (int threads = 1; threads <= 5; threads += (int)full_or_quick(1, 3)) {
         omp_set_num_threads(threads);
         settings.cache_bytes = (size_t)1 << (4 + 4 * threads);
         PX_AUTO(px_svm) svm = fit(&set, &settings, &compute, &objective);

@@ -74,7 +74,7 @@ static const uint32_t *all_rows(void)
 START_TEST(exclusive_volumes_equal_a_count_of_cells)
 {
     px_random random = {6};
-    for (size_t round = 0; round < 12; round++) {
+    for (size_t round = 0; round < full_or_quick(12, 2); round++) {
         const size_t count = 1 + px_random_below(&random, MOST);
         PX_AUTO(px_matrix) scores = make_front(&random, count, 3, round % 2), points = {0};
         MUST(px_scale_scores(&scores, all_rows(), count, &points, &failure));
@@ -164,7 +164,7 @@ START_TEST(thinning_removes_the_least_contributor_each_time)
 {
     const size_t criteria = (size_t)_i;
     px_random random = {7};
-    for (size_t round = 0; round < 5; round++) {
+    for (size_t round = 0; round < full_or_quick(5, 1); round++) {
         PX_AUTO(px_matrix) scores = make_front(&random, MOST, criteria, false), points = {0};
         MUST(px_scale_scores(&scores, all_rows(), MOST, &points, &failure));
         bool expected[MOST], kept[MOST];

@@ -19,6 +19,9 @@ extern px_error failure;
 /* The device that $PESSIMAX_DEVICE, $PESSIMAX_SIMD and $PESSIMAX_OPENCL_LAYOUT name. */
 px_compute open_test_device(void);
 
+/* A count or a size: the second where $PESSIMAX_QUICK_TESTS is set. */
+size_t full_or_quick(size_t full, size_t quick);
+
 /* Equal, or both NaN. */
 static inline bool same_number(double a, double b)
 {
