@@ -89,6 +89,8 @@ lib_libavx2_a_CFLAGS = $(AM_CFLAGS) -DPX_FOR_AVX2 -mavx2 -mfma
 lib_libavx512_a_SOURCES = $(SIMD_FILES)
 lib_libavx512_a_CFLAGS = $(AM_CFLAGS) -DPX_FOR_AVX512 -mavx512f -mavx512dq -mavx512vl -mavx512bw
 endif
+simd-archives: $(SIMD_ARCHIVES)
+.PHONY: simd-archives
 
 KERNELS = \
 	$(srcdir)/kernels/dense.cl $(srcdir)/kernels/dense_examples.cl \
