@@ -31,11 +31,12 @@ void px_patch_make(const px_digraph *digraph, double *stale, const double *fresh
 {
     const size_t count = digraph->scenario_count * digraph->arc_count;
     for (size_t at = 0, next = 0; at < count; at++) {
-        if (stale[at] == fresh[at])
+        if (fresh[at] == (stale ? stale[at] : 0))
             continue;
         put_number(patch, at - next);
         put_number(patch, (uint64_t)fresh[at]);
-        stale[at] = fresh[at];
+        if (stale)
+            stale[at] = fresh[at];
         next = at + 1;
     }
 }

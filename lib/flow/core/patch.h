@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "flow/core/routing.h"
 
-/* Appends what turns the flows `stale` into `fresh`, and turns them so. */
+/* Appends what turns the flows `stale` into `fresh`, and turns them so. NULL is no flows. */
 void px_patch_make(const px_digraph *digraph, double *stale, const double *fresh, px_text *patch);
 
 /* Fails if the patch is not one for this digraph. Whether the flows are feasible is not checked. */
