@@ -124,9 +124,9 @@ static bool open_output(px_app *app, const char *path, px_output **output, px_er
 static bool open_outputs(px_planning *p, px_error *error)
 {
     const px_planning_request *r = p->request;
-    return open_output(p->app, r->summary_path, &p->summary, error) &&
-           open_output(p->app, r->trace_path, &p->trace, error) &&
-           open_output(p->app, r->unmet_path, &p->unmet, error) &&
+    return open_output(p->app, r->summary_path, &p->outputs.summary, error) &&
+           open_output(p->app, r->trace_path, &p->outputs.trace, error) &&
+           open_output(p->app, r->unmet_path, &p->outputs.unmet, error) &&
            px_app_check_apart(p->app, r->export_path, error);
 }
 

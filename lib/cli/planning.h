@@ -26,6 +26,15 @@ void px_planning_options(px_planning_request *request, px_option table[PX_PLANNI
  */
 px_bridge *px_planning_fork_early(char **arguments);
 
+typedef struct {
+    px_output *summary, *trace, *unmet; /* NULL unless asked for */
+} px_planning_outputs;
+
+/* Whom --trace credits with an improvement. Both may be any text. */
+typedef struct {
+    const char *worker, *device;
+} px_finder;
+
 /* Set the first two members, load, start, search, and finish. It must stay where it is. */
 typedef struct {
     px_app *app;
@@ -41,7 +50,12 @@ typedef struct {
     const px_header *header; /* of the arcs' rows */
     px_header model_header;
     px_table arc_rows;
-    px_output *summary, *trace, *unmet;
+    px_planning_outputs outputs;
+
+    /* If set, it is asked about each improvement whose particle is not PX_NONE. */
+    px_finder (*finder_of)(void *context, const px_improvement *step);
+    void *finder_context;
+
     px_arena arena;
 } px_planning;
 

@@ -36,7 +36,7 @@ static bool write_summary(const px_planning *p, verdict v, px_error *error)
     px_text_format(&text, "%s,%s,%s,%s,%" PRIu64 ",%.6f\n", v.status, cell_of(v.cost).text,
                    cell_of(v.bound).text, cell_of(px_design_gap(v.cost, v.bound)).text,
                    p->design.evaluations, px_now() - p->settings.started);
-    return write_text(p->summary, &text, error);
+    return write_text(p->outputs.summary, &text, error);
 }
 
 /* The last improvement is the answer, so it has the answer's own cost. */
@@ -53,12 +53,12 @@ static bool write_trace(const px_planning *p, double final_cost, px_error *error
         else
             px_text_format(&text, "particle%zu,cpu\n", step->particle + 1);
     }
-    return write_text(p->trace, &text, error);
+    return write_text(p->outputs.trace, &text, error);
 }
 
 static bool write_unmet(const px_planning *p, const px_answer *answer, px_error *error)
 {
-    PX_AUTO(px_writer) writer = {.output = p->unmet, .excel = p->app->writer.excel};
+    PX_AUTO(px_writer) writer = {.output = p->outputs.unmet, .excel = p->app->writer.excel};
     return px_write_unmet(&writer, &p->network, answer, error);
 }
 
@@ -96,18 +96,18 @@ bool px_planning_finish(px_planning *p, px_error *error)
     if (!px_write_flows(&p->app->writer, p->header, &p->arc_rows, &p->network, &answer, error))
         return false;
     report(p, &answer, v);
-    return (!p->unmet || write_unmet(p, &answer, error)) &&
-           (!p->trace || write_trace(p, answer.cost, error)) &&
-           (!p->summary || write_summary(p, v, error));
+    return (!p->outputs.unmet || write_unmet(p, &answer, error)) &&
+           (!p->outputs.trace || write_trace(p, answer.cost, error)) &&
+           (!p->outputs.summary || write_summary(p, v, error));
 }
 
 bool px_planning_give_up(px_planning *p, const char *status, px_error *error)
 {
     px_error second;
-    if (p->summary &&
+    if (p->outputs.summary &&
         !(write_summary(p, (verdict){status, NAN, NAN}, &second) &&
-          px_output_close(p->summary, &second) &&
-          px_output_publish(p->summary, px_stop_signal() ? ".partial" : "", &second))) {
+          px_output_close(p->outputs.summary, &second) &&
+          px_output_publish(p->outputs.summary, px_stop_signal() ? ".partial" : "", &second))) {
         px_console_say(&p->app->console, error->message);
         *error = second;
     }
