@@ -1,6 +1,7 @@
 # The build. Each folder of lib/ lists its sources and their unit tests in its local.mk.
 
-AM_CPPFLAGS = -I$(builddir)/lib -I$(srcdir)/lib $(OPENCL_CFLAGS) $(MPI_CFLAGS)
+AM_CPPFLAGS = -I$(builddir)/lib -I$(srcdir)/lib $(OPENCL_CFLAGS) $(MPI_CFLAGS) \
+	$(SOCKETS_CFLAGS) $(QRENCODE_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef
 # No contraction, so that every instruction set and device rounds alike.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNINGS) \
@@ -19,7 +20,8 @@ bin_PROGRAMS += cmd/bpso-fcnf
 endif
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
-LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) $(RUNTIME_LIBS)
+LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) \
+	$(SOCKETS_LIBS) $(QRENCODE_LIBS) $(RUNTIME_LIBS)
 
 EXTRA_DIST = HACKING README.md quickstart
 CLEANFILES =
@@ -75,6 +77,9 @@ include lib/mcou/ledger/local.mk
 include lib/mcou/quality/local.mk
 include lib/mcou/simulator/local.mk
 include lib/plot/local.mk
+include lib/serve/gate/local.mk
+include lib/serve/node/local.mk
+include lib/serve/worker/local.mk
 include lib/table/local.mk
 
 SIMD_FILES = \
@@ -106,6 +111,31 @@ endif
 
 lib/kernels.c: $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS)
 	$(AM_V_GEN)$(AWK) -f $(srcdir)/lib/compute/opencl/embed.awk $(KERNELS) > $@.new && mv $@.new $@
+
+# The pages of bpso-serve, and the particle that they run
+
+WEB_FILES = $(sort $(wildcard $(addprefix $(srcdir)/cmd/web/*.,css html js svg)))
+WASM_FILES = \
+	$(addprefix $(srcdir)/,$(WASM_EXTRAS)) \
+	$(sort $(wildcard $(srcdir)/lib/flow/core/*.c $(srcdir)/lib/flow/search/*.c))
+WASM_INCLUDED = $(wildcard $(addsuffix *.h,$(sort $(dir $(WASM_FILES)))))
+WASM_FLAGS = \
+	--target=wasm32-wasi -mexec-model=reactor -std=gnu11 -O3 -flto -ffp-contract=off -DNDEBUG \
+	-mbulk-memory -mnontrapping-fptoint -msign-ext -Wl,--strip-all
+EXTRA_DIST += cmd/web $(WASM_EXTRAS)
+CLEANFILES += lib/particle.wasm lib/web.c
+if SERVE
+noinst_LIBRARIES += lib/libweb.a
+nodist_lib_libweb_a_SOURCES = lib/web.c
+endif
+
+lib/particle.wasm: $(WASM_FILES) $(WASM_INCLUDED) Makefile
+	$(AM_V_GEN)$(WASM_CC) $(DEFS) -I$(builddir)/lib -I$(srcdir)/lib $(WASM_FLAGS) $(WARNINGS) \
+	    $(filter -Werror,$(CFLAGS)) $(WASM_FILES) -o $@
+
+lib/web.c: $(srcdir)/lib/serve/gate/embed.sh $(WEB_FILES) lib/particle.wasm
+	$(AM_V_GEN)$(SHELL) $(srcdir)/lib/serve/gate/embed.sh $(WEB_FILES) lib/particle.wasm > $@.new && \
+	    mv $@.new $@
 
 # The manual, the samples and completion
 

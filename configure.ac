@@ -85,6 +85,39 @@ AS_CASE([$with_glpk:$have_glpk],
 AC_SUBST([GLPK_LIBS])
 AM_CONDITIONAL([GLPK], [test "$have_glpk" = yes])
 
+AC_ARG_WITH([serve],
+            [AS_HELP_STRING([--without-serve], [leave out bpso-serve and bpso-fcnf --join])],
+            [], [with_serve=check])
+AC_ARG_VAR([WASM_CC], [the clang that compiles WebAssembly])
+have_join=no
+have_serve=no
+AS_IF([test "$with_serve" != no && test "$have_glpk" = yes],
+      [PKG_CHECK_MODULES([SOCKETS], [libwebsockets >= 4.1 json-c >= 0.15], [have_join=yes], [:])])
+dnl lib/serve/gate/library.c loads libwebsockets, whose every version has a name of its own.
+AS_IF([test "$have_join" = yes],
+      [AC_CHECK_TOOL([OBJDUMP], [objdump], [false])
+       PKG_CHECK_VAR([WEBSOCKETS_LIBDIR], [libwebsockets], [libdir])
+       websockets_name=`$OBJDUMP -p "$WEBSOCKETS_LIBDIR/libwebsockets.so" | sed -n 's/^ *SONAME *//p'`
+       test -n "$websockets_name" || have_join=no])
+AS_IF([test "$have_join" = yes],
+      [AC_DEFINE([PX_HAVE_JOIN], [1], [bpso-fcnf --join works.])
+       AC_DEFINE_UNQUOTED([PX_WEBSOCKETS_NAME], ["$websockets_name"], [The library to load.])
+       PKG_CHECK_MODULES([QRENCODE], [libqrencode], [have_serve=yes], [:])])
+AS_IF([test "$have_serve" = yes],
+      [AC_CHECK_PROGS([WASM_CC], [clang], [false])
+       AC_MSG_CHECKING([whether $WASM_CC compiles WebAssembly])
+       echo '#include <stdlib.h>
+             __attribute__((export_name("f"))) void *f(int n) { return malloc(n); }' >conftest.c
+       $WASM_CC --target=wasm32-wasi -mexec-model=reactor conftest.c -o conftest.wasm \
+           2>&AS_MESSAGE_LOG_FD || have_serve=no
+       rm -f conftest.c conftest.wasm
+       AC_MSG_RESULT([$have_serve])])
+AS_CASE([$with_serve:$have_serve],
+        [yes:no], [AC_MSG_ERROR([bpso-serve was asked for; install libglpk-dev libwebsockets-dev
+libjson-c-dev libqrencode-dev clang lld wasi-libc libclang-rt-dev-wasm32])])
+AM_CONDITIONAL([JOIN], [test "$have_join" = yes])
+AM_CONDITIONAL([SERVE], [test "$have_serve" = yes])
+
 dnl Only its header is needed: lib/cluster/open_mpi.c loads the library.
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [keep to one machine])], [], [with_mpi=check])
 have_mpi=no
@@ -100,4 +133,5 @@ AM_CONDITIONAL([CHECK], [test "$have_check" = yes])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 AC_MSG_NOTICE([OpenCL: $have_opencl; CLBlast: $have_clblast; GLPK, for networks: $have_glpk])
+AC_MSG_NOTICE([bpso-serve: $have_serve; bpso-fcnf --join: $have_join])
 AC_MSG_NOTICE([AVX2 and AVX-512: $px_cv_x86_simd; MPI: $have_mpi; unit tests: $have_check])

@@ -1,0 +1,3 @@
+if SERVE
+lib_libcore_a_SOURCES +=
+endif
