@@ -1,6 +1,6 @@
 /* The problems of a tool that takes one after another, and the outputs that they share. */
-#ifndef PX_CLI_DESK_H
-#define PX_CLI_DESK_H
+#ifndef PX_CLI_BUREAU_H
+#define PX_CLI_BUREAU_H
 
 #include "cli/planning.h"
 #include "flow/upload.h"
@@ -14,10 +14,10 @@ typedef struct {
     px_planning_outputs outputs;
     double next_save; /* by px_now() */
     bool has_failed_to_save;
-} px_desk;
+} px_bureau;
 
 /* Checks the options, also those that need a FILE when there is none, and opens the outputs. */
-PX_MUST_USE bool px_desk_open(px_desk *desk, px_error *error);
+PX_MUST_USE bool px_bureau_open(px_bureau *bureau, px_error *error);
 
 /*
  * A new problem, from an upload, or from the operands if that is NULL. It borrows nothing from the
@@ -25,21 +25,21 @@ PX_MUST_USE bool px_desk_open(px_desk *desk, px_error *error);
  * routing, but no bound or trace yet: see px_board_open(). It has no deadline: set settings.started
  * and settings.deadline as the search starts. Call px_defer_signals() first.
  */
-px_planning *px_desk_load(px_desk *desk, const px_upload *upload, px_error *error);
+px_planning *px_bureau_load(px_bureau *bureau, const px_upload *upload, px_error *error);
 
 /* Frees such a problem. It may be NULL. */
-void px_desk_discard(px_planning *planning);
+void px_bureau_discard(px_planning *planning);
 
 /* Appends the best flows so far, as the tool would write them. It calls no monitor. */
-PX_MUST_USE bool px_desk_flows(const px_planning *planning, px_text *text, px_error *error);
+PX_MUST_USE bool px_bureau_flows(const px_planning *planning, px_text *text, px_error *error);
 
 /*
  * Call it often. With -o it keeps the best flows in FILE.partial, in a small share of the time, and
  * that file goes once FILE is there. A failure is a note on the console, and is tried again.
  */
-void px_desk_save(px_desk *desk, px_planning *planning);
+void px_bureau_save(px_bureau *bureau, px_planning *planning);
 
 /* px_planning_finish(), which calls only the console's monitor; or with NULL, a failure. */
-PX_MUST_USE bool px_desk_finish(px_desk *desk, px_planning *planning, px_error *error);
+PX_MUST_USE bool px_bureau_finish(px_bureau *bureau, px_planning *planning, px_error *error);
 
 #endif
