@@ -1,7 +1,7 @@
 # The build. Each folder of lib/ lists its sources and their unit tests in its local.mk.
 
 AM_CPPFLAGS = -I$(builddir)/lib -I$(srcdir)/lib $(OPENCL_CFLAGS) $(MPI_CFLAGS) \
-	$(SOCKETS_CFLAGS) $(QRENCODE_CFLAGS)
+	$(SOCKETS_CFLAGS) $(QRENCODE_CFLAGS) $(SECCOMP_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef
 # No contraction, so that every instruction set and device rounds alike.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARNINGS) \
@@ -21,7 +21,7 @@ endif
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
 LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) \
-	$(SOCKETS_LIBS) $(QRENCODE_LIBS) $(RUNTIME_LIBS)
+	$(SOCKETS_LIBS) $(QRENCODE_LIBS) $(SECCOMP_LIBS) $(RUNTIME_LIBS)
 
 EXTRA_DIST = HACKING README.md quickstart
 CLEANFILES =

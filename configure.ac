@@ -115,6 +115,10 @@ AS_IF([test "$have_serve" = yes],
 AS_CASE([$with_serve:$have_serve],
         [yes:no], [AC_MSG_ERROR([bpso-serve was asked for; install libglpk-dev libwebsockets-dev
 libjson-c-dev libqrencode-dev clang lld wasi-libc libclang-rt-dev-wasm32])])
+AS_IF([test "$have_serve" = yes],
+      [PKG_CHECK_MODULES([SECCOMP], [libseccomp >= 2.4],
+                         [AC_DEFINE([PX_HAVE_SECCOMP], [1], [Uploaded models can be confined.])],
+                         [AC_MSG_WARN([without libseccomp-dev, no model can be uploaded])])])
 AM_CONDITIONAL([JOIN], [test "$have_join" = yes])
 AM_CONDITIONAL([SERVE], [test "$have_serve" = yes])
 

@@ -1,6 +1,7 @@
 #include "base/descriptor.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 64 << 10 };
@@ -55,4 +56,14 @@ bool px_write_all(int descriptor, px_span bytes)
             return false;
     }
     return true;
+}
+
+void px_close_from(int first)
+{
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
+        return;
+#endif
+    for (long descriptor = sysconf(_SC_OPEN_MAX); descriptor-- > first;)
+        close((int)descriptor);
 }

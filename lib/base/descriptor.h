@@ -12,4 +12,7 @@ PX_MUST_USE bool px_read_at(int descriptor, size_t offset, size_t count, px_text
 
 PX_MUST_USE bool px_write_all(int descriptor, px_span bytes);
 
+/* Closes every descriptor from this one up. It neither allocates nor locks. */
+void px_close_from(int first);
+
 #endif

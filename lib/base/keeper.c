@@ -2,6 +2,7 @@
 #include "base/keeper.h"
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/remains.h"
 
 #include <errno.h>
@@ -14,7 +15,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,16 +31,6 @@ typedef struct {
     bool shell_ended;
     int shell_status;
 } keeper;
-
-static void close_from(int first)
-{
-#ifdef SYS_close_range
-    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
-        return;
-#endif
-    for (long descriptor = sysconf(_SC_OPEN_MAX); descriptor-- > first;)
-        close((int)descriptor);
-}
 
 static bool set_streams(const int streams[PX_STANDARD_STREAMS])
 {
@@ -69,7 +59,7 @@ static bool set_up(keeper *k)
     prctl(PR_SET_NAME, "pessimax-keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    close_from(LINK + 1);
+    px_close_from(LINK + 1);
     k->null = fcntl(open("/dev/null", O_RDWR | O_CLOEXEC), F_DUPFD_CLOEXEC, LINK + 1);
     if (k->null < 0 || !drop_streams(k) || fcntl(LINK, F_SETFD, FD_CLOEXEC) != 0)
         return false;

@@ -6,5 +6,5 @@ lib_libcore_a_SOURCES += \
 lib_libcore_a_SOURCES += \
 	%D%/child.c %D%/child.h %D%/descriptor.c %D%/descriptor.h %D%/environment.c \
 	%D%/environment.h %D%/keeper.c %D%/keeper.h %D%/pages.c %D%/pages.h %D%/remains.c \
-	%D%/remains.h
+	%D%/remains.h %D%/confine.c %D%/confine.h %D%/fork.c %D%/fork.h
 UNIT_TESTS += tests/unit/sort.c

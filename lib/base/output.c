@@ -129,6 +129,10 @@ bool px_output_open(px_output *output, const char *path, px_error *error)
 
 bool px_output_write(px_output *output, px_span bytes, px_error *error)
 {
+    if (output->text) {
+        px_text_add(output->text, bytes);
+        return px_text_check(output->text, error);
+    }
     while (bytes.length > 0) {
         output->started = true;
         const ssize_t written = write(output->descriptor, bytes.bytes, bytes.length);
@@ -191,6 +195,15 @@ bool px_output_publish(px_output *output, const char *suffix, px_error *error)
     output->temporary = NULL;
     free(published);
     return true;
+}
+
+void px_output_remove(const px_output *output, const char *suffix)
+{
+    PX_AUTO(px_arena) scratch = {0};
+    const char *path =
+        output->path ? px_arena_format(&scratch, "%s%s", output->path, suffix) : NULL;
+    if (path)
+        unlink(path);
 }
 
 void px_output_free(px_output *output)

@@ -16,6 +16,7 @@ typedef struct {
     char *temporary;       /* NULL while there is no such name */
     bool replaces;         /* there is an older file to lose */
     volatile bool started; /* something has been written; signal handlers look at this */
+    px_text *text;         /* if this alone is set, what is written is appended there */
 } px_output;
 
 /* `path` must outlive the output. NULL and "-" are standard output. */
@@ -31,6 +32,9 @@ PX_MUST_USE bool px_output_close(px_output *output, px_error *error);
 
 /* Gives a closed file its name, with `suffix` added. */
 PX_MUST_USE bool px_output_publish(px_output *output, const char *suffix, px_error *error);
+
+/* Removes the file that has its name with `suffix` added, if that is possible. */
+void px_output_remove(const px_output *output, const char *suffix);
 
 /* Removes a file that was not published. */
 void px_output_free(px_output *output);

@@ -121,6 +121,8 @@ static bool publish(px_app *app, px_error *error)
     for (size_t i = app->output_count; i-- > 0;)
         if (!px_output_publish(&app->outputs[i], suffix, error))
             return false;
+    if (app->has_saved_partial && !*suffix)
+        px_output_remove(app->outputs, ".partial");
     return true;
 }
 

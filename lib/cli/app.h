@@ -51,8 +51,9 @@ typedef struct {
     px_writer writer;                   /* leads to the first output */
     px_output outputs[PX_MOST_OUTPUTS]; /* the first is -o, or standard output */
     size_t output_count;
-    bool is_partial; /* the tool fails, but its files are worth keeping as FILE.partial */
-    size_t rows;     /* for --stats: those read, or as the tool sets it */
+    bool is_partial;        /* the tool fails, but its files are worth keeping as FILE.partial */
+    bool has_saved_partial; /* the first output's FILE.partial, which goes once FILE is there */
+    size_t rows;            /* for --stats: those read, or as the tool sets it */
 } px_app;
 
 typedef struct {

@@ -4,4 +4,4 @@ lib_libcore_a_SOURCES += \
 	%D%/planning_reports.c %D%/problem.c %D%/signals.c %D%/signals.h %D%/streams.c \
 	%D%/planning_ranks.c %D%/ranks.c %D%/ranks.h \
 	%D%/grid.c %D%/grid.h %D%/request.c %D%/request.h %D%/trainer.c %D%/trainer.h \
-	%D%/validation.c %D%/validation.h %D%/bureau.h
+	%D%/validation.c %D%/validation.h %D%/bureau.c %D%/bureau.h

@@ -39,17 +39,22 @@ void px_planning_options(px_planning_request *r, px_option table[PX_PLANNING_OPT
     memcpy(table, options, sizeof options);
 }
 
+static const px_monitor *monitor_of(const px_planning *p)
+{
+    return p->monitor ? p->monitor : &p->app->console.monitor;
+}
+
 static void pass_on(void *context, px_verbosity verbosity, const char *message)
 {
     const px_planning *p = context;
-    px_tell(&p->app->console.monitor, verbosity, "%s", message);
+    px_tell(monitor_of(p), verbosity, "%s", message);
 }
 
 static bool has_time(void *context, double share, const char *status)
 {
     px_planning *p = context;
-    p->is_stopped |= !px_progress(&p->app->console.monitor, share, "%s", status) ||
-                     px_now() >= p->settings.deadline;
+    p->is_stopped |=
+        !px_progress(monitor_of(p), share, "%s", status) || px_now() >= p->settings.deadline;
     return !p->is_stopped;
 }
 
@@ -78,10 +83,8 @@ static const char *model_among(const px_strings *operands)
     return NULL;
 }
 
-static size_t count_standard_inputs(const px_planning *p)
+static size_t count_standard_inputs(const px_strings *operands, const px_planning_request *r)
 {
-    const px_strings *operands = &p->app->operands;
-    const px_planning_request *r = p->request;
     const char *const paths[] = {r->supplies_path, r->scenario_path, r->init_path};
     size_t count = operands->count == 0;
     for (size_t i = 0; i < operands->count; i++)
@@ -91,16 +94,16 @@ static size_t count_standard_inputs(const px_planning *p)
     return count;
 }
 
-static bool check_request(const px_planning *p, const char *model, px_error *error)
+static bool check_request(const px_strings *operands, const px_planning_request *r, px_error *error)
 {
-    const px_planning_request *r = p->request;
+    const char *model = model_among(operands);
     if (r->gap > 1)
         return px_fail_usage(error, "--gap is a share of the cost, at most 1; 0.05 is 5%%");
     if (r->shortage_cost > PX_DEAREST)
         return px_fail_usage(error, "--shortage may be at most %g", PX_DEAREST);
     if (r->unmet_path && isnan(r->shortage_cost))
         return px_fail_usage(error, "--unmet needs --shortage");
-    if (model && p->app->operands.count > 1)
+    if (model && operands->count > 1)
         return px_fail_usage(error,
                              "%s is a model, and must be the only operand; its data go "
                              "after --data",
@@ -111,7 +114,7 @@ static bool check_request(const px_planning *p, const char *model, px_error *err
         return px_fail_usage(error, "--data is for a MathProg model, whose name ends in .mod");
     if (r->export_path && px_language_of(r->export_path) == PX_NO_MODEL)
         return px_fail_usage(error, "--export: the name must end in .mod, .lp or .mps");
-    return count_standard_inputs(p) <= 1 ||
+    return count_standard_inputs(operands, r) <= 1 ||
            px_fail_usage(error, "only one table can come from standard input");
 }
 
@@ -121,13 +124,14 @@ static bool open_output(px_app *app, const char *path, px_output **output, px_er
     return *output || !path;
 }
 
-static bool open_outputs(px_planning *p, px_error *error)
+bool px_planning_open(px_app *app, const px_planning_request *r, px_planning_outputs *outputs,
+                      px_error *error)
 {
-    const px_planning_request *r = p->request;
-    return open_output(p->app, r->summary_path, &p->outputs.summary, error) &&
-           open_output(p->app, r->trace_path, &p->outputs.trace, error) &&
-           open_output(p->app, r->unmet_path, &p->outputs.unmet, error) &&
-           px_app_check_apart(p->app, r->export_path, error);
+    return check_request(&app->operands, r, error) &&
+           open_output(app, r->summary_path, &outputs->summary, error) &&
+           open_output(app, r->trace_path, &outputs->trace, error) &&
+           open_output(app, r->unmet_path, &outputs->unmet, error) &&
+           px_app_check_apart(app, r->export_path, error);
 }
 
 static bool read_table(px_planning *p, px_error *error)
@@ -139,19 +143,24 @@ static bool read_table(px_planning *p, px_error *error)
 
 static bool read_model(px_planning *p, const char *path, px_error *error)
 {
-    p->model_header.file = path;
-    p->header = &p->model_header;
+    p->own_header.file = path;
+    p->header = &p->own_header;
     return px_bridge_import(p->settings.bridge, path, p->request->data_path, &p->network, &p->timer,
                             error) &&
-           px_tabulate_arcs(&p->network, &p->model_header, &p->arc_rows, error);
+           px_tabulate_arcs(&p->network, &p->own_header, &p->arc_rows, error);
 }
 
-/* Of the options for the layout only --decimal applies, since nothing in a file may settle that. */
 static px_reader *open_other_table(const px_planning *p, const char *const *path, px_error *error)
 {
-    const px_reader_options options = {
-        .overrides.decimal_mark = p->app->reading.overrides.decimal_mark, .monitor = &p->timer};
+    px_reader_options options = px_side_table_options(&p->app->reading);
+    options.monitor = &p->timer;
     return px_reader_open(path, 1, &options, error);
+}
+
+void px_planning_price_shortage(px_planning *p)
+{
+    p->network.allows_shortage = !isnan(p->request->shortage_cost);
+    p->network.shortage_cost = p->network.allows_shortage ? p->request->shortage_cost : 0;
 }
 
 static bool read_demand(px_planning *p, px_error *error)
@@ -167,8 +176,7 @@ static bool read_demand(px_planning *p, px_error *error)
         if (!reader || !px_read_scenarios(reader, &p->network, error))
             return false;
     }
-    p->network.allows_shortage = !isnan(r->shortage_cost);
-    p->network.shortage_cost = p->network.allows_shortage ? r->shortage_cost : 0;
+    px_planning_price_shortage(p);
     return px_review_network(&p->network, &p->timer, error);
 }
 
@@ -180,31 +188,39 @@ static bool fail_early(px_planning *p, px_error *error)
     const char *status = p->is_stopped ? "unknown" : "infeasible";
     const px_error cause = *error;
     px_error_set(error, PX_INFEASIBLE, "%s: %s%s", status, cause.message,
-                 p->is_stopped ? "; give more --time" : "");
+                 p->is_stopped && !px_stop_signal() ? "; give more --time" : "");
     return px_planning_give_up(p, status, error);
 }
 
-bool px_planning_load(px_planning *p, px_error *error)
+bool px_planning_reduce(px_planning *p, px_error *error)
+{
+    const size_t nodes = p->network.nodes.count, arcs = p->network.arc_count;
+    p->settings.constant = p->network.constant;
+    px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", nodes, px_plural(nodes), arcs,
+            px_plural(arcs));
+    return px_reduce_network(&p->reduction, &p->network, &p->timer, error);
+}
+
+bool px_planning_read(px_planning *p, px_error *error)
 {
     const px_planning_request *r = p->request;
     const char *model = model_among(&p->app->operands);
-    px_planning_start_clock(p);
-    if (!check_request(p, model, error) || !open_outputs(p, error))
-        return false;
     if (model || r->method == PX_DESIGN_EXACT) {
         p->settings.bridge = r->early_bridge ? r->early_bridge : px_bridge_new(error);
         if (!p->settings.bridge)
             return false;
     }
-    if (!(model ? read_model(p, model, error) : read_table(p, error) && read_demand(p, error)))
+    if (!(model ? read_model(p, model, error) : read_table(p, error) && read_demand(p, error)) ||
+        !px_planning_reduce(p, error))
         return fail_early(p, error);
-    p->settings.constant = p->network.constant;
     p->app->rows = p->network.arc_count;
-    px_tell(&p->timer, PX_DETAIL, "%zu node%s, %zu arc%s", p->network.nodes.count,
-            px_plural(p->network.nodes.count), p->app->rows, px_plural(p->app->rows));
-    if (!px_reduce_network(&p->reduction, &p->network, &p->timer, error))
-        return fail_early(p, error);
     return !r->export_path || px_export_model(r->export_path, &p->network, &p->reduction, error);
+}
+
+bool px_planning_load(px_planning *p, px_error *error)
+{
+    px_planning_start_clock(p);
+    return px_planning_open(p->app, p->request, &p->outputs, error) && px_planning_read(p, error);
 }
 
 bool px_planning_wants_search(const px_planning *p)
@@ -250,6 +266,6 @@ void px_planning_free(px_planning *p)
     px_reduced_free(&p->reduction);
     px_network_free(&p->network);
     px_table_free(&p->arc_rows);
-    px_header_free(&p->model_header);
+    px_header_free(&p->own_header);
     px_arena_free(&p->arena);
 }

@@ -39,18 +39,20 @@ typedef struct {
 typedef struct {
     px_app *app;
     const px_planning_request *request;
+    const px_monitor *monitor; /* NULL for the console's */
 
     px_design_settings settings;
-    px_monitor timer; /* the console's monitor, which also stops work at the deadline */
+    px_monitor timer; /* that monitor, which also stops work at the deadline */
     bool is_stopped;  /* by the timer, at least once */
     px_network network;
     px_reduced reduction;
     px_design design;
 
     const px_header *header; /* of the arcs' rows */
-    px_header model_header;
+    px_header own_header;    /* where no reader holds that */
     px_table arc_rows;
     px_planning_outputs outputs;
+    double saved_cost; /* of the flows in FILE.partial, for a tool that keeps that up */
 
     /* If set, it is asked about each improvement whose particle is not PX_NONE. */
     px_finder (*finder_of)(void *context, const px_improvement *step);
@@ -64,6 +66,13 @@ void px_planning_start_clock(px_planning *planning);
 
 /* Starts the clock, reads and reduces the network, and exports it. No thread may have run yet. */
 PX_MUST_USE bool px_planning_load(px_planning *planning, px_error *error);
+
+/* Its steps after the clock. The first checks the options, and the second includes the rest. */
+PX_MUST_USE bool px_planning_open(px_app *app, const px_planning_request *request,
+                                  px_planning_outputs *outputs, px_error *error);
+PX_MUST_USE bool px_planning_read(px_planning *planning, px_error *error);
+void px_planning_price_shortage(px_planning *planning);
+PX_MUST_USE bool px_planning_reduce(px_planning *planning, px_error *error);
 
 /* False if an export is all that was asked for. */
 bool px_planning_wants_search(const px_planning *planning);

@@ -39,6 +39,21 @@ static bool write_summary(const px_planning *p, verdict v, px_error *error)
     return write_text(p->outputs.summary, &text, error);
 }
 
+static void add_finder(const px_planning *p, size_t index, px_text *text)
+{
+    const px_improvement *step = &p->design.trace[index];
+    if (step->particle == PX_NONE) {
+        px_text_format(text, "%s,cpu", index == 0 ? "start" : "bound");
+    } else if (!p->finder_of) {
+        px_text_format(text, "particle%zu,cpu", step->particle + 1);
+    } else {
+        const px_finder finder = p->finder_of(p->finder_context, step);
+        px_writer_format_cell(&p->app->writer, px_span_of(finder.worker), text);
+        px_text_put(text, ",");
+        px_writer_format_cell(&p->app->writer, px_span_of(finder.device), text);
+    }
+}
+
 /* The last improvement is the answer, so it has the answer's own cost. */
 static bool write_trace(const px_planning *p, double final_cost, px_error *error)
 {
@@ -48,10 +63,8 @@ static bool write_trace(const px_planning *p, double final_cost, px_error *error
         const double cost =
             i + 1 < p->design.trace_count ? px_tidy(step->cost + p->network.constant) : final_cost;
         px_text_format(&text, "%.6f,%s,", step->seconds, px_numeral_of(cost).text);
-        if (step->particle == PX_NONE)
-            px_text_format(&text, "%s,cpu\n", i == 0 ? "start" : "bound");
-        else
-            px_text_format(&text, "particle%zu,cpu\n", step->particle + 1);
+        add_finder(p, i, &text);
+        px_text_put(&text, "\n");
     }
     return write_text(p->outputs.trace, &text, error);
 }

@@ -105,6 +105,13 @@ PX_INLINE char *format_text(const px_writer *writer, char *to, px_span cell, siz
     return to;
 }
 
+void px_writer_format_cell(const px_writer *writer, px_span cell, px_text *text)
+{
+    char *to = px_text_room(text, text_room(cell.length));
+    if (to)
+        text->length += (size_t)(format_text(writer, to, cell, 1, false) - to);
+}
+
 PX_INLINE px_span text_of(const struct px_origin *origin, const px_rows *rows, size_t row,
                           const double *numbers)
 {

@@ -39,6 +39,9 @@ PX_MUST_USE bool px_writer_add_texts(px_writer *writer, const char *name, const 
 PX_MUST_USE bool px_writer_write(px_writer *writer, const px_rows *rows, const px_matrix *numbers,
                                  px_error *error);
 
+/* Appends a text as the writer would write it in any column but the first. */
+void px_writer_format_cell(const px_writer *writer, px_span cell, px_text *text);
+
 /* Writes the header, if no row has caused that. */
 PX_MUST_USE bool px_writer_finish(px_writer *writer, px_error *error);
 

@@ -1,21 +1,17 @@
 #include "flow/glpk/bridge.h"
 
-#include "flow/glpk/recognise.h"
+#include "base/fork.h"
+#include "flow/glpk/import.h"
 #include "flow/glpk/server.h"
 
 #include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-/* Seconds for which the reading of a model may hold up the monitor. */
-static const double LONGEST_WAIT = 0.02;
 
 /* Of a model, in which its first line is expected to end. */
 enum { OPENING_BYTES = 1 << 14 };
@@ -29,16 +25,11 @@ struct px_bridge {
     px_arena arena;
 };
 
-static bool cannot_start(int number, px_error *error)
-{
-    return px_fail(error, "cannot start a process for GLPK: %s", strerror(number));
-}
-
 static bool fork_child(px_bridge *bridge, px_error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return cannot_start(errno, error);
+        return px_glpk_cannot_start(errno, error);
     sigset_t all, before; /* our handlers must never run in the child */
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -52,7 +43,7 @@ static bool fork_child(px_bridge *bridge, px_error *error)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
     bridge->socket = ends[0];
-    return bridge->child > 0 || cannot_start(failure, error);
+    return bridge->child > 0 || px_glpk_cannot_start(failure, error);
 }
 
 px_bridge *px_bridge_new(px_error *error)
@@ -71,97 +62,46 @@ void px_bridge_free(px_bridge *bridge)
 {
     if (!bridge)
         return;
-    if (bridge->child > 0) {
-        kill(bridge->child, SIGKILL);
-        while (waitpid(bridge->child, NULL, 0) < 0 && errno == EINTR)
-            continue;
-    }
+    px_end_process(bridge->child);
     if (bridge->socket >= 0)
         close(bridge->socket);
     px_arena_free(&bridge->arena);
     free(bridge);
 }
 
-/* Whether a message, or the child's end, has come within so many seconds. */
-static bool hears(const px_bridge *bridge, double seconds)
-{
-    struct pollfd watched = {.fd = bridge->socket, .events = POLLIN};
-    return poll(&watched, 1, (int)px_clamp(ceil(1000 * seconds), 0, INT_MAX)) > 0;
-}
-
-/*
- * What GLPK cannot read in a file, or NULL. It takes a lone CR for a blank, so that a comment would
- * swallow the rest of the model. Only a regular file can be read twice.
- */
-static const char *flaw_in(const char *path)
+/* Only a regular file can be read twice. */
+static bool check_start(const char *path, px_error *error)
 {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
     if (!file)
-        return NULL;
+        return true;
     char bytes[OPENING_BYTES];
     const px_span start = {bytes, fread(bytes, 1, sizeof bytes, file)};
     fclose(file);
-    if (px_span_starts(start, "\ufeff") || px_span_starts(start, "\xff\xfe") ||
-        px_span_starts(start, "\xfe\xff"))
-        return "a byte order mark; save it as plain UTF-8";
-    if (px_names_gzip(path))
-        return NULL;
-    for (size_t i = 0; i + 1 < start.length && bytes[i] != '\n'; i++)
-        if (bytes[i] == '\r' && bytes[i + 1] != '\r' && bytes[i + 1] != '\n')
-            return "lines that end in CR alone; save it with LF or CRLF";
-    return NULL;
+    return px_check_model_start(path, start, error);
 }
 
 static bool name_file(char name[PATH_MAX], const char *path, px_error *error)
 {
     if (access(path, R_OK) != 0)
         return px_fail(error, "%s: cannot read: %s", path, strerror(errno));
-    const char *flaw = flaw_in(path);
-    if (flaw)
-        return px_fail(error, "%s: GLPK cannot read %s", path, flaw);
     snprintf(name, PATH_MAX, "%s", path);
-    return true;
-}
-
-static bool fetch_program(px_bridge *bridge, px_glpk_request *request, px_mip *mip,
-                          const px_monitor *monitor, px_error *error)
-{
-    const px_link in = px_link_in(bridge->socket);
-    if (!PX_LINK(px_link_out(bridge->socket), request, 1, error))
-        return false;
-    while (!hears(bridge, LONGEST_WAIT)) {
-        if (!px_progress(monitor, NAN, "reading the model"))
-            return px_fail_infeasible(error, "%s: stopped before GLPK had read it", request->model);
-    }
-    px_error verdict;
-    if (!PX_LINK(in, &verdict, 1, error) ||
-        (verdict.status == PX_OK && !px_link_mip(in, mip, error)))
-        return px_fail_within(error, "%s: ", request->model);
-    if (verdict.status != PX_OK)
-        *error = verdict;
-    else if (*verdict.message)
-        px_tell(monitor, PX_NOTE, "%s", verdict.message);
-    return verdict.status == PX_OK;
+    return check_start(path, error);
 }
 
 bool px_bridge_import(px_bridge *bridge, const char *path, const char *data, px_network *network,
                       const px_monitor *monitor, px_error *error)
 {
     px_glpk_request request = {.task = PX_READ_MODEL};
-    PX_AUTO(px_mip) mip = {0};
     if (!name_file(request.model, path, error) || (data && !name_file(request.data, data, error)) ||
-        !fetch_program(bridge, &request, &mip, monitor, error))
+        !PX_LINK(px_link_out(bridge->socket), &request, 1, error))
         return false;
-    if (!px_recognise_network(&mip, network, error))
-        return px_fail_within(error, "%s: ", path);
-    if (mip.maximises)
-        px_tell(monitor, PX_NOTE, "%s maximises; the cost is its objective, negated", path);
-    if (mip.constant != 0 && px_language_of(path) == PX_MPS)
-        px_tell(monitor, PX_NOTE,
-                "%s: the objective's right-hand side is added to it; some solvers subtract it",
-                path);
-    return true;
+    while (!px_link_hears(bridge->socket, PX_IMPORT_WAIT)) {
+        if (!px_progress(monitor, NAN, "reading the model"))
+            return px_fail_infeasible(error, "%s: stopped before GLPK had read it", path);
+    }
+    return px_receive_model(bridge->socket, path, network, monitor, error);
 }
 
 bool px_bridge_solve(px_bridge *bridge, const px_digraph *digraph, const px_routing *start,
@@ -208,7 +148,7 @@ static bool take_report(px_bridge *bridge, px_error *error)
 bool px_bridge_wait(px_bridge *bridge, double seconds, px_bridge_news *news, bool *is_fresh,
                     px_error *error)
 {
-    *is_fresh = !bridge->news.has_ended && hears(bridge, seconds);
+    *is_fresh = !bridge->news.has_ended && px_link_hears(bridge->socket, seconds);
     if (*is_fresh && !take_report(bridge, error))
         return false;
     *news = bridge->news;

@@ -1,7 +1,15 @@
 #include "flow/glpk/link.h"
 
 #include <errno.h>
+#include <math.h>
+#include <poll.h>
 #include <sys/socket.h>
+
+bool px_link_hears(int socket, double seconds)
+{
+    struct pollfd watched = {.fd = socket, .events = POLLIN};
+    return poll(&watched, 1, (int)px_clamp(ceil(1000 * seconds), 0, INT_MAX)) > 0;
+}
 
 bool px_link_bytes(px_link link, void *bytes, size_t size, px_error *error)
 {

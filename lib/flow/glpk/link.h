@@ -42,6 +42,14 @@ typedef struct {
     bool is_last;
 } px_glpk_report;
 
+static inline bool px_glpk_cannot_start(int number, px_error *error)
+{
+    return px_fail(error, "cannot start a process for GLPK: %s", strerror(number));
+}
+
+/* Whether a message, or the other's end, has come within so many seconds. */
+bool px_link_hears(int socket, double seconds);
+
 /* Each of these moves all of its message, and fails if the other end has gone. */
 PX_MUST_USE bool px_link_bytes(px_link link, void *bytes, size_t size, px_error *error);
 #define PX_LINK(link, items, count, error) \

@@ -14,6 +14,21 @@ void px_mip_free(px_mip *mip)
     px_arena_free(&mip->arena);
 }
 
+bool px_mip_check(const px_mip *mip, px_error *error)
+{
+    bool is_sound = mip->name_bytes == 0 || mip->names[mip->name_bytes - 1] == '\0';
+    size_t next = 0;
+    for (size_t i = 0; i < mip->row_count; i++)
+        is_sound &= mip->rows[i].name < mip->name_bytes;
+    for (const px_mip_column *c = mip->columns; c < mip->columns + mip->column_count; c++) {
+        is_sound &= c->name < mip->name_bytes && c->first == next && c->end >= next;
+        next = c->end;
+    }
+    for (size_t k = 0; k < mip->entry_count; k++)
+        is_sound &= mip->entries[k].row < mip->row_count;
+    return (is_sound && next == mip->entry_count) || px_fail(error, "GLPK has garbled the model");
+}
+
 size_t px_mip_add_name(px_text *names, const char *name)
 {
     const size_t start = names->length;

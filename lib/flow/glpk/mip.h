@@ -37,6 +37,9 @@ typedef struct {
 PX_MUST_USE bool px_mip_allocate(px_mip *mip, px_error *error);
 void px_mip_free(px_mip *mip);
 
+/* Fails unless every index in it leads somewhere. */
+PX_MUST_USE bool px_mip_check(const px_mip *mip, px_error *error);
+
 /* Appends a name and its terminator to what will be a program's names, and says where it starts. */
 size_t px_mip_add_name(px_text *names, const char *name);
 

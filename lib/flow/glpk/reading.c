@@ -7,15 +7,37 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* The one name under which GLPK reads a stream that is open already. */
+static const char STREAM[] = "/dev/stdin";
+
+/* Room in the log, so that GLPK can still say that it has run out of memory. */
+enum { SPARE_LOG = 4096 };
+
 typedef struct {
     int socket;
-    const char *model;
+    px_glpk_input model, data;
+    const char *subject; /* the name of the file that GLPK is busy with */
     px_text log;
 } reader;
+
+/* Gives the name by which GLPK is to read a file from its start. */
+static const char *turn_to(reader *r, px_glpk_input input)
+{
+    r->subject = input.name;
+    if (!input.stream)
+        return input.name;
+    stdin = input.stream;
+    rewind(stdin);
+    return STREAM;
+}
 
 static int keep_log(void *context, const char *text)
 {
     reader *r = context;
+    if (r->model.stream && px_span_starts(px_span_of(text), STREAM)) {
+        px_text_put(&r->log, r->subject);
+        text += strlen(STREAM);
+    }
     px_text_put(&r->log, text);
     return 1;
 }
@@ -83,7 +105,7 @@ static long explain(reader *r, px_error *error)
     if (message.length > 0)
         px_error_set(error, PX_FAILED, "%.*s", (int)message.length, message.bytes);
     else
-        px_error_set(error, PX_FAILED, "%s: GLPK cannot read it", r->model);
+        px_error_set(error, PX_FAILED, "%s: GLPK cannot read it", r->model.name);
     return last;
 }
 
@@ -95,16 +117,19 @@ static void report_abort(void *context)
     for (px_span log = px_text_span(&r->log); px_count_lines(log) > 1;)
         reason = px_span_take_line(&log);
     px_error verdict, ignored;
-    px_error_set(&verdict, PX_FAILED, "%s: GLPK gave up: %s", r->model, px_excerpt_of(reason).text);
+    px_error_set(&verdict, PX_FAILED, "%s: GLPK gave up: %s", r->model.name,
+                 px_excerpt_of(reason).text);
     _exit(PX_LINK(px_link_out(r->socket), &verdict, 1, &ignored) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-static bool read_mathprog(reader *r, const char *data, glp_prob *problem, px_error *error)
+static bool read_mathprog(reader *r, glp_prob *problem, px_error *error)
 {
     glp_tran *translator = glp_mpl_alloc_wksp();
-    const bool is_read = glp_mpl_read_model(translator, r->model, data != NULL) == 0 &&
-                         (!data || glp_mpl_read_data(translator, data) == 0) &&
-                         glp_mpl_generate(translator, "/dev/null") == 0;
+    const bool has_data = r->data.name != NULL;
+    bool is_read = glp_mpl_read_model(translator, turn_to(r, r->model), has_data) == 0 &&
+                   (!has_data || glp_mpl_read_data(translator, turn_to(r, r->data)) == 0);
+    r->subject = r->model.name;
+    is_read = is_read && glp_mpl_generate(translator, "/dev/null") == 0;
     if (is_read)
         glp_mpl_build_prob(translator, problem);
     else
@@ -122,25 +147,25 @@ static bool read_mps(reader *r, glp_prob *problem, px_error *error)
     glp_mpscp options;
     glp_init_mpscp(&options);
     options.tol_mps = 0; /* below which it would drop a coefficient */
-    if (glp_read_mps(problem, GLP_MPS_DECK, &options, r->model) == 0)
+    if (glp_read_mps(problem, GLP_MPS_DECK, &options, turn_to(r, r->model)) == 0)
         return true;
     px_error as_fixed;
     const long reached = explain(r, &as_fixed);
-    if (glp_read_mps(problem, GLP_MPS_FILE, &options, r->model) == 0)
+    if (glp_read_mps(problem, GLP_MPS_FILE, &options, turn_to(r, r->model)) == 0)
         return true;
     if (explain(r, error) < reached)
         *error = as_fixed;
     return false;
 }
 
-static bool read_model(reader *r, const char *data, glp_prob *problem, px_error *error)
+static bool read_model(reader *r, glp_prob *problem, px_error *error)
 {
-    const px_model_language language = px_language_of(r->model);
+    const px_model_language language = px_language_of(r->model.name);
     if (language == PX_MATHPROG)
-        return read_mathprog(r, data, problem, error);
+        return read_mathprog(r, problem, error);
     if (language == PX_MPS)
         return read_mps(r, problem, error);
-    if (glp_read_lp(problem, NULL, r->model) == 0)
+    if (glp_read_lp(problem, NULL, turn_to(r, r->model)) == 0)
         return true;
     explain(r, error);
     return false;
@@ -193,9 +218,10 @@ static bool copy_problem(glp_prob *problem, px_mip *mip, px_text *names, px_erro
     return px_text_check(names, error);
 }
 
-bool px_glpk_read(int socket, const char *model, const char *data, px_error *error)
+bool px_glpk_read(int socket, px_glpk_input model, px_glpk_input data, px_error *error)
 {
-    reader r = {.socket = socket, .model = model};
+    reader r = {socket, model, data, .subject = model.name};
+    px_text_room(&r.log, SPARE_LOG);
     glp_term_hook(keep_log, &r);
     glp_error_hook(report_abort, &r);
 
@@ -204,7 +230,7 @@ bool px_glpk_read(int socket, const char *model, const char *data, px_error *err
     px_error verdict = {.status = PX_OK};
     glp_prob *problem = glp_create_prob();
     const bool is_read =
-        read_model(&r, data, problem, &verdict) && copy_problem(problem, &mip, &names, &verdict);
+        read_model(&r, problem, &verdict) && copy_problem(problem, &mip, &names, &verdict);
     if (is_read)
         pick_warning(&r, &verdict);
     glp_free_env();

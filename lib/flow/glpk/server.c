@@ -1,23 +1,10 @@
 #include "flow/glpk/server.h"
 
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
-#include <unistd.h>
+#include "base/fork.h"
 
-/* The terminal may suspend it with the tool, but only the tool, or the tool's death, ends it. */
-static bool follow(pid_t parent)
-{
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGTSTP);
-    sigaddset(&stops, SIGTTIN);
-    sigaddset(&stops, SIGTTOU);
-    sigprocmask(SIG_UNBLOCK, &stops, NULL);
-    prctl(PR_SET_NAME, "pessimax-glpk");
-    return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
-}
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 /* GLPK prints there as it aborts, and a model may name it as a file. */
 static bool drop_standard_output(void)
@@ -34,14 +21,15 @@ static bool answer(int socket)
         return false;
     if (request.task == PX_SOLVE)
         return px_glpk_solve(socket, &error);
-    return px_glpk_read(socket, request.model, *request.data ? request.data : NULL, &error);
+    const px_glpk_input model = {request.model}, data = {*request.data ? request.data : NULL};
+    return px_glpk_read(socket, model, data, &error);
 }
 
 void px_glpk_serve(int socket, pid_t parent)
 {
     if (socket == STDOUT_FILENO) /* the tool was started with none */
         socket = dup(socket);
-    if (follow(parent) && drop_standard_output()) {
+    if (px_follow_parent(parent, "pessimax-glpk") && drop_standard_output()) {
         while (answer(socket))
             continue;
     }

@@ -29,6 +29,18 @@ bool px_network_add(px_network *network, px_arc arc, px_error *error)
     return true;
 }
 
+bool px_network_check_size(const px_network *network, px_error *error)
+{
+    const px_network_limits *most = network->limits;
+    if (!most)
+        return true;
+    if (network->scenarios.count > most->scenarios)
+        return px_fail(error, "an upload may have at most %zu scenarios", most->scenarios);
+    return network->nodes.count + network->arc_count <= most->size / px_scenario_count(network) ||
+           px_fail(error, "an upload may have at most %zu nodes and arcs, counted in each scenario",
+                   most->size);
+}
+
 void px_network_free(px_network *network)
 {
     px_names_free(&network->nodes);

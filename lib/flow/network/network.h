@@ -13,6 +13,12 @@ typedef struct {
     double capacity; /* INFINITY if unlimited */
 } px_arc;
 
+/* What keeps a stranger's network within memory. */
+typedef struct {
+    size_t size; /* its nodes and arcs, once for each scenario */
+    size_t scenarios;
+} px_network_limits;
+
 /* It starts zeroed. Supply beyond the demand stays where it is. */
 typedef struct {
     px_names nodes;
@@ -30,6 +36,7 @@ typedef struct {
     bool allows_shortage;
     double shortage_cost; /* of a unit of unmet demand */
 
+    const px_network_limits *limits; /* which the readers of tables keep to; or NULL */
     size_t node_room, arc_room, scenario_room;
 } px_network;
 
@@ -37,6 +44,7 @@ typedef struct {
 PX_MUST_USE bool px_network_node(px_network *network, px_span name, uint32_t *node,
                                  px_error *error);
 PX_MUST_USE bool px_network_add(px_network *network, px_arc arc, px_error *error);
+PX_MUST_USE bool px_network_check_size(const px_network *network, px_error *error);
 void px_network_free(px_network *network);
 
 /* Certain demand counts as one scenario. */

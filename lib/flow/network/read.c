@@ -115,14 +115,20 @@ static bool read_row(reading *r, px_record row, bool *is_arc, px_error *error)
     return *is_arc ? read_arc_row(r, row, arc, error) : read_node_row(r, row, error);
 }
 
+static bool check_size(const reading *r, px_record row, px_error *error)
+{
+    return px_network_check_size(r->network, error) ||
+           px_fail_within(error, "%s:%zu: ", row.rows->file, row.rows->lines[row.index]);
+}
+
 static bool read_block(reading *r, px_rows *rows, px_table *arc_rows, px_error *error)
 {
     PX_AUTO(px_arena) arena = {0};
     bool *is_arc = PX_NEW(&arena, bool, rows->count);
     if (!px_arena_check(&arena, error))
         return false;
-    for (size_t i = 0; i < rows->count; i++)
-        if (!read_row(r, (px_record){rows, i}, &is_arc[i], error))
+    for (px_record row = {rows}; row.index < rows->count; row.index++)
+        if (!read_row(r, row, &is_arc[row.index], error) || !check_size(r, row, error))
             return false;
     px_rows_keep(rows, is_arc);
     return !arc_rows || px_table_append(arc_rows, rows, error);
@@ -163,8 +169,8 @@ static bool read_rows(px_reader *reader, reading *r,
     for (px_rows rows; px_reader_next(reader, &rows, error);) {
         if (rows.count == 0)
             return check_has_rows(reader, error);
-        for (size_t i = 0; i < rows.count; i++)
-            if (!read_one(r, (px_record){&rows, i}, error))
+        for (px_record row = {&rows}; row.index < rows.count; row.index++)
+            if (!read_one(r, row, error) || !check_size(r, row, error))
                 return false;
     }
     return false;

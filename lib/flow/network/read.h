@@ -9,6 +9,13 @@
 PX_MUST_USE bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
                                  const px_monitor *monitor, px_error *error);
 
+/* Of a network's options only --decimal applies to its other tables: no file may settle that. */
+static inline px_reader_options px_side_table_options(const px_reader_options *of_network)
+{
+    return (px_reader_options){.overrides.decimal_mark = of_network->overrides.decimal_mark,
+                               .monitor = of_network->monitor};
+}
+
 /* Replaces all of the network's supplies. */
 PX_MUST_USE bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *monitor,
                                   px_error *error);
