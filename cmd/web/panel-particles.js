@@ -1,0 +1,45 @@
+// The fields that say how many particles each type of device may run.
+
+import { find, setText } from "./dom.js";
+import { DEVICE_TYPES } from "./panel-messages.js";
+
+/** @import { State } from "./panel-messages.js" */
+/** @import { Socket } from "./socket.js" */
+
+export class Allowances {
+    #fields = DEVICE_TYPES.map((type) => ({ type, input: find(type, HTMLInputElement) }));
+    /** @type {Partial<State["particles"]>} The server's last word. */
+    #known = {};
+
+    /** @param {Socket} socket */
+    constructor(socket) {
+        find("particles", HTMLElement).addEventListener("change", () => {
+            if (!this.#check()) return;
+            const counts = this.#fields.map(({ type, input }) => [type, input.valueAsNumber]);
+            socket.send({ type: "particles", ...Object.fromEntries(counts) });
+        });
+    }
+
+    /**
+     * A field follows a change at the server once it has lost the focus, so typing is not undone.
+     * @param {State["particles"]} particles
+     * @param {boolean} online
+     */
+    show(particles, online) {
+        for (const { type, input } of this.#fields) {
+            if (particles[type] !== this.#known[type] && input !== document.activeElement)
+                input.valueAsNumber = this.#known[type] = particles[type];
+            input.readOnly = !online;
+        }
+        if (!online) this.#known = {};
+    }
+
+    #check() {
+        for (const { input } of this.#fields)
+            input.setAttribute("aria-invalid", `${!input.validity.valid}`);
+        const wrong = this.#fields.find(({ input }) => !input.validity.valid);
+        const advice = wrong && `a whole number from 0 to ${wrong.input.max}`;
+        setText("particles-error", wrong ? `Particles per ${wrong.type}: give ${advice}.` : "");
+        return !wrong;
+    }
+}
