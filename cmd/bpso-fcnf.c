@@ -1,9 +1,14 @@
 /* bpso-fcnf: designs a network whose arcs have fixed charges. */
-#include "cli/planning.h"
+#include "cli/joining.h"
 
 enum { MOST_PARTICLES = 100000 };
 
-static bool run(px_app *app, const void *request, px_error *error)
+typedef struct {
+    px_planning_request request;
+    const char *link, *name;
+} settings;
+
+static bool plan(px_app *app, const px_planning_request *request, px_error *error)
 {
     PX_AUTO(px_planning) p = {.app = app, .request = request};
     if (!px_is_first_rank(app->compute.cluster))
@@ -18,22 +23,32 @@ static bool run(px_app *app, const void *request, px_error *error)
     return found && px_planning_finish(&p, error);
 }
 
+static bool run(px_app *app, const void *given, px_error *error)
+{
+    const settings *s = given;
+    if (s->link)
+        return px_join_swarm(app, &s->request, s->link, s->name, error);
+    return s->name ? px_fail_usage(error, "--name needs --join") : plan(app, &s->request, error);
+}
+
 int main(int argc, char **argv)
 {
     static const char *const methods[] = {[PX_DESIGN_HYBRID] = "hybrid",
                                           [PX_DESIGN_BPSO] = "bpso",
                                           [PX_DESIGN_EXACT] = "exact",
                                           NULL};
-    px_planning_request request;
+    settings s = {0};
     px_option network_options[PX_PLANNING_OPTIONS];
-    px_planning_options(&request, network_options);
+    px_planning_options(&s.request, network_options);
     PX_AUTO_POINTER(px_bridge) early_bridge = px_planning_fork_early(argv);
-    request.early_bridge = early_bridge;
+    s.request.early_bridge = early_bridge;
     const px_option options[] = {{0, "method", NULL,
                                   "an annealing swarm (default), the classic one, or GLPK",
-                                  .choice = &request.method, .choices = methods},
+                                  .choice = &s.request.method, .choices = methods},
                                  {0, "particles", "N", "give the swarm N particles",
-                                  .count = &request.particles, .least = 1, .most = MOST_PARTICLES},
+                                  .count = &s.request.particles, .least = 1, .most = MOST_PARTICLES},
+{0, "join", "URL", "work for the bpso-serve that has this join link", .text = &s.link},
+{0, "name", "TEXT", "join under this name (default: the host's)", .text = &s.name},
                                  {0}};
     const px_tool tool = {
         .name = "bpso-fcnf",
@@ -44,6 +59,6 @@ int main(int argc, char **argv)
         .options = options,
         .network_options = network_options,
         .run = run,
-        .settings = &request};
+        .settings = &s};
     return px_tool_main(&tool, argc, argv);
 }

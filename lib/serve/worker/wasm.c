@@ -1,0 +1,106 @@
+/*
+ * What cmd/web/pod.js calls in WebAssembly. A pod is a hub, with a particle or without, and a
+ * mailbox through which all messages pass. It serves one problem, and ends with its instance.
+ */
+#include "serve/worker/hub.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#ifdef __wasm__
+#define EXPORT(name) __attribute__((export_name(#name), used)) static
+#else
+#define EXPORT(name) __attribute__((unused)) static
+#endif
+
+typedef struct {
+    px_hub hub;
+    px_particle *particle;
+    double seen;
+    px_text mailbox;
+    px_error error;
+} pod;
+
+EXPORT(create) pod *create(void)
+{
+    return calloc(1, sizeof(pod));
+}
+
+/* Why the last call gave false or NULL. */
+EXPORT(failure) const char *failure(const pod *p)
+{
+    return p->error.message;
+}
+
+/* Where to put a message, before open() or hear(). */
+EXPORT(inbox) char *inbox(pod *p, size_t length)
+{
+    p->mailbox.length = 0;
+    char *room = px_text_room(&p->mailbox, length);
+    if (!px_text_check(&p->mailbox, &p->error))
+        return NULL;
+    p->mailbox.length = length;
+    return room;
+}
+
+EXPORT(outbox) const char *outbox(const pod *p)
+{
+    return px_text_span(&p->mailbox).bytes;
+}
+
+EXPORT(length) size_t length(const pod *p)
+{
+    return p->mailbox.length;
+}
+
+EXPORT(open) bool open_problem(pod *p)
+{
+    px_packet packet;
+    return px_decode_packet(px_text_span(&p->mailbox), &packet, &p->error) &&
+           px_hub_open(&p->hub, &packet, &p->error);
+}
+
+EXPORT(hear) bool hear(pod *p)
+{
+    px_packet packet;
+    return px_decode_packet(px_text_span(&p->mailbox), &packet, &p->error) &&
+           px_hub_hear(&p->hub, &packet, &p->error);
+}
+
+/* Leaves a SOLUTION in the outbox, or nothing if there is no news. */
+EXPORT(tell) bool tell(pod *p)
+{
+    p->mailbox.length = 0;
+    px_hub_tell(&p->hub, &p->mailbox);
+    return px_text_check(&p->mailbox, &p->error);
+}
+
+/* Leaves a BEST in the outbox. */
+EXPORT(share) bool share(pod *p)
+{
+    p->mailbox.length = 0;
+    px_encode_best(&p->mailbox, p->hub.problem, &p->hub.digraph, &p->hub.best);
+    return px_text_check(&p->mailbox, &p->error);
+}
+
+/* Of the best, without the constant. */
+EXPORT(cost) double cost(const pod *p)
+{
+    return p->hub.best.cost;
+}
+
+EXPORT(hatch) bool hatch(pod *p, size_t number)
+{
+    p->seen = INFINITY;
+    p->particle = px_hub_hatch(&p->hub, number, &p->error);
+    return p->particle;
+}
+
+/* Returns the evaluations as a double, which JavaScript need not box. */
+EXPORT(update) double update(pod *p)
+{
+    px_hub_brief(&p->hub, p->particle, &p->seen);
+    const uint64_t evaluations = px_particle_update(p->particle);
+    px_hub_post(&p->hub, p->particle, &p->seen);
+    return (double)evaluations;
+}
