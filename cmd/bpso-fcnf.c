@@ -42,14 +42,14 @@ int main(int argc, char **argv)
     px_planning_options(&s.request, network_options);
     PX_AUTO_POINTER(px_bridge) early_bridge = px_planning_fork_early(argv);
     s.request.early_bridge = early_bridge;
-    const px_option options[] = {{0, "method", NULL,
-                                  "an annealing swarm (default), the classic one, or GLPK",
-                                  .choice = &s.request.method, .choices = methods},
-                                 {0, "particles", "N", "give the swarm N particles",
-                                  .count = &s.request.particles, .least = 1, .most = MOST_PARTICLES},
-{0, "join", "URL", "work for the bpso-serve that has this join link", .text = &s.link},
-{0, "name", "TEXT", "join under this name (default: the host's)", .text = &s.name},
-                                 {0}};
+    const px_option options[] = {
+        {0, "method", NULL, "an annealing swarm (default), the classic one, or GLPK",
+         .choice = &s.request.method, .choices = methods},
+        {0, "particles", "N", "give the swarm N particles", .count = &s.request.particles,
+         .least = 1, .most = MOST_PARTICLES},
+        {0, "join", "URL", "work for the bpso-serve that has this join link", .text = &s.link},
+        {0, "name", "TEXT", "join under this name (default: the host's)", .text = &s.name},
+        {0}};
     const px_tool tool = {
         .name = "bpso-fcnf",
         .operands = "[FILE]...",

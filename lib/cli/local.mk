@@ -1,5 +1,6 @@
 lib_libcore_a_SOURCES += \
 	%D%/app.c %D%/app.h %D%/common.c %D%/common.h %D%/console.c %D%/console.h %D%/help.c \
+	%D%/joining.c %D%/joining.h \
 	%D%/judging.c %D%/judging.h %D%/options.c %D%/options.h %D%/planning.c %D%/planning.h \
 	%D%/planning_reports.c %D%/problem.c %D%/signals.c %D%/signals.h %D%/streams.c \
 	%D%/planning_ranks.c %D%/ranks.c %D%/ranks.h \

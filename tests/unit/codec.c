@@ -78,13 +78,15 @@ START_TEST(problems_and_routings_arrive_as_they_left)
                   same_bytes(copy.fees, d.fees, arcs, sizeof(double)) &&
                   same_bytes(copy.costs, d.costs, arcs, sizeof(double)) &&
                   same_bytes(copy.capacities, d.capacities, flows, sizeof(double)));
-        ck_assert(got.cost == sent.cost && same_bytes(got.flows, sent.flows, flows, sizeof(double)));
+        ck_assert(got.cost == sent.cost &&
+                  same_bytes(got.flows, sent.flows, flows, sizeof(double)));
 
         message.length = 0;
         (round % 2 ? px_encode_best : px_encode_solution)(&message, 1, &d, &sent);
         memset(got.flows, 1, flows * sizeof(double));
         MUST(is_routing(px_text_span(&message), &copy, &got));
-        ck_assert(got.cost == sent.cost && same_bytes(got.flows, sent.flows, flows, sizeof(double)));
+        ck_assert(got.cost == sent.cost &&
+                  same_bytes(got.flows, sent.flows, flows, sizeof(double)));
         ck_assert(message.length <= px_longest_solution(&d));
     }
 }
@@ -147,9 +149,9 @@ START_TEST(impossible_digraphs_are_refused)
     const px_routing routing = make_pair(&d);
     const struct {
         double *place, value;
-    } faults[] = {{d.fees, -1},         {d.fees, NAN},       {d.fees, INFINITY},
-                  {d.costs, -1e300},    {d.costs, NAN},      {d.capacities, -1},
-                  {d.capacities, 0.5},  {d.capacities, NAN}, {d.capacities, 0x1p60},
+    } faults[] = {{d.fees, -1},          {d.fees, NAN},       {d.fees, INFINITY},
+                  {d.costs, -1e300},     {d.costs, NAN},      {d.capacities, -1},
+                  {d.capacities, 0.5},   {d.capacities, NAN}, {d.capacities, 0x1p60},
                   {d.supplies, INFINITY}};
     for (size_t i = 0; i < PX_LENGTH(faults); i++) {
         const double sound = *faults[i].place;

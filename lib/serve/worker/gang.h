@@ -1,4 +1,5 @@
-/* A native worker's particles, each on a thread of its own, and their hub. One thread directs it. */
+/* A native worker's particles, each on a thread of its own, and their hub. One thread directs it.
+ */
 #ifndef PX_SERVE_WORKER_GANG_H
 #define PX_SERVE_WORKER_GANG_H
 

@@ -170,8 +170,8 @@ static void hear_verdict(shift *s, const json_object *message)
 static void hear_standing(shift *s, const json_object *message)
 {
     if (s->particles > 0)
-        snprintf(s->status, sizeof s->status, "cost %.10g, %zu particle%s", number_in(message, "cost"),
-                 s->particles, px_plural(s->particles));
+        snprintf(s->status, sizeof s->status, "cost %.10g, %zu particle%s",
+                 number_in(message, "cost"), s->particles, px_plural(s->particles));
     else
         snprintf(s->status, sizeof s->status, "waiting for work");
 }

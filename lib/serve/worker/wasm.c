@@ -1,6 +1,6 @@
 /*
  * What cmd/web/pod.js calls in WebAssembly. A pod is a hub, with a particle or without, and a
- * mailbox through which all messages pass. It serves one problem, and ends with its instance.
+ * mailbox through which all messages pass. It lasts as long as its instance.
  */
 #include "serve/worker/hub.h"
 
@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 #ifdef __wasm__
-#define EXPORT(name) __attribute__((export_name(#name), used)) static
+#define EXPORT(name) __attribute__((export_name(#name)))
 #else
-#define EXPORT(name) __attribute__((unused)) static
+#define EXPORT(name)
 #endif
 
 typedef struct {
@@ -21,19 +21,19 @@ typedef struct {
     px_error error;
 } pod;
 
-EXPORT(create) pod *create(void)
+EXPORT(create) pod *px_pod_create(void)
 {
     return calloc(1, sizeof(pod));
 }
 
 /* Why the last call gave false or NULL. */
-EXPORT(failure) const char *failure(const pod *p)
+EXPORT(failure) const char *px_pod_failure(const pod *p)
 {
     return p->error.message;
 }
 
 /* Where to put a message, before open() or hear(). */
-EXPORT(inbox) char *inbox(pod *p, size_t length)
+EXPORT(inbox) char *px_pod_inbox(pod *p, size_t length)
 {
     p->mailbox.length = 0;
     char *room = px_text_room(&p->mailbox, length);
@@ -43,24 +43,28 @@ EXPORT(inbox) char *inbox(pod *p, size_t length)
     return room;
 }
 
-EXPORT(outbox) const char *outbox(const pod *p)
+EXPORT(outbox) const char *px_pod_outbox(const pod *p)
 {
     return px_text_span(&p->mailbox).bytes;
 }
 
-EXPORT(length) size_t length(const pod *p)
+EXPORT(length) size_t px_pod_length(const pod *p)
 {
     return p->mailbox.length;
 }
 
-EXPORT(open) bool open_problem(pod *p)
+/* Drops any earlier problem. */
+EXPORT(open) bool px_pod_open(pod *p)
 {
     px_packet packet;
+    px_particle_free(p->particle);
+    p->particle = NULL;
+    px_hub_free(&p->hub);
     return px_decode_packet(px_text_span(&p->mailbox), &packet, &p->error) &&
            px_hub_open(&p->hub, &packet, &p->error);
 }
 
-EXPORT(hear) bool hear(pod *p)
+EXPORT(hear) bool px_pod_hear(pod *p)
 {
     px_packet packet;
     return px_decode_packet(px_text_span(&p->mailbox), &packet, &p->error) &&
@@ -68,7 +72,7 @@ EXPORT(hear) bool hear(pod *p)
 }
 
 /* Leaves a SOLUTION in the outbox, or nothing if there is no news. */
-EXPORT(tell) bool tell(pod *p)
+EXPORT(tell) bool px_pod_tell(pod *p)
 {
     p->mailbox.length = 0;
     px_hub_tell(&p->hub, &p->mailbox);
@@ -76,7 +80,7 @@ EXPORT(tell) bool tell(pod *p)
 }
 
 /* Leaves a BEST in the outbox. */
-EXPORT(share) bool share(pod *p)
+EXPORT(share) bool px_pod_share(pod *p)
 {
     p->mailbox.length = 0;
     px_encode_best(&p->mailbox, p->hub.problem, &p->hub.digraph, &p->hub.best);
@@ -84,12 +88,12 @@ EXPORT(share) bool share(pod *p)
 }
 
 /* Of the best, without the constant. */
-EXPORT(cost) double cost(const pod *p)
+EXPORT(cost) double px_pod_cost(const pod *p)
 {
     return p->hub.best.cost;
 }
 
-EXPORT(hatch) bool hatch(pod *p, size_t number)
+EXPORT(hatch) bool px_pod_hatch(pod *p, size_t number)
 {
     p->seen = INFINITY;
     p->particle = px_hub_hatch(&p->hub, number, &p->error);
@@ -97,7 +101,7 @@ EXPORT(hatch) bool hatch(pod *p, size_t number)
 }
 
 /* Returns the evaluations as a double, which JavaScript need not box. */
-EXPORT(update) double update(pod *p)
+EXPORT(update) double px_pod_update(pod *p)
 {
     px_hub_brief(&p->hub, p->particle, &p->seen);
     const uint64_t evaluations = px_particle_update(p->particle);

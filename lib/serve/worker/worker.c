@@ -50,7 +50,8 @@ static bool redial(const worker *w, px_line **line, px_error *error)
 static bool work_shifts(worker *w, px_line *line, px_error *error)
 {
     while (line) {
-        const px_shift_ending ending = px_work_shift(line, w->settings, &w->record, w->monitor, error);
+        const px_shift_ending ending =
+            px_work_shift(line, w->settings, &w->record, w->monitor, error);
         px_line_free(line);
         line = NULL;
         if (ending != PX_SHIFT_CUT || w->record.token.length == 0)

@@ -1,0 +1,195 @@
+// A worker's side of pessimax-protocol(7).
+
+import { Crew } from "./crew.js";
+import { Socket } from "./socket.js";
+
+/**
+ * @typedef {{name: string, device: string, system: string, cores: number}} Identity
+ * @typedef {{state: string, cost: number | null, bound: number | null, workers: number,
+ *     improvements: number}} Standing
+ */
+
+const PROTOCOL = 1;
+const PROBLEM = 1;
+const BEST = 2;
+const LEAST_PULSE_MS = 500;
+const LEAST_SOLUTION_MS = 20;
+const FIRST_PATIENCE_TICKS = 30;
+
+export class Member {
+    /** Resumes its identity on another connection. */
+    token = "";
+    /** As the server has it; empty until a welcome. */
+    name = "";
+    paused = false;
+    /** @type {number | null} The particles that it has been asked for; null while it is to rest. */
+    allowance = null;
+    /** @type {Standing | null} */
+    standing = null;
+    evaluations = 0;
+    /** Evaluations a second. */
+    rate = 0;
+    /** What is wrong, for the user. */
+    trouble = "";
+
+    #identity;
+    #changed;
+    #crew;
+    #socket;
+    #problem = 0;
+    #awaitsVerdict = false;
+    #lastPulse = performance.now();
+    #lastSolution = -Infinity;
+    #silentTicks = 0;
+    #patience = FIRST_PATIENCE_TICKS;
+
+    /**
+     * @param {WebAssembly.Module} module
+     * @param {import("./pod.js").Pod} hub
+     * @param {Identity} identity
+     * @param {() => void} changed
+     */
+    constructor(module, hub, identity, changed) {
+        this.#identity = identity;
+        this.#changed = changed;
+        this.#crew = new Crew(module, hub, {
+            report: () => this.#sendNews(),
+            quiet: () => this.#pulse(),
+            failure: (reason) => this.#complain(`This device cannot run the problem: ${reason}.`),
+            stranded: () => this.#socket.reconnect(),
+        });
+        this.#socket = new Socket({
+            status: (status) => this.#follow(status),
+            message: (message) => this.#hearMessage(message),
+            binary: (bytes) => this.#hearPacket(bytes),
+        });
+    }
+
+    get connection() {
+        return this.#socket.status;
+    }
+
+    get particles() {
+        return this.#crew.particles;
+    }
+
+    /** @param {boolean} paused */
+    pause(paused) {
+        this.paused = paused;
+        this.#steer();
+        this.#pulse();
+    }
+
+    /** @param {Identity} identity A server hears it only in a hello. */
+    become(identity) {
+        this.#identity = identity;
+        this.#pulse();
+        this.#socket.reconnect();
+    }
+
+    /** To be called once a second. */
+    tick() {
+        if (performance.now() - this.#lastPulse < LEAST_PULSE_MS) return;
+        this.#sendNews();
+        this.#pulse();
+        if (this.connection !== "open" || ++this.#silentTicks <= this.#patience) return;
+        // The connection is dead, or else a long problem needs longer to arrive.
+        this.#patience *= 2;
+        this.#socket.reconnect();
+    }
+
+    /** @param {import("./socket.js").Status} status */
+    #follow(status) {
+        this.#crew.close();
+        this.evaluations += this.#crew.collect().evaluations;
+        this.name = "";
+        this.allowance = null;
+        this.#awaitsVerdict = false;
+        this.rate = this.#problem = this.#silentTicks = 0;
+        if (status === "open") {
+            const token = this.token || undefined;
+            this.#socket.send({ type: "hello", protocol: PROTOCOL, ...this.#identity, token });
+        }
+        this.#changed();
+    }
+
+    /** @param {any} message */
+    #hearMessage(message) {
+        this.#silentTicks = 0;
+        switch (message.type) {
+            case "welcome":
+                this.token = message.token;
+                this.name = message.name;
+                this.trouble = "";
+                this.#pulse();
+                break;
+            case "work":
+                this.allowance = Math.min(message.particles, this.#identity.cores);
+                this.#crew.staff(this.allowance, message.first);
+                this.#steer();
+                break;
+            case "rest":
+                this.allowance = null;
+                this.#steer();
+                break;
+            case "verdict":
+                this.#awaitsVerdict = false;
+                this.#sendNews();
+                return;
+            case "standing":
+                this.standing = message;
+                break;
+            case "error":
+                this.#complain(`The server says: ${message.message}`);
+                break;
+        }
+        this.#changed();
+    }
+
+    /** @param {ArrayBuffer} packet */
+    #hearPacket(packet) {
+        this.#silentTicks = 0;
+        if (packet.byteLength < 8) return;
+        const head = new DataView(packet);
+        const kind = head.getUint32(0, true);
+        if (kind === BEST) this.#crew.hear(packet);
+        if (kind !== PROBLEM) return;
+        this.#pulse();
+        this.trouble = "";
+        this.#problem = head.getUint32(4, true);
+        this.#crew.open(packet);
+    }
+
+    #steer() {
+        this.#crew.run(this.allowance !== null && !this.paused);
+    }
+
+    /** @param {string} trouble */
+    #complain(trouble) {
+        this.trouble = trouble;
+        this.#changed();
+    }
+
+    /** Once the particles rest, no report will come to remind it. */
+    #sendNews() {
+        const isEarly = performance.now() - this.#lastSolution < LEAST_SOLUTION_MS;
+        if (this.#awaitsVerdict || (isEarly && this.particles > 0)) return;
+        const solution = this.#crew.tell();
+        if (!solution) return;
+        this.#awaitsVerdict = this.#socket.sendRaw(solution);
+        this.#lastSolution = performance.now();
+    }
+
+    #pulse() {
+        if (!this.name) return;
+        const labour = this.#crew.collect();
+        const { particles, paused } = this;
+        const elapsed = performance.now() - this.#lastPulse;
+        this.#socket.send({ type: "pulse", problem: this.#problem, ...labour, particles, paused });
+        this.#lastPulse += elapsed;
+        this.evaluations += labour.evaluations;
+        if (particles === 0) this.rate = 0;
+        else if (elapsed >= LEAST_PULSE_MS) this.rate = (1000 * labour.evaluations) / elapsed;
+        this.#changed();
+    }
+}
