@@ -2,8 +2,8 @@
 
 import { enable, find, isEnabled, setText } from "./dom.js";
 import { formatCost, formatCount, formatRoughly } from "./format.js";
-import { guessDevice } from "./guess.js";
-import { Member } from "./member.js";
+import { guessDevice } from "./join-guess.js";
+import { Member } from "./join-member.js";
 import { Pod } from "./pod.js";
 
 const pauseButton = find("pause", HTMLButtonElement);
@@ -115,7 +115,7 @@ function show(member) {
 /** Browsers that have no module workers do not look at the option. */
 function startTicker() {
     let hasModules = false;
-    const ticker = new Worker("ticker.js", {
+    const ticker = new Worker("join-ticker.js", {
         get type() {
             hasModules = true;
             return /** @type {const} */ ("module");
