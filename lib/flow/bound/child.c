@@ -126,7 +126,7 @@ px_bound_news px_bound_child_exchange(px_bound_child *child, const px_routing *b
     }
     const double bound = w->bound;
     if (w->has_proof)
-        return (px_bound_news){w->optimum.cost, &w->optimum};
+        return (px_bound_news){w->optimum.cost, .optimum = &w->optimum};
     return (px_bound_news){bound, .has_died = child->process == 0};
 }
 

@@ -32,7 +32,7 @@ static void job_free(job *j)
 
 static bool open_stream(px_named_text text, px_glpk_input *input, px_error *error)
 {
-    *input = (px_glpk_input){text.name};
+    *input = (px_glpk_input){.name = text.name};
     if (text.name)
         input->stream = fmemopen((char *)text.bytes.bytes, text.bytes.length, "r");
     return !text.name || input->stream || px_fail_memory(error);

@@ -21,7 +21,8 @@ static bool answer(int socket)
         return false;
     if (request.task == PX_SOLVE)
         return px_glpk_solve(socket, &error);
-    const px_glpk_input model = {request.model}, data = {*request.data ? request.data : NULL};
+    const px_glpk_input model = {.name = request.model},
+                        data = {.name = *request.data ? request.data : NULL};
     return px_glpk_read(socket, model, data, &error);
 }
 

@@ -127,7 +127,7 @@ static bool read_block(reading *r, px_rows *rows, px_table *arc_rows, px_error *
     bool *is_arc = PX_NEW(&arena, bool, rows->count);
     if (!px_arena_check(&arena, error))
         return false;
-    for (px_record row = {rows}; row.index < rows->count; row.index++)
+    for (px_record row = {rows, 0}; row.index < rows->count; row.index++)
         if (!read_row(r, row, &is_arc[row.index], error) || !check_size(r, row, error))
             return false;
     px_rows_keep(rows, is_arc);
@@ -169,7 +169,7 @@ static bool read_rows(px_reader *reader, reading *r,
     for (px_rows rows; px_reader_next(reader, &rows, error);) {
         if (rows.count == 0)
             return check_has_rows(reader, error);
-        for (px_record row = {&rows}; row.index < rows.count; row.index++)
+        for (px_record row = {&rows, 0}; row.index < rows.count; row.index++)
             if (!read_one(r, row, error) || !check_size(r, row, error))
                 return false;
     }
