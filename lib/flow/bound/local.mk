@@ -3,4 +3,4 @@ lib_libcore_a_SOURCES += \
 	%D%/cuts.c %D%/cuts.h %D%/envelope.c %D%/envelope.h %D%/presolve.c %D%/presolve.h \
 	%D%/relaxation.c %D%/relaxation.h %D%/separator.c %D%/separator.h %D%/subproblem.h \
 	%D%/child.c %D%/child.h
-UNIT_TESTS += tests/unit/bounder.c
+UNIT_TESTS += tests/unit/bounder.c tests/unit/bound_child.c

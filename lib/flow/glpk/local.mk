@@ -7,5 +7,5 @@ if GLPK
 lib_libcore_a_SOURCES += \
 	%D%/bridge.c %D%/formulation.c %D%/formulation.h %D%/reading.c %D%/server.c %D%/server.h \
 	%D%/solving.c %D%/confined.c %D%/confined.h %D%/import.c %D%/import.h
-UNIT_TESTS += tests/unit/bridge.c tests/unit/recognise.c
+UNIT_TESTS += tests/unit/bridge.c tests/unit/confined.c tests/unit/recognise.c
 endif
