@@ -14,7 +14,7 @@ import { finderName, mark, swatch } from "./panel-series.js";
 const MARGIN = { top: 8, right: 14, bottom: 24 };
 const TICK_ROOM = { x: 75, y: 36 };
 const LETTER_WIDTH = 7;
-const MARK_SPACING = 4;
+const MARK_SPACING = 6;
 
 /** @type {Record<string, number | undefined>} */
 const KEY_STEPS = {
@@ -196,21 +196,26 @@ export class Plot {
     }
 
     /**
-     * Of marks that would hide each other only the latest is drawn, so their number is bounded.
+     * Of a finder's marks that would hide each other only the latest is drawn, so they stay few.
      * @param {Frame} frame
      * @param {Solution[]} solutions
      * @param {Colouring} colouring
      */
     #marks(frame, solutions, colouring) {
+        /** @type {Map<Series, Point>} */
+        const latest = new Map();
         const drawn = [];
-        let previous = { x: Infinity, y: Infinity };
         for (let i = solutions.length - 1; i >= 0 && this.#points[i].y > frame.top; i--) {
-            const { x, y } = this.#points[i];
-            if (Math.hypot(x - previous.x, y - previous.y) < MARK_SPACING) continue;
-            previous = { x, y };
-            drawn.push(mark(colouring.of(solutions[i].worker, solutions[i].device), { x, y }));
+            const series = colouring.of(solutions[i].worker, solutions[i].device);
+            const point = this.#points[i];
+            const { x, y } = latest.get(series) ?? { x: Infinity, y: Infinity };
+            if (Math.hypot(point.x - x, point.y - y) < MARK_SPACING) continue;
+            latest.set(series, point);
+            drawn.push({ series, point });
         }
-        return drawn.reverse();
+        const layer = (/** @type {Series} */ series) => (series === colouring.others ? 0 : 1);
+        drawn.reverse().sort((a, b) => layer(a.series) - layer(b.series));
+        return drawn.map(({ series, point }) => mark(series, point));
     }
 
     /**

@@ -17,6 +17,7 @@ import { DEVICE_TYPES } from "./panel-messages.js";
 /**
  * @typedef {object} Colouring
  * @property {Series[]} series Those with solutions, in the legend's order.
+ * @property {Series} others Of the devices that have no colour of their own.
  * @property {(worker: number | null, device: Solution["device"]) => Series} of
  */
 
@@ -108,7 +109,8 @@ export class Palette {
             return named[byType ? DEVICE_TYPES.indexOf(device) : holders.indexOf(worker)] ?? others;
         };
         for (const { worker, device } of solutions) of(worker, device).count++;
-        return { series: [...named, others, start, bound].filter((one) => one.count > 0), of };
+        const series = [...named, others, start, bound].filter((one) => one.count > 0);
+        return { series, others, of };
     }
 
     /** @param {Map<number, {count: number}>} finders */

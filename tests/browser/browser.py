@@ -100,12 +100,14 @@ class Browser:
             self.folder.cleanup()
         assert not faults, faults
 
-    def open(self, url, device=LAPTOP, dark=False):
-        """A page in a window of its own, so that all of them count as visible."""
+    def open(self, url, device=LAPTOP, dark=False, script=None):
+        """A page in a window of its own, so that all count as visible. A script runs first."""
         if self.current:
             self.driver.switch_to.new_window("window")
         page = self.current = Page(self, self.driver.current_window_handle)
         page.emulate(device, dark)
+        if script:
+            page.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
         self.driver.get(url)
         return page
 
