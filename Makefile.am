@@ -18,6 +18,9 @@ bin_PROGRAMS = \
 if GLPK
 bin_PROGRAMS += cmd/bpso-fcnf
 endif
+if SERVE
+bin_PROGRAMS += cmd/bpso-serve
+endif
 TOOLS = $(bin_PROGRAMS:cmd/%=%)
 # The SIMD code and the rest call each other, so libcore is searched twice.
 LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) \
@@ -127,6 +130,7 @@ CLEANFILES += lib/particle.wasm lib/web.c
 if SERVE
 noinst_LIBRARIES += lib/libweb.a
 nodist_lib_libweb_a_SOURCES = lib/web.c
+cmd_bpso_serve_LDADD = $(LDADD) lib/libweb.a
 endif
 
 lib/particle.wasm: $(WASM_FILES) $(WASM_INCLUDED) Makefile

@@ -6,3 +6,6 @@ lib_libcore_a_SOURCES += \
 	%D%/planning_ranks.c %D%/ranks.c %D%/ranks.h \
 	%D%/grid.c %D%/grid.h %D%/request.c %D%/request.h %D%/trainer.c %D%/trainer.h \
 	%D%/validation.c %D%/validation.h %D%/bureau.c %D%/bureau.h
+if SERVE
+lib_libcore_a_SOURCES += %D%/serving.c %D%/serving.h
+endif
