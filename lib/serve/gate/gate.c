@@ -24,14 +24,30 @@ enum {
     MOST_HEADER_BYTES = 16 << 10
 };
 
-/* Seconds for a connection to say what it wants, when others are waiting for its place. */
-static const double TO_ASK_IN_A_CROWD = 1;
+static const double IDLE_IN_A_CROWD = 1; /* seconds */
+
+static px_guest *first_guest(const px_gate *gate)
+{
+    return LIST_FIRST(&gate->guests);
+}
+
+static px_guest *guest_after(const px_guest *guest)
+{
+    return LIST_NEXT(guest, neighbours);
+}
+
+static void advance_clock(px_gate *gate)
+{
+    const double now = px_now();
+    gate->clock += fmin(now - gate->turned, 2 * PX_SLOW_ROUND);
+    gate->turned = now;
+}
 
 static void forget(px_guest *guest)
 {
     px_guest_depart(guest, NULL);
     lws_set_opaque_user_data(guest->socket, NULL);
-    TAILQ_REMOVE(&guest->gate->guests, guest, neighbours);
+    LIST_REMOVE(guest, neighbours);
     guest->gate->guest_count--;
     free(guest);
 }
@@ -63,7 +79,13 @@ static int handle(struct lws *socket, enum lws_callback_reasons event, void *unu
         return 0;
     }
     px_guest *guest = socket ? lws_get_opaque_user_data(socket) : NULL;
-    return !guest || handle_guest(guest, event, (px_span){bytes, length}) ? 0 : -1;
+    if (!guest)
+        return 0;
+    advance_clock(guest->gate);
+    if (handle_guest(guest, event, (px_span){bytes, length}))
+        return 0;
+    px_guest_depart(guest, NULL);
+    return -1;
 }
 
 static const struct lws_protocols PROTOCOLS[] = {
@@ -93,24 +115,26 @@ static void admit(px_gate *gate, int descriptor)
         return;
     }
     lws_set_opaque_user_data(guest->socket, guest);
-    TAILQ_INSERT_TAIL(&gate->guests, guest, neighbours);
+    LIST_INSERT_HEAD(&gate->guests, guest, neighbours);
     gate->guest_count++;
 }
 
-/* Those who know no secret must not keep out those who do. */
-static bool make_room(px_gate *gate)
+static bool is_full(const px_gate *gate)
 {
     const size_t inside =
         gate->doors[PX_PANEL_DOOR].guest_count + gate->doors[PX_JOIN_DOOR].guest_count;
-    if (gate->guest_count < px_min(gate->most_guests, inside + MOST_CALLERS))
-        return true;
-    for (px_guest *guest = TAILQ_FIRST(&gate->guests); guest; guest = TAILQ_NEXT(guest, neighbours))
-        if ((guest->presence == PX_STRANGER || guest->presence == PX_DEPARTED) &&
-            gate->clock - guest->since > TO_ASK_IN_A_CROWD) {
+    return gate->guest_count >= px_min(gate->most_guests, inside + MOST_CALLERS);
+}
+
+/* Those who do nothing, and may know no secret, must not keep others out. */
+static void evict_idlers(px_gate *gate)
+{
+    for (px_guest *guest = first_guest(gate); guest; guest = guest_after(guest)) {
+        const bool expendable = guest->presence == PX_READER ? guest->door != PX_PANEL_DOOR
+                                                             : !px_guest_is_with_host(guest);
+        if (expendable && gate->clock - fmax(guest->since, guest->asked) > IDLE_IN_A_CROWD)
             px_guest_cut_off(guest, NULL);
-            return true;
-        }
-    return false;
+    }
 }
 
 /* Callers wait in the kernel's queue meanwhile. */
@@ -127,7 +151,7 @@ static void set_deaf(px_gate *gate, bool deaf)
 static bool accept_from(px_gate *gate, int listener)
 {
     for (int i = 0; i < ACCEPTED_A_TURN; i++) {
-        if (!make_room(gate))
+        if (is_full(gate))
             return false;
         const int descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (descriptor < 0)
@@ -143,23 +167,16 @@ static void answer_knocks(px_gate *gate)
     for (size_t i = 0; i < gate->listener_count; i++)
         if (!accept_from(gate, lws_get_socket_fd(gate->listeners[i])))
             set_deaf(gate, true);
+    if (gate->deaf)
+        evict_idlers(gate);
 }
 
 static void make_round(px_gate *gate)
 {
     gate->next_round = gate->clock + PX_SLOW_ROUND;
     set_deaf(gate, false);
-    for (px_guest *guest = TAILQ_FIRST(&gate->guests), *next; guest; guest = next) {
-        next = TAILQ_NEXT(guest, neighbours);
+    for (px_guest *guest = first_guest(gate); guest; guest = guest_after(guest))
         px_guest_look_at(guest);
-    }
-}
-
-static void advance_clock(px_gate *gate)
-{
-    const double now = px_now();
-    gate->clock += fmin(now - gate->turned, 2 * PX_SLOW_ROUND);
-    gate->turned = now;
 }
 
 /* The library runs what is due before it waits, so an alarm that is due must end that wait. */
@@ -189,8 +206,7 @@ void px_gate_drain(px_gate *gate, double seconds)
     while (gate->listener_count > 0)
         lws_set_timeout(gate->listeners[--gate->listener_count], PENDING_TIMEOUT_USER_OK,
                         LWS_TO_KILL_SYNC);
-    for (px_guest *guest = TAILQ_FIRST(&gate->guests), *next; guest; guest = next) {
-        next = TAILQ_NEXT(guest, neighbours);
+    for (px_guest *guest = first_guest(gate); guest; guest = guest_after(guest)) {
         if (guest->presence == PX_STRANGER)
             px_guest_cut_off(guest, NULL);
         else
@@ -288,7 +304,6 @@ px_gate *px_gate_open(const px_gate_settings *settings, px_error *error)
         return NULL;
     gate->host = settings->host;
     gate->turned = px_now();
-    TAILQ_INIT(&gate->guests);
     for (px_door door = 0; door < PX_DOORS; door++)
         gate->doors[door].rules = settings->rules[door];
 
@@ -319,8 +334,8 @@ void px_gate_free(px_gate *gate)
     if (!gate)
         return;
     /* The host hears of all while the library can still wake the others. */
-    for (px_guest *guest = TAILQ_FIRST(&gate->guests), *next; guest; guest = next) {
-        next = TAILQ_NEXT(guest, neighbours);
+    for (px_guest *guest = first_guest(gate), *next; guest; guest = next) {
+        next = guest_after(guest);
         forget(guest);
     }
     if (gate->context)

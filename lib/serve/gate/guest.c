@@ -17,11 +17,6 @@ static px_doorway *door_of(const px_guest *guest)
     return &guest->gate->doors[guest->door];
 }
 
-static bool is_with_host(const px_guest *guest)
-{
-    return guest->presence == PX_VISITOR || guest->presence == PX_DISMISSED;
-}
-
 static void throttle(px_guest *guest, bool throttled)
 {
     if (guest->throttled != throttled)
@@ -33,8 +28,9 @@ static void throttle(px_guest *guest, bool throttled)
 
 void px_guest_depart(px_guest *guest, const char *reason)
 {
-    const bool known = is_with_host(guest);
+    const bool known = px_guest_is_with_host(guest);
     px_guest_become(guest, PX_DEPARTED);
+    guest->wants_room = false;
     if (known) {
         door_of(guest)->guest_count--;
         door_of(guest)->unfinished_bytes -= guest->incoming.length;
@@ -49,7 +45,7 @@ void px_guest_depart(px_guest *guest, const char *reason)
 void px_guest_cut_off(px_guest *guest, const char *reason)
 {
     px_guest_depart(guest, reason);
-    lws_set_timeout(guest->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    shutdown(lws_get_socket_fd(guest->socket), SHUT_RDWR); /* the library would wait for the peer */
 }
 
 /* Is false, which has the library send the closing frame. */
@@ -159,7 +155,7 @@ static bool send_ping(px_guest *guest)
 bool px_guest_write(px_guest *guest)
 {
     const px_host *host = &guest->gate->host;
-    if (!is_with_host(guest))
+    if (!px_guest_is_with_host(guest))
         return true;
     guest->wants_room = false;
     if (guest->owed_ping && !send_ping(guest))
@@ -209,7 +205,7 @@ void px_guest_look_at(px_guest *guest)
 
 void px_guest_wake(px_guest *guest)
 {
-    if (is_with_host(guest))
+    if (px_guest_is_with_host(guest))
         px_guest_ask_for_room(guest);
 }
 

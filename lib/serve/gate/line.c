@@ -108,13 +108,8 @@ static bool note_ending(px_line *line, const char *cause)
 static void note_refusal(px_line *line, unsigned status, const char *detail)
 {
     char cause[PX_MESSAGE_SIZE / 2];
-    const bool untrusted = strstr(detail, "cert");
-    line->hopeless = untrusted || (status >= 200 && status < 500 && status != 408 && status != 429);
-    if (untrusted)
-        snprintf(cause, sizeof cause,
-                 "its certificate is not to be trusted (%s); $SSL_CERT_FILE may name its issuer's",
-                 detail);
-    else if (status == HTTP_STATUS_NOT_FOUND)
+    line->hopeless |= status >= 200 && status < 500 && status != 408 && status != 429;
+    if (status == HTTP_STATUS_NOT_FOUND)
         snprintf(cause, sizeof cause,
                  "the server does not know this link; a link holds only until its server ends");
     else if (status == HTTP_STATUS_SERVICE_UNAVAILABLE)

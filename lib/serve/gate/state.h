@@ -22,7 +22,7 @@ typedef enum {
 struct px_guest {
     px_gate *gate;
     struct lws *socket;
-    TAILQ_ENTRY(px_guest) neighbours;
+    LIST_ENTRY(px_guest) neighbours;
     px_presence presence;
     double since; /* it has had that presence */
     px_door door;
@@ -62,7 +62,7 @@ struct px_gate {
     size_t listener_count;
     bool knocked, deaf; /* somebody waits to be accepted; we do not listen for that just now */
 
-    TAILQ_HEAD(, px_guest) guests; /* the oldest first */
+    LIST_HEAD(, px_guest) guests;
     size_t guest_count, most_guests;
 
     /* The clock stands still while nobody turns the gate, which is no fault of the guests. */
@@ -85,6 +85,11 @@ static inline void px_guest_become(px_guest *guest, px_presence presence)
     guest->since = guest->gate->clock;
 }
 
+static inline bool px_guest_is_with_host(const px_guest *guest)
+{
+    return guest->presence == PX_VISITOR || guest->presence == PX_DISMISSED;
+}
+
 static inline const char *px_door_name(px_door door)
 {
     return door == PX_PANEL_DOOR ? "panel" : "join";
@@ -100,13 +105,13 @@ bool px_guest_read(px_guest *guest, px_span piece);
 bool px_guest_write(px_guest *guest);
 void px_guest_ask_for_room(px_guest *guest);
 
-/* Sees to its deadlines. This may free it. */
+/* Sees to its deadlines. */
 void px_guest_look_at(px_guest *guest);
 
 /* Tells the host, if it still has to be told, and lets go of the messages. */
 void px_guest_depart(px_guest *guest, const char *reason);
 
-/* Closes at once, and frees it. Not for use within a callback. */
+/* Closes without a word. It is freed in the next turn. */
 void px_guest_cut_off(px_guest *guest, const char *reason);
 
 #endif
