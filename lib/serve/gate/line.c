@@ -29,7 +29,6 @@ typedef struct {
 } destination;
 
 struct px_line {
-    px_websockets lws;
     struct lws_context *context;
     struct lws *socket;
     lws_sorted_usec_list_t alarm;
@@ -134,16 +133,16 @@ static void note_farewell(px_line *line, px_span frame)
 
 static bool read_piece(px_line *line, px_span piece)
 {
-    const px_websockets *lws = &line->lws;
-    lws->validity_confirmed(line->socket);
+    px_lws.validity_confirmed(line->socket);
     if (line->incoming.length + piece.length > LONGEST_MESSAGE)
         return note_ending(line, "a message is too long");
     if (!px_gather_piece(&line->incoming, piece))
         return note_ending(line, "out of memory");
-    if (lws->remaining_packet_payload(line->socket) > 0 || !lws->is_final_fragment(line->socket))
+    if (px_lws.remaining_packet_payload(line->socket) > 0 ||
+        !px_lws.is_final_fragment(line->socket))
         return true;
     const px_message_kind kind =
-        lws->frame_is_binary(line->socket) ? PX_BINARY_MESSAGE : PX_TEXT_MESSAGE;
+        px_lws.frame_is_binary(line->socket) ? PX_BINARY_MESSAGE : PX_TEXT_MESSAGE;
     return enqueue(&line->inbox, px_message_take(kind, &line->incoming)) ||
            note_ending(line, "out of memory");
 }
@@ -152,7 +151,7 @@ static bool write_piece(px_line *line)
 {
     if (line->outbox.count == 0) {
         if (line->state == CLOSING)
-            line->lws.close_reason(line->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+            px_lws.close_reason(line->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
         return line->state != CLOSING;
     }
     const px_span whole = px_text_span(&line->outbox.items[0]->content);
@@ -162,15 +161,15 @@ static bool write_piece(px_line *line)
         px_message_free(dequeue(&line->outbox));
         line->sent = 0;
     }
-    line->lws.callback_on_writable(line->socket);
-    return line->lws.write(line->socket, piece, line->buffer.length, type) >= 0;
+    px_lws.callback_on_writable(line->socket);
+    return px_lws.write(line->socket, piece, line->buffer.length, type) >= 0;
 }
 
 static void hang_up(px_line *line)
 {
     note_ending(line, "the connection has ended");
     line->state = ENDED;
-    line->lws.cancel_service(line->context); /* this may have been a timer, before the wait */
+    px_lws.cancel_service(line->context); /* this may have been a timer, before the wait */
 }
 
 static bool handle_event(px_line *line, struct lws *socket, enum lws_callback_reasons event,
@@ -185,20 +184,27 @@ static bool handle_event(px_line *line, struct lws *socket, enum lws_callback_re
     case LWS_CALLBACK_CLIENT_WRITEABLE: return write_piece(line);
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: note_farewell(line, data); return true;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:
-        note_refusal(line, line->lws.http_client_http_response(socket),
+        note_refusal(line, px_lws.http_client_http_response(socket),
                      data.bytes ? data.bytes : "no answer");
         hang_up(line);
         return true;
     case LWS_CALLBACK_CLIENT_CLOSED: hang_up(line); return true;
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        if (data.length > 0) /* which stands for OpenSSL's approval */
+            return true;
+        line->hopeless = true;
+        return note_ending(line, "its certificate is for another host, out of date, or from an "
+                                 "unknown issuer; $SSL_CERT_FILE may name the issuer's");
     default: return true;
     }
 }
 
-/* Only the events of a connection bring our pointer. */
-static int handle(struct lws *socket, enum lws_callback_reasons event, void *user, void *bytes,
+static int handle(struct lws *socket, enum lws_callback_reasons event, void *unused, void *bytes,
                   size_t length)
 {
-    return !user || handle_event(user, socket, event, (px_span){bytes, length}) ? 0 : -1;
+    (void)unused;
+    px_line *line = socket ? px_lws.wsi_user(socket) : NULL;
+    return !line || handle_event(line, socket, event, (px_span){bytes, length}) ? 0 : -1;
 }
 
 /* OpenSSL writes with write(), which raises SIGPIPE. */
@@ -224,7 +230,7 @@ static void shelter_free(const shelter *signals)
 static void ring(lws_sorted_usec_list_t *alarm)
 {
     const px_line *line = lws_container_of(alarm, px_line, alarm);
-    line->lws.cancel_service(line->context);
+    px_lws.cancel_service(line->context);
 }
 
 /* Waits once. Is false if the end has come, or a signal. */
@@ -232,12 +238,12 @@ static bool turn(px_line *line, double end)
 {
     const double seconds = fmin(end - px_now(), LONGEST_WAIT);
     if (seconds > 0)
-        line->lws.sul_schedule(line->context, 0, &line->alarm, ring,
-                               (lws_usec_t)(1e6 * seconds) + 1000);
+        px_lws.sul_schedule(line->context, 0, &line->alarm, ring,
+                            (lws_usec_t)(1e6 * seconds) + 1000);
     errno = 0;
-    line->lws.service(line->context, seconds > 0 ? 0 : -1);
+    px_lws.service(line->context, seconds > 0 ? 0 : -1);
     const bool interrupted = errno == EINTR;
-    line->lws.sul_cancel(&line->alarm);
+    px_lws.sul_cancel(&line->alarm);
     return !interrupted && px_now() < end;
 }
 
@@ -262,8 +268,8 @@ static bool start_library(px_line *line, bool secure, px_error *error)
     };
     struct sigaction on_pipe;
     sigaction(SIGPIPE, NULL, &on_pipe);
-    line->lws.set_log_level(0, NULL);
-    line->context = line->lws.create_context(&settings);
+    px_lws.set_log_level(0, NULL);
+    line->context = px_lws.create_context(&settings);
     sigaction(SIGPIPE, &on_pipe, NULL);
     return line->context || px_fail(error, "cannot start libwebsockets");
 }
@@ -283,7 +289,7 @@ static bool dial(px_line *line, const destination *to, double seconds, px_error 
         .local_protocol_name = "pessimax",
         .userdata = line,
     };
-    if (!line->lws.client_connect_via_info(&call)) {
+    if (!px_lws.client_connect_via_info(&call)) {
         note_ending(line, "cannot connect");
         line->state = ENDED;
     }
@@ -308,7 +314,7 @@ px_line *px_line_open(const char *link, double seconds, bool *hopeless, px_error
     if (!line)
         return NULL;
     line->server = px_authority_of(&to.address);
-    if (px_load_websockets(&line->lws, error) && start_library(line, to.secure, error)) {
+    if (px_load_websockets(error) && start_library(line, to.secure, error)) {
         const bool open = dial(line, &to, seconds, error);
         *hopeless = line->hopeless;
         if (open)
@@ -322,7 +328,7 @@ bool px_line_send(px_line *line, px_message_kind kind, px_span content, px_error
 {
     if (line->state != OPEN)
         return true;
-    line->lws.callback_on_writable(line->socket);
+    px_lws.callback_on_writable(line->socket);
     return enqueue(&line->outbox, px_message_copy(kind, content)) || px_fail_memory(error);
 }
 
@@ -342,7 +348,7 @@ bool px_line_receive(px_line *line, double seconds, px_message **message, px_err
 void px_line_nudge(px_line *line)
 {
     atomic_store(&line->nudged, true);
-    line->lws.cancel_service(line->context);
+    px_lws.cancel_service(line->context);
 }
 
 void px_line_free(px_line *line)
@@ -352,12 +358,12 @@ void px_line_free(px_line *line)
     PX_AUTO(shelter) signals = take_shelter();
     if (line->state == OPEN) {
         line->state = CLOSING;
-        line->lws.callback_on_writable(line->socket);
+        px_lws.callback_on_writable(line->socket);
         for (const double end = px_now() + TO_CLOSE; line->state == CLOSING && turn(line, end);)
             continue;
     }
     if (line->context)
-        line->lws.context_destroy(line->context);
+        px_lws.context_destroy(line->context);
     queue_free(&line->inbox);
     queue_free(&line->outbox);
     px_text_free(&line->incoming);
