@@ -154,6 +154,9 @@ dist_man_MANS = \
 if GLPK
 dist_man_MANS += man/bpso-fcnf.1 man/pessimax-glpk.7 man/pessimax-network.5
 endif
+if SERVE
+dist_man_MANS += man/pessimax-protocol.7
+endif
 nobase_dist_doc_DATA = \
 	samples/Makefile samples/atlas/Makefile samples/atlas/README samples/beam/Makefile \
 	samples/beam/README samples/beam/beam.mcou samples/cancer/Makefile samples/cancer/README \
@@ -219,13 +222,22 @@ TESTS += \
 	tests/cli/bpso-fcnf.test tests/cli/mpi-flow.test tests/cli/network-models.test \
 	tests/cli/pessimax-network.test
 endif
+if SERVE
+TESTS += tests/cli/serve-gate.test
+endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/data tests/formats \
-	tests/networks.sh tests/ranks.sh tests/tap.sh tests/unlabelled.sh
+	tests/networks.sh tests/ranks.sh tests/serve.sh tests/swarm_client.py tests/tap.sh \
+	tests/unlabelled.sh
 
+check_PROGRAMS =
+if SERVE
+check_PROGRAMS += tests/echo
+tests_echo_LDADD = $(cmd_bpso_serve_LDADD)
+endif
 if CHECK
-check_PROGRAMS = tests/unit/libcore
+check_PROGRAMS += tests/unit/libcore
 tests_unit_libcore_SOURCES = tests/unit/main.c tests/unit/unit.h $(UNIT_TESTS)
 tests_unit_libcore_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_libcore_LDADD = $(LDADD) $(CHECK_LIBS)
