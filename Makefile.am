@@ -155,7 +155,7 @@ if GLPK
 dist_man_MANS += man/bpso-fcnf.1 man/pessimax-glpk.7 man/pessimax-network.5
 endif
 if SERVE
-dist_man_MANS += man/pessimax-protocol.7
+dist_man_MANS += man/bpso-serve.1 man/pessimax-protocol.7
 endif
 nobase_dist_doc_DATA = \
 	samples/Makefile samples/atlas/Makefile samples/atlas/README samples/beam/Makefile \
@@ -223,7 +223,7 @@ TESTS += \
 	tests/cli/pessimax-network.test
 endif
 if SERVE
-TESTS += tests/cli/serve-gate.test
+TESTS += tests/cli/bpso-serve.test tests/cli/serve-gate.test
 endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
@@ -254,7 +254,7 @@ EXTRA_PROGRAMS += tests/bench/plain-kernel
 endif
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += \
-	tests/bench/bench.py tests/bench/forest.py tests/bench/forest_peers.py \
+	tests/bench/bench.py tests/bench/crowd.py tests/bench/forest.py tests/bench/forest_peers.py \
 	tests/bench/formulas.py tests/bench/glm.py tests/bench/glm_peers.py \
 	tests/bench/indicator_peers.py tests/bench/indicators.py tests/bench/knn.py \
 	tests/bench/knn_peers.py tests/bench/learner_sets.py tests/bench/maps.py \

@@ -80,13 +80,20 @@ static double seconds_searched(const server *s)
     return campaign ? px_campaign_seconds(campaign) : 0;
 }
 
+/* Workers are shown it, and have no business with its folder. */
+static const char *name_of(const px_planning *p)
+{
+    const char *slash = strrchr(p->header->file, '/');
+    return slash ? slash + 1 : p->header->file;
+}
+
 /* From the operands if there is no upload. A failure leaves the present problem as it is. */
 static bool load(server *s, const px_upload *upload, px_error *error)
 {
     px_planning *p = px_bureau_load(&s->bureau, upload, error);
     if (!p)
         return false;
-    const px_campaign_brief brief = {p->header->file, &p->network, &p->reduction.digraph,
+    const px_campaign_brief brief = {name_of(p), &p->network, &p->reduction.digraph,
                                      &p->design, &p->settings};
     const double seconds = seconds_searched(s);
     if (!px_control_adopt(s->control, &brief, error)) {

@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 
+import crowd
 import forest
 import formulas
 import glm
@@ -43,6 +44,7 @@ FAMILIES = [
     forest,
     maps,
     networks,
+    crowd,
     validation,
     unlabelled,
     ranks_mcou,

@@ -10,7 +10,7 @@ extern const char *const px_device_type_names[PX_DEVICE_TYPES];
 
 PX_MUST_USE bool px_find_device_type(px_span name, px_device_type *type, px_error *error);
 
-enum { PX_MOST_ALLOWANCE = 1024 };
+enum { PX_MOST_ALLOWANCE = 256 };
 
 typedef struct {
     uint64_t particles[PX_DEVICE_TYPES];

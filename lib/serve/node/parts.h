@@ -51,6 +51,7 @@ struct px_control {
     px_muster muster;
     TAILQ_HEAD(, px_stint) stints, line;
     size_t busy_count, working_particles;
+    size_t line_bytes;
     double next_check;
 
     px_message *best; /* the last BEST that was announced, or NULL */

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_OFFENCES = 3 };
+enum { MOST_OFFENCES = 3, MOST_LINE_BYTES = 256 << 20 };
 
 /* Checks go on for so many seconds, and then the gate has a break of so many for each of those. */
 static const double LONGEST_SITTING = 0.005, BREAK_PER_SECOND = 0.5;
@@ -42,19 +42,31 @@ bool px_submit_solution(px_control *c, px_stint *stint, px_text *content, px_err
         return px_fail(error, "a worker's binary messages must be solutions");
     if (stint->solution.length > 0)
         return px_fail(error, "a solution must wait for the verdict on the one before");
-    if (is_timely(c, stint, &packet)) {
+    if (c->line_bytes > MOST_LINE_BYTES) {
+        pass_verdict(stint, false, NAN, "too many solutions are waiting");
+    } else if (is_timely(c, stint, &packet)) {
         stint->solution = *content;
         *content = (px_text){0};
+        c->line_bytes += stint->solution.length;
         TAILQ_INSERT_TAIL(&c->line, stint, in_line);
     }
     return true;
 }
 
+static px_text take_from_line(px_control *c, px_stint *stint)
+{
+    const px_text solution = stint->solution;
+    stint->solution = (px_text){0};
+    c->line_bytes -= solution.length;
+    if (solution.length > 0)
+        TAILQ_REMOVE(&c->line, stint, in_line);
+    return solution;
+}
+
 void px_withdraw_solution(px_control *c, px_stint *stint)
 {
-    if (stint->solution.length > 0)
-        TAILQ_REMOVE(&c->line, stint, in_line);
-    px_text_free(&stint->solution);
+    px_text solution = take_from_line(c, stint);
+    px_text_free(&solution);
 }
 
 static void reject(px_control *c, px_stint *stint, const char *fault)
@@ -99,9 +111,7 @@ static bool judge(px_control *c, px_stint *stint, px_span message, px_error *err
 static bool judge_first(px_control *c, px_error *error)
 {
     px_stint *stint = TAILQ_FIRST(&c->line);
-    PX_AUTO(px_text) message = stint->solution;
-    stint->solution = (px_text){0};
-    TAILQ_REMOVE(&c->line, stint, in_line);
+    PX_AUTO(px_text) message = take_from_line(c, stint);
     return judge(c, stint, px_text_span(&message), error);
 }
 

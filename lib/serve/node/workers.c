@@ -180,7 +180,7 @@ static bool hear_pulse(px_control *c, px_stint *stint, const px_json *pulse, px_
     if (!px_json_get_count(pulse, "problem", UINT32_MAX, &problem, error) ||
         !px_json_get_count(pulse, "evaluations", PX_JSON_MOST_COUNT, &evaluations, error) ||
         !px_json_get_count(pulse, "updates", PX_JSON_MOST_COUNT, &updates, error) ||
-        !px_json_get_count(pulse, "particles", PX_MOST_ALLOWANCE, &particles, error) ||
+        !px_json_get_count(pulse, "particles", MOST_CORES, &particles, error) ||
         !px_json_get_flag(pulse, "paused", &is_paused, error))
         return false;
     const bool counts =
