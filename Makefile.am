@@ -220,7 +220,7 @@ TESTS = \
 if GLPK
 TESTS += \
 	tests/cli/bpso-fcnf.test tests/cli/mpi-flow.test tests/cli/network-models.test \
-	tests/cli/pessimax-network.test
+	tests/cli/pessimax-network.test tests/cli/serve-load.test
 endif
 if SERVE
 TESTS += tests/cli/bpso-serve.test tests/cli/serve-gate.test

@@ -57,6 +57,7 @@ static bool load_upload(const px_bureau *bureau, px_planning *p, const px_upload
 {
     px_reader_options options = p->app->reading;
     options.monitor = &p->timer;
+    options.reports_progress = true;
     p->header = &p->own_header;
     px_planning_price_shortage(p);
     if (!px_read_upload(upload, &options,

@@ -322,6 +322,10 @@ bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error)
 {
     *rows = (px_rows){.header = &reader->header, .width = reader->header.count};
     const px_bookmark *to = &reader->to;
+    if (reader->options.reports_progress &&
+        !px_progress(reader->options.monitor, px_reader_share(reader), "%zu rows",
+                     reader->row_count))
+        return px_fail(error, "%s: stopped before it had been read", reader->source.name);
     while (rows->count == 0 && !(is_in_file_of(reader, to) && reader->scanner.line >= to->line)) {
         size_t length;
         if (!skip_to_share(reader, error) || !px_reader_find_block(reader, &length, error))

@@ -15,7 +15,8 @@ typedef struct {
     px_overrides overrides;
     const char *source_column; /* a column to add with each row's file name, or NULL */
     const px_monitor *monitor;
-    bool accepts_sparse; /* a LIBSVM file is read too, as a table of the one column "label" */
+    bool reports_progress; /* before each block; it fails if the monitor stops it */
+    bool accepts_sparse;   /* a LIBSVM file is read too, as a table of the one column "label" */
 
     /*
      * If set, px_reader_open() is collective, and standard input and pipes, which only the first

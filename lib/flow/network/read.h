@@ -13,7 +13,8 @@ PX_MUST_USE bool px_read_network(px_reader *reader, px_network *network, px_tabl
 static inline px_reader_options px_side_table_options(const px_reader_options *of_network)
 {
     return (px_reader_options){.overrides.decimal_mark = of_network->overrides.decimal_mark,
-                               .monitor = of_network->monitor};
+                               .monitor = of_network->monitor,
+                               .reports_progress = of_network->reports_progress};
 }
 
 /* Replaces all of the network's supplies. */
