@@ -5,7 +5,6 @@
 /**
  * @typedef {object} Listener
  * @property {() => void} report A particle has reported, so there may be news.
- * @property {() => void} quiet The last particle has stopped.
  * @property {(reason: string) => void} failure The problem has been given up.
  * @property {() => void} stranded The same, since a particle's code could not be fetched.
  *
@@ -40,6 +39,11 @@ export class Crew {
     /** How many particles are at work, or about to be. */
     get particles() {
         return this.#running ? this.#hands.size : 0;
+    }
+
+    /** Whether all particles have stopped, and have reported all that they did. */
+    get isQuiet() {
+        return this.particles === 0 && ![...this.#hands.values()].some((hand) => hand.running);
     }
 
     /** @param {ArrayBuffer} problem */
@@ -151,7 +155,6 @@ export class Crew {
             order(hand, { type: "answer", best });
         });
         this.#listener.report();
-        if (![...this.#hands.values()].some((other) => other.running)) this.#listener.quiet();
     }
 }
 

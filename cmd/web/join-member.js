@@ -22,8 +22,8 @@ export class Member {
     /** As the server has it; empty until a welcome. */
     name = "";
     paused = false;
-    /** @type {number | null} The particles that it has been asked for; null while it is to rest. */
-    allowance = null;
+    /** @type {string | null} Why it is to rest; null while it is to work. */
+    restReason = "";
     /** @type {Standing | null} */
     standing = null;
     evaluations = 0;
@@ -38,6 +38,7 @@ export class Member {
     #socket;
     #problem = 0;
     #awaitsVerdict = false;
+    #owesPulse = false;
     #lastPulse = performance.now();
     #lastSolution = -Infinity;
     #silentTicks = 0;
@@ -53,8 +54,7 @@ export class Member {
         this.#identity = identity;
         this.#changed = changed;
         this.#crew = new Crew(module, hub, {
-            report: () => this.#sendNews(),
-            quiet: () => this.#pulse(),
+            report: () => this.#sendWhatIsDue(),
             failure: (reason) => this.#complain(`This device cannot run the problem: ${reason}.`),
             stranded: () => this.#socket.reconnect(),
         });
@@ -77,7 +77,6 @@ export class Member {
     pause(paused) {
         this.paused = paused;
         this.#steer();
-        this.#pulse();
     }
 
     /** @param {Identity} identity A server hears it only in a hello. */
@@ -90,8 +89,8 @@ export class Member {
     /** To be called once a second. */
     tick() {
         if (performance.now() - this.#lastPulse < LEAST_PULSE_MS) return;
-        this.#sendNews();
-        this.#pulse();
+        this.#owesPulse = true;
+        this.#sendWhatIsDue();
         if (this.connection !== "open" || ++this.#silentTicks <= this.#patience) return;
         // The connection is dead, or else a long problem needs longer to arrive.
         this.#patience *= 2;
@@ -102,8 +101,8 @@ export class Member {
     #follow(status) {
         this.#crew.close();
         this.evaluations += this.#crew.collect().evaluations;
-        this.name = "";
-        this.allowance = null;
+        this.#crew.run(false);
+        this.name = this.restReason = "";
         this.#awaitsVerdict = false;
         this.rate = this.#problem = this.#silentTicks = 0;
         if (status === "open") {
@@ -121,20 +120,19 @@ export class Member {
                 this.token = message.token;
                 this.name = message.name;
                 this.trouble = "";
-                this.#pulse();
                 break;
             case "work":
-                this.allowance = Math.min(message.particles, this.#identity.cores);
-                this.#crew.staff(this.allowance, message.first);
+                this.restReason = null;
+                this.#crew.staff(Math.min(message.particles, this.#identity.cores), message.first);
                 this.#steer();
                 break;
             case "rest":
-                this.allowance = null;
+                this.restReason = `${message.reason}`;
                 this.#steer();
                 break;
             case "verdict":
                 this.#awaitsVerdict = false;
-                this.#sendNews();
+                this.#sendWhatIsDue();
                 return;
             case "standing":
                 this.standing = message;
@@ -161,13 +159,22 @@ export class Member {
     }
 
     #steer() {
-        this.#crew.run(this.allowance !== null && !this.paused);
+        this.#crew.run(this.restReason === null && !this.paused);
+        this.#owesPulse = true;
+        this.#sendWhatIsDue();
     }
 
     /** @param {string} trouble */
     #complain(trouble) {
         this.trouble = trouble;
         this.#changed();
+    }
+
+    /** A pulse without particles tells the server that no find is left to wait for. */
+    #sendWhatIsDue() {
+        this.#sendNews();
+        const isSettled = this.#crew.isQuiet && !this.#awaitsVerdict;
+        if (this.#owesPulse && (this.particles > 0 || isSettled)) this.#pulse();
     }
 
     /** Once the particles rest, no report will come to remind it. */
@@ -187,6 +194,7 @@ export class Member {
         const elapsed = performance.now() - this.#lastPulse;
         this.#socket.send({ type: "pulse", problem: this.#problem, ...labour, particles, paused });
         this.#lastPulse += elapsed;
+        this.#owesPulse = false;
         this.evaluations += labour.evaluations;
         if (particles === 0) this.rate = 0;
         else if (elapsed >= LEAST_PULSE_MS) this.rate = (1000 * labour.evaluations) / elapsed;

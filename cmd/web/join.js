@@ -71,15 +71,14 @@ function outlastReloads(member) {
  * @param {Member} member
  * @returns {[status: string, tone: string, explanation: string]}
  */
-function describe({ connection, name, paused, particles, allowance }) {
+function describe({ connection, name, paused, particles, restReason }) {
     if (connection === "ended") return ["Finished", "good", "The server has ended. Thank you."];
     if (connection === "lost") return ["Reconnecting", "warning", "Trying to reach the server."];
     if (!name) return ["Connecting", "", "Joining the swarm."];
     if (paused) return ["Paused", "warning", "This device rests until you resume."];
     if (particles > 0) return ["Working", "busy", `Running ${formatCount(particles, "particle")}.`];
-    if (allowance === null) return ["Waiting", "", "Work begins when the search is started."];
-    if (allowance === 0) return ["Idle", "", "The panel allows this type of device no particles."];
-    return ["Idle", "bad", "Waiting for another problem."];
+    if (restReason) return ["Waiting", "", `Nothing to do for now: ${restReason}.`];
+    return ["Waiting", "", "There is no work for this device."];
 }
 
 /**
@@ -154,5 +153,5 @@ async function join() {
 join().catch((error) => {
     showStatus("Cannot run", "bad", "Reload the page, or try a recent Chrome, Firefox or Safari.");
     setText("trouble", `This browser cannot work for the swarm: ${error.message}.`);
-    for (const part of document.querySelectorAll("[data-working]")) part.toggleAttribute("hidden");
+    for (const part of document.querySelectorAll("[data-working]")) part.remove();
 });

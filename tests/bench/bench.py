@@ -27,6 +27,7 @@ import ranks_rows
 import ranks_spread
 import ranks_sums
 import ranks_svm
+import serve
 import svm
 import unlabelled
 import validation
@@ -44,6 +45,7 @@ FAMILIES = [
     forest,
     maps,
     networks,
+    serve,
     crowd,
     validation,
     unlabelled,

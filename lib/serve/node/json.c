@@ -52,15 +52,20 @@ bool px_json_get_flag(const px_json *object, const char *key, bool *value, px_er
     return true;
 }
 
+double px_json_get_real(const px_json *object, const char *key)
+{
+    const px_json *member = json_object_object_get(object, key);
+    const bool is_number =
+        json_object_is_type(member, json_type_int) || json_object_is_type(member, json_type_double);
+    return is_number ? json_object_get_double(member) : NAN;
+}
+
 bool px_json_get_count(const px_json *object, const char *key, uint64_t most, uint64_t *value,
                        px_error *error)
 {
-    const px_json *member = json_object_object_get(object, key);
-    if (!member)
+    if (!json_object_object_get(object, key))
         return true;
-    const bool is_number =
-        json_object_is_type(member, json_type_int) || json_object_is_type(member, json_type_double);
-    const double number = is_number ? json_object_get_double(member) : NAN;
+    const double number = px_json_get_real(object, key);
     if (!(number >= 0 && number <= (double)most && number == floor(number)))
         return px_fail(error, "\"%s\" must be a whole number from 0 to %" PRIu64, key, most);
     *value = (uint64_t)number;

@@ -22,6 +22,9 @@ PX_MUST_USE bool px_json_get_flag(const px_json *object, const char *key, bool *
 PX_MUST_USE bool px_json_get_count(const px_json *object, const char *key, uint64_t most,
                                    uint64_t *value, px_error *error);
 
+/* A member that is a number, and else NaN. */
+double px_json_get_real(const px_json *object, const char *key);
+
 /* The largest whole number up to which every reader of JSON is exact. */
 #define PX_JSON_MOST_COUNT (UINT64_C(1) << 53)
 

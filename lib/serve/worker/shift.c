@@ -1,18 +1,19 @@
 #include "serve/worker/shift.h"
 
 #include "base/clock.h"
+#include "serve/node/json.h"
 #include "serve/worker/gang.h"
 
-#include <inttypes.h>
-#include <json.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
 enum { PROTOCOL = 1 };
 
-/* Seconds: between pulses; between solutions; for a welcome; and for a last verdict. */
-static const double PULSE = 1, GLANCE = 0.02, WELCOME_WAIT = 30, PARTING_WAIT = 1;
+/* Seconds: between pulses, and between looks for finds or for a reason to stop. */
+static const double PULSE = 1, GLANCE = 0.02, IDLE_GLANCE = 0.1;
+/* For a welcome, and for a last verdict. */
+static const double WELCOME_WAIT = 30, PARTING_WAIT = 1;
 
 typedef struct {
     px_line *line;
@@ -29,38 +30,6 @@ typedef struct {
     px_text draft;
 } shift;
 
-static void json_object_free_pointer(json_object **object)
-{
-    json_object_put(*object);
-}
-
-/* Members that are absent, or of the wrong type, are "" and NaN. */
-
-static const char *text_in(const json_object *object, const char *name)
-{
-    json_object *member = json_object_object_get(object, name);
-    return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : "";
-}
-
-static px_excerpt excerpt_in(const json_object *object, const char *name)
-{
-    return px_excerpt_of(px_span_of(text_in(object, name)));
-}
-
-static double number_in(const json_object *object, const char *name)
-{
-    const json_object *member = json_object_object_get(object, name);
-    return json_object_is_type(member, json_type_int) ||
-                   json_object_is_type(member, json_type_double)
-               ? json_object_get_double(member)
-               : NAN;
-}
-
-static bool is_count(double number)
-{
-    return number >= 0 && number <= 0x1p53 && number == floor(number);
-}
-
 /* What it says. */
 
 static bool send_draft(shift *s, px_message_kind kind, px_error *error)
@@ -71,30 +40,31 @@ static bool send_draft(shift *s, px_message_kind kind, px_error *error)
     return is_sent;
 }
 
-static void put_member(px_text *draft, const char *name, px_span text)
+static void begin_memo(shift *s, const char *type)
 {
-    PX_AUTO_POINTER(json_object) string = json_object_new_string_len(text.bytes, (int)text.length);
-    const char *quoted = string ? json_object_to_json_string(string) : NULL;
-    if (quoted)
-        px_text_format(draft, ",\"%s\":%s", name, quoted);
-    else
-        draft->failed = true;
+    px_json_open(&s->draft, NULL, '{');
+    px_json_put_text(&s->draft, "type", type);
+}
+
+static bool send_memo(shift *s, px_error *error)
+{
+    px_json_close(&s->draft, '}');
+    return send_draft(s, PX_TEXT_MESSAGE, error);
 }
 
 static bool send_hello(shift *s, px_error *error)
 {
     struct utsname host = {0};
     uname(&host);
-    px_text_format(&s->draft,
-                   "{\"type\":\"hello\",\"protocol\":%d,\"device\":\"desktop\",\"cores\":%zu",
-                   PROTOCOL, s->settings->cores);
-    put_member(&s->draft, "system", px_span_of(host.sysname));
-    put_member(&s->draft, "name",
-               px_span_of(s->settings->name ? s->settings->name : host.nodename));
-    if (s->record->token.length > 0)
-        put_member(&s->draft, "token", px_text_span(&s->record->token));
-    px_text_put(&s->draft, "}");
-    return send_draft(s, PX_TEXT_MESSAGE, error);
+    begin_memo(s, "hello");
+    px_json_put_count(&s->draft, "protocol", PROTOCOL);
+    px_json_put_text(&s->draft, "device", "desktop");
+    px_json_put_text(&s->draft, "system", host.sysname);
+    px_json_put_text(&s->draft, "name", s->settings->name ? s->settings->name : host.nodename);
+    px_json_put_count(&s->draft, "cores", s->settings->cores);
+    if (*s->record->token)
+        px_json_put_text(&s->draft, "token", s->record->token);
+    return send_memo(s, error);
 }
 
 static bool send_pulse(shift *s, px_error *error)
@@ -102,11 +72,13 @@ static bool send_pulse(shift *s, px_error *error)
     const px_labour labour = s->gang ? px_gang_collect(s->gang) : (px_labour){0};
     s->record->evaluations += labour.evaluations;
     s->next_pulse = px_now() + PULSE;
-    px_text_format(&s->draft,
-                   "{\"type\":\"pulse\",\"problem\":%" PRIu32 ",\"evaluations\":%" PRIu64
-                   ",\"updates\":%" PRIu64 ",\"particles\":%zu,\"paused\":false}",
-                   s->problem, labour.evaluations, labour.updates, s->particles);
-    return send_draft(s, PX_TEXT_MESSAGE, error);
+    begin_memo(s, "pulse");
+    px_json_put_count(&s->draft, "problem", s->problem);
+    px_json_put_count(&s->draft, "evaluations", labour.evaluations);
+    px_json_put_count(&s->draft, "updates", labour.updates);
+    px_json_put_count(&s->draft, "particles", s->particles);
+    px_json_put_flag(&s->draft, "paused", false);
+    return send_memo(s, error);
 }
 
 static bool send_news(shift *s, px_error *error)
@@ -118,87 +90,111 @@ static bool send_news(shift *s, px_error *error)
     return send_draft(s, PX_BINARY_MESSAGE, error);
 }
 
-static bool rest(shift *s, px_error *error)
+/* A pulse without particles tells the node that no find is left to wait for. */
+static bool send_what_is_due(shift *s, px_error *error)
+{
+    const double now = px_now();
+    if ((now >= s->next_solution || s->particles == 0) && !send_news(s, error))
+        return false;
+    const bool is_winding_down = s->particles == 0 && s->awaits_verdict;
+    return !s->is_welcome || now < s->next_pulse || is_winding_down || send_pulse(s, error);
+}
+
+static void rest(shift *s)
 {
     if (s->particles == 0)
-        return true;
+        return;
     px_gang_rest(s->gang);
     s->particles = 0;
-    return send_news(s, error) && send_pulse(s, error);
+    s->next_pulse = 0;
 }
 
 /* What it is told. */
 
-static bool hear_welcome(shift *s, const json_object *message, px_error *error)
+static bool hear_welcome(shift *s, const px_json *welcome, px_error *error)
 {
-    if (number_in(message, "protocol") != PROTOCOL)
-        return px_fail(error, "the server speaks another protocol; use its version of Pessimax");
-    px_text *token = &s->record->token;
-    token->length = 0;
-    px_text_put(token, text_in(message, "token"));
-    s->is_welcome = true;
-    px_tell(s->monitor, PX_NOTE, "joined as \"%s\"", excerpt_in(message, "name").text);
-    return px_text_check(token, error);
+    px_span name = px_span_of(""), token = name;
+    if (px_json_get_real(welcome, "protocol") != PROTOCOL)
+        return px_fail(error, "it is not version %d of the protocol", PROTOCOL);
+    if (!px_json_get_text(welcome, "name", &name, error) ||
+        !px_json_get_text(welcome, "token", &token, error))
+        return false;
+    snprintf(s->record->token, sizeof s->record->token, "%.*s", (int)token.length, token.bytes);
+    s->is_welcome = s->record->was_welcome = true;
+    px_tell(s->monitor, PX_NOTE, "joined as \"%s\"", px_excerpt_of(name).text);
+    return true;
 }
 
-static bool hear_work(shift *s, const json_object *message, px_error *error)
+static bool hear_work(shift *s, const px_json *work, px_error *error)
 {
-    const double particles = number_in(message, "particles"), first = number_in(message, "first");
-    if (!s->gang || number_in(message, "problem") != s->problem || !is_count(particles) ||
-        !is_count(first))
-        return px_fail(error, "the server has asked for work that makes no sense");
-    s->particles = (size_t)fmin(particles, (double)s->settings->cores);
+    uint64_t particles = 0, first = 0;
+    if (!s->gang || px_json_get_real(work, "problem") != s->problem)
+        return px_fail(error, "the work is for a problem that has not come");
+    if (!px_json_get_count(work, "particles", UINT32_MAX, &particles, error) ||
+        !px_json_get_count(work, "first", UINT32_MAX, &first, error))
+        return false;
+    s->particles = px_min(particles, s->settings->cores);
     px_tell(s->monitor, PX_DETAIL, "running %zu particle%s", s->particles, px_plural(s->particles));
-    return px_gang_work(s->gang, s->particles, (size_t)first, error);
+    return px_gang_work(s->gang, s->particles, first, error);
 }
 
-static bool hear_rest(shift *s, const json_object *message, px_error *error)
+static bool hear_rest(shift *s, const px_json *order, px_error *error)
 {
-    px_tell(s->monitor, PX_DETAIL, "resting: %s", excerpt_in(message, "reason").text);
-    return rest(s, error);
+    px_span reason = px_span_of("");
+    if (!px_json_get_text(order, "reason", &reason, error))
+        return false;
+    rest(s);
+    snprintf(s->status, sizeof s->status, "resting: %s", px_excerpt_of(reason).text);
+    px_tell(s->monitor, PX_DETAIL, "%s", s->status);
+    return true;
 }
 
-static void hear_verdict(shift *s, const json_object *message)
+static bool hear_verdict(shift *s, const px_json *verdict, px_error *error)
 {
+    bool has_improved = false;
+    px_span reason = px_span_of("");
+    if (!px_json_get_flag(verdict, "improved", &has_improved, error) ||
+        !px_json_get_text(verdict, "reason", &reason, error))
+        return false;
     s->awaits_verdict = false;
-    s->record->improvements += json_object_get_boolean(json_object_object_get(message, "improved"));
-    if (!json_object_get_boolean(json_object_object_get(message, "accepted")))
-        px_tell(s->monitor, PX_DETAIL, "a solution was refused: %s",
-                excerpt_in(message, "reason").text);
+    s->record->improvements += has_improved;
+    if (reason.length > 0)
+        px_tell(s->monitor, PX_DETAIL, "a solution was refused: %s", px_excerpt_of(reason).text);
+    return true;
 }
 
-static void hear_standing(shift *s, const json_object *message)
+static void hear_standing(shift *s, const px_json *standing)
 {
     if (s->particles > 0)
         snprintf(s->status, sizeof s->status, "cost %.10g, %zu particle%s",
-                 number_in(message, "cost"), s->particles, px_plural(s->particles));
-    else
-        snprintf(s->status, sizeof s->status, "waiting for work");
+                 px_json_get_real(standing, "cost"), s->particles, px_plural(s->particles));
 }
 
-/* A server that has once been willing may be so again. */
-static bool hear_error(shift *s, const json_object *message, px_error *error)
+static bool hear_error(shift *s, const px_json *complaint, px_error *error)
 {
-    s->is_cut = s->record->token.length > 0;
-    return px_fail(error, "the server says: %s", excerpt_in(message, "message").text);
+    px_span message = px_span_of("");
+    if (!px_json_get_text(complaint, "message", &message, error))
+        return false;
+    s->is_cut = true;
+    return px_fail(error, "%s", px_excerpt_of(message).text);
 }
 
-static bool hear_text(shift *s, const char *text, px_error *error)
+static bool hear_text(shift *s, px_span text, px_error *error)
 {
-    PX_AUTO_POINTER(json_object) message = json_tokener_parse(text);
-    const px_span type = px_span_of(text_in(message, "type"));
-    if (type.length == 0)
-        return px_fail(error, "the server has sent a message that has no type");
+    PX_AUTO_POINTER(px_json) message = px_json_parse(text, error);
+    px_span type = px_span_of("");
+    if (!message || !px_json_get_text(message, "type", &type, error))
+        return false;
     if (px_span_is(type, "welcome"))
         return hear_welcome(s, message, error);
     if (px_span_is(type, "work"))
         return hear_work(s, message, error);
     if (px_span_is(type, "rest"))
         return hear_rest(s, message, error);
+    if (px_span_is(type, "verdict"))
+        return hear_verdict(s, message, error);
     if (px_span_is(type, "error"))
         return hear_error(s, message, error);
-    if (px_span_is(type, "verdict"))
-        hear_verdict(s, message);
     if (px_span_is(type, "standing"))
         hear_standing(s, message);
     s->is_dismissed |= px_span_is(type, "bye");
@@ -207,8 +203,7 @@ static bool hear_text(shift *s, const char *text, px_error *error)
 
 static bool take_problem(shift *s, const px_packet *packet, px_error *error)
 {
-    if (!rest(s, error))
-        return false;
+    rest(s);
     px_gang_free(s->gang);
     s->gang = px_gang_new(packet, error);
     s->problem = packet->problem;
@@ -232,22 +227,15 @@ static bool listen_for(shift *s, double seconds, px_error *error)
     if (!message)
         return !s->is_cut;
     const px_span content = px_text_span(&message->content);
-    if (message->kind == PX_TEXT_MESSAGE)
-        return hear_text(s, content.bytes, error);
-    return hear_packet(s, content, error) ||
-           px_fail_within(error, "cannot use what the server has sent: ");
+    const bool is_heard = message->kind == PX_TEXT_MESSAGE ? hear_text(s, content, error)
+                                                           : hear_packet(s, content, error);
+    return is_heard || px_fail_within(error, "the server's message: ");
 }
-
-/* Its day. */
 
 static bool take_turn(shift *s, px_error *error)
 {
-    if (s->is_welcome && px_now() >= s->next_pulse && !send_pulse(s, error))
-        return false;
-    if (s->gang && !px_gang_check(s->gang, error))
-        return false;
-    return (px_now() < s->next_solution || send_news(s, error)) &&
-           listen_for(s, s->gang && s->particles > 0 ? GLANCE : 5 * GLANCE, error);
+    return (!s->gang || px_gang_check(s->gang, error)) && send_what_is_due(s, error) &&
+           listen_for(s, s->particles > 0 ? GLANCE : IDLE_GLANCE, error);
 }
 
 /* The verdict on the last find shows that it has arrived. */
@@ -255,7 +243,8 @@ static bool take_leave(shift *s, px_error *error)
 {
     const double deadline = px_now() + PARTING_WAIT;
     while (!s->is_dismissed && px_now() < deadline) {
-        if (!rest(s, error) || !send_news(s, error))
+        rest(s);
+        if (!send_what_is_due(s, error))
             return false;
         if (!s->awaits_verdict)
             break;

@@ -7,7 +7,8 @@
 
 /* What outlasts a connection. */
 typedef struct {
-    px_text token; /* of the last welcome, which resumes that identity */
+    bool was_welcome;
+    char token[256]; /* of the last welcome, which resumes that identity */
     uint64_t evaluations, improvements;
 } px_worker_record;
 

@@ -54,7 +54,7 @@ static bool work_shifts(worker *w, px_line *line, px_error *error)
             px_work_shift(line, w->settings, &w->record, w->monitor, error);
         px_line_free(line);
         line = NULL;
-        if (ending != PX_SHIFT_CUT || w->record.token.length == 0)
+        if (ending != PX_SHIFT_CUT || !w->record.was_welcome)
             return ending == PX_SHIFT_DONE;
         px_tell(w->monitor, PX_NOTE, "%s; trying again", error->message);
         if (!redial(w, &line, error))
@@ -73,6 +73,5 @@ bool px_work_for_node(const px_worker_settings *settings, const px_monitor *moni
     if (has_worked)
         px_tell(monitor, PX_NOTE, "%" PRIu64 " evaluations, %" PRIu64 " improvement%s",
                 w.record.evaluations, w.record.improvements, px_plural(w.record.improvements));
-    px_text_free(&w.record.token);
     return has_worked;
 }
