@@ -102,6 +102,7 @@ export class DeviceTable {
         find("no-devices", HTMLElement).hidden = devices.length > 0;
         this.#more.hidden = !crowded;
         this.#more.setAttribute("aria-expanded", `${this.#expanded}`);
-        setText(this.#more, this.#expanded ? "Show fewer" : `Show all ${formatCount(devices.length)}`);
+        const all = `Show all ${formatCount(devices.length)}`;
+        setText(this.#more, this.#expanded ? "Show fewer" : all);
     }
 }

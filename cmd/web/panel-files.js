@@ -93,8 +93,8 @@ export async function fetchFile(address, signal) {
     }).catch((cause) => {
         throw new Error(`${url}: ${whyRefused(url)}.`, { cause });
     });
-    if (!response.ok)
-        throw new Error(`${url}: the site answers ${`${response.status} ${response.statusText}`.trim()}.`);
+    const answer = `${response.status} ${response.statusText}`.trim();
+    if (!response.ok) throw new Error(`${url}: the site answers ${answer}.`);
     const bytes = await readBody(response, url);
     if (/^\s*<(!doctype html|html)/i.test(await bytes.slice(0, 256).text()))
         throw new Error(`${url}: this is a web page; give the address of the raw file.`);

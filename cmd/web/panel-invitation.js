@@ -64,11 +64,11 @@ export class Invitation {
     showCode(text, rows) {
         if (text !== this.#asked) return;
         const runs = rows.flatMap((row, y) =>
-            [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
+            [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y + 0.5}h${run[0].length}`),
         );
         const size = rows.length + 2 * QUIET_MODULES;
         this.#code.setAttribute("viewBox", `${-QUIET_MODULES} ${-QUIET_MODULES} ${size} ${size}`);
-        this.#code.replaceChildren(svg("path", { d: runs.join(""), "shape-rendering": "crispEdges" }));
+        this.#code.replaceChildren(svg("path", { d: runs.join("") }));
     }
 
     async #copy() {

@@ -124,8 +124,8 @@ export class Loader {
     async #gather(signal) {
         const sources = this.#sources();
         const ending = this.#format.value;
-        if (sources[0]?.role !== "network")
-            throw new Error(`${this.#byUrl.checked ? "Give the URL of" : "Choose"} a network first.`);
+        const advice = this.#byUrl.checked ? "Give the network's URL." : "Choose a network's file.";
+        if (sources[0]?.role !== "network") throw new Error(advice);
         const files = sources.map(async ({ role, source }) => {
             const { name, bytes } =
                 source instanceof File ? await readFile(source) : await fetchFile(source, signal);

@@ -44,7 +44,7 @@ class Frame {
         this.costs = makeCosts(Math.max((this.bottom - this.top) / TICK_ROOM.y, 5));
         this.left = 8 + LETTER_WIDTH * Math.max(...this.costs.ticks.map((t) => t.label.length));
         this.right = box.clientWidth - MARGIN.right;
-        this.times = makeTimes(Math.max((this.right - this.left) / TICK_ROOM.x, 4));
+        this.times = makeTimes(Math.max((this.right - this.left) / TICK_ROOM.x, 5));
     }
 
     /**
@@ -90,11 +90,16 @@ class Frame {
         let level = NaN;
         for (const { x, y } of points) {
             if (y === level) continue;
-            d += level > this.top && level < this.bottom ? `H${x}V${y}` : `M${x} ${level || y}V${y}`;
+            d += this.#holds(level) ? `H${x}V${y}` : `M${x} ${level || y}V${y}`;
             level = y;
         }
-        if (level > this.top && level < this.bottom) d += `H${end}`;
+        if (this.#holds(level)) d += `H${end}`;
         return svg("path", { class: className, d });
+    }
+
+    /** @param {number} y */
+    #holds(y) {
+        return y > this.top && y < this.bottom;
     }
 }
 

@@ -18,7 +18,7 @@ const CONNECTION_NEWS = {
     lost:
         "The server does not answer, so these figures may be old. This page keeps trying. " +
         "If the server was restarted, open the new link that it printed.",
-    ended: "The server has ended, and written its flows. These were its last figures.",
+    ended: "The server has ended. These were its last figures.",
 };
 
 const startButton = find("start", HTMLButtonElement);
@@ -137,6 +137,7 @@ function draw() {
 
     const solutions = found.problem === state.problem?.id ? found.solutions : [];
     const colouring = palette.colour(solutions, byType.checked);
+    document.body.classList.toggle("empty", !state.problem);
     showFigures(state);
     showControls(state, online);
     plot.show(state, solutions, colouring);
