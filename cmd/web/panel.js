@@ -120,7 +120,7 @@ function showControls(now, online) {
     const resumable = now.state === "stopped" && now.ending !== "optimal";
     setText(startButton, resumable ? "Resume" : "Start");
     enable(startButton, online && (now.state === "ready" || resumable));
-    enable(stopButton, online && now.state === "running");
+    enable(stopButton, online && (now.state === "running" || now.state === "loading"));
     enable(flowsLink, online && now.cost !== null);
     enable(statsLink, online && now.problem !== null);
 }

@@ -1,7 +1,6 @@
 """What the tests of the panel share."""
 
 import contextlib
-import functools
 import http.server
 import threading
 
@@ -21,6 +20,10 @@ class Files(http.server.SimpleHTTPRequestHandler):
             self.send_header("Access-Control-Allow-Credentials", "true")
         super().end_headers()
 
+    def copyfile(self, *ends):
+        with contextlib.suppress(ConnectionError):  # the panel gives up on a file that is too large
+            super().copyfile(*ends)
+
     def log_message(self, *_):
         pass
 
@@ -30,7 +33,7 @@ def file_server():
     """Yields its address, and a list that gets the headers of each request."""
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
         server.requests = []
-        threading.Thread(target=functools.partial(server.serve_forever, 0.05)).start()
+        threading.Thread(target=server.serve_forever, args=[0.05]).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/", server.requests
         finally:
