@@ -1,6 +1,6 @@
 // A worker's side of pessimax-protocol(7).
 
-import { Crew } from "./crew.js";
+import { Crew } from "./join-crew.js";
 import { Socket } from "./socket.js";
 
 /**
