@@ -12,11 +12,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* libseccomp passes over the calls that an architecture lacks. */
+/* libseccomp passes over those that an architecture lacks. Sanitizers need the last to longjmp. */
 static const int harmless_calls[] = {
-    SCMP_SYS(brk),           SCMP_SYS(mmap),         SCMP_SYS(mmap2),     SCMP_SYS(munmap),
-    SCMP_SYS(mremap),        SCMP_SYS(mprotect),     SCMP_SYS(time),      SCMP_SYS(gettimeofday),
-    SCMP_SYS(clock_gettime), SCMP_SYS(rt_sigreturn), SCMP_SYS(exit_group)};
+    SCMP_SYS(brk),           SCMP_SYS(mmap),         SCMP_SYS(mmap2),      SCMP_SYS(munmap),
+    SCMP_SYS(mremap),        SCMP_SYS(mprotect),     SCMP_SYS(time),       SCMP_SYS(gettimeofday),
+    SCMP_SYS(clock_gettime), SCMP_SYS(rt_sigreturn), SCMP_SYS(exit_group), SCMP_SYS(sigaltstack)};
 
 /* The size of the address space, or 0 if that is unknown. */
 static size_t mapped_bytes(void)
