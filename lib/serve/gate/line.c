@@ -115,6 +115,8 @@ static void note_refusal(px_line *line, unsigned status, const char *detail)
         snprintf(cause, sizeof cause, "the server is full or unavailable");
     else if (status != 0)
         snprintf(cause, sizeof cause, "the answer is HTTP status %u, and no WebSocket", status);
+    else if (strstr(detail, "SSL"))
+        snprintf(cause, sizeof cause, "TLS has failed; without a proxy, a link starts with http:");
     else
         snprintf(cause, sizeof cause, "cannot connect (%s)", detail);
     note_ending(line, cause);
