@@ -51,7 +51,7 @@ static void receive(void *large, void *context, px_message_kind kind, px_text *c
         px_guest_rules(v->guest)->most_binary = strtoul(text.bytes + strlen("allow "), NULL, 10);
     if (px_span_is(text, "bye"))
         px_guest_dismiss(v->guest);
-    if (!PX_RESERVE(v->replies, v->capacity, v->count + 1))
+    if (!px_reserve(&v->replies, &v->capacity, v->count + 1, sizeof(px_message *)))
         abort();
     v->replies[v->count++] =
         px_span_is(text, "large") ? px_message_hold(large) : px_message_take(kind, content);

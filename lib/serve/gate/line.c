@@ -48,7 +48,8 @@ struct px_line {
 /* Frees the message if it fails. */
 static bool enqueue(queue *messages, px_message *message)
 {
-    if (!message || !PX_RESERVE(messages->items, messages->capacity, messages->count + 1)) {
+    if (!message || !px_reserve(&messages->items, &messages->capacity, messages->count + 1,
+                                sizeof(px_message *))) {
         px_message_free(message);
         return false;
     }
@@ -117,6 +118,8 @@ static void note_refusal(px_line *line, unsigned status, const char *detail)
         snprintf(cause, sizeof cause, "the answer is HTTP status %u, and no WebSocket", status);
     else if (strstr(detail, "SSL"))
         snprintf(cause, sizeof cause, "TLS has failed; without a proxy, a link starts with http:");
+    else if (strstr(detail, "Unable to connect"))
+        snprintf(cause, sizeof cause, "cannot connect; is the server running, and within reach?");
     else
         snprintf(cause, sizeof cause, "cannot connect (%s)", detail);
     note_ending(line, cause);
@@ -214,13 +217,11 @@ typedef struct {
     sigset_t pipe, before;
 } shelter;
 
-static shelter take_shelter(void)
+static void take_shelter(shelter *signals)
 {
-    shelter signals;
-    sigemptyset(&signals.pipe);
-    sigaddset(&signals.pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &signals.pipe, &signals.before);
-    return signals;
+    sigemptyset(&signals->pipe);
+    sigaddset(&signals->pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals->pipe, &signals->before);
 }
 
 static void shelter_free(const shelter *signals)
@@ -278,7 +279,8 @@ static bool start_library(px_line *line, bool secure, px_error *error)
 
 static bool dial(px_line *line, const destination *to, double seconds, px_error *error)
 {
-    PX_AUTO(shelter) signals = take_shelter();
+    PX_AUTO(shelter) signals = {0};
+    take_shelter(&signals);
     const double end = px_now() + seconds;
     const struct lws_client_connect_info call = {
         .context = line->context,
@@ -292,7 +294,7 @@ static bool dial(px_line *line, const destination *to, double seconds, px_error 
         .userdata = line,
     };
     if (!px_lws.client_connect_via_info(&call)) {
-        note_ending(line, "cannot connect");
+        note_ending(line, "cannot find or reach this host");
         line->state = ENDED;
     }
     while (line->state == DIALLING && turn(line, end))
@@ -336,7 +338,8 @@ bool px_line_send(px_line *line, px_message_kind kind, px_span content, px_error
 
 bool px_line_receive(px_line *line, double seconds, px_message **message, px_error *error)
 {
-    PX_AUTO(shelter) signals = take_shelter();
+    PX_AUTO(shelter) signals = {0};
+    take_shelter(&signals);
     const double end = px_now() + seconds;
     for (bool waits = true; waits && line->inbox.count == 0 && line->state == OPEN;)
         waits = turn(line, atomic_exchange(&line->nudged, false) ? 0 : end);
@@ -357,7 +360,8 @@ void px_line_free(px_line *line)
 {
     if (!line)
         return;
-    PX_AUTO(shelter) signals = take_shelter();
+    PX_AUTO(shelter) signals = {0};
+    take_shelter(&signals);
     if (line->state == OPEN) {
         line->state = CLOSING;
         px_lws.callback_on_writable(line->socket);
