@@ -131,6 +131,7 @@ export class Member {
                 this.#steer();
                 break;
             case "verdict":
+                if (message.improved && this.standing) this.standing.improvements++;
                 this.#awaitsVerdict = false;
                 this.#sendWhatIsDue();
                 return;
