@@ -224,11 +224,12 @@ TESTS += \
 endif
 if SERVE
 TESTS += tests/cli/bpso-serve.test tests/cli/serve-gate.test
-TESTS += tests/cli/serve-browser.test
+TESTS += tests/cli/serve-browser.test tests/cli/serve-join.test
 endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/browser tests/data tests/formats \
+	tests/cut_wire.py \
 	tests/networks.sh tests/ranks.sh tests/serve.sh tests/swarm_client.py tests/tap.sh \
 	tests/unlabelled.sh
 

@@ -1,4 +1,4 @@
-// This device's particles, a Web Worker each, and the hub in which their finds and the swarm's meet.
+// This device's particles, a Web Worker each, and the hub where their finds meet the swarm's.
 
 /** @typedef {import("./pod.js").Pod} Pod */
 

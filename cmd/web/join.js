@@ -63,7 +63,8 @@ function outlastReloads(member) {
     withStorage(() => sessionStorage.removeItem(key));
     addEventListener("pagehide", () => {
         const { token, evaluations, paused } = member;
-        withStorage(() => sessionStorage.setItem(key, JSON.stringify({ token, evaluations, paused })));
+        const memory = JSON.stringify({ token, evaluations, paused });
+        withStorage(() => sessionStorage.setItem(key, memory));
     });
 }
 

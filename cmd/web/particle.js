@@ -1,5 +1,5 @@
-// A Web Worker that runs one particle for join-crew.js. It works in slices, and reports after one if its
-// last report has been answered, so that a busy page is never flooded.
+// A Web Worker that runs one particle for join-crew.js. It works in slices, and reports after one
+// if its last report has been answered, so that a busy page is never flooded.
 
 import { Pod } from "./pod.js";
 

@@ -21,7 +21,7 @@
  */
 
 // The C library's formatting brings in system calls that nothing makes.
-const NO_SYSTEM = new Proxy({}, { get: () => () => -1 });
+const NO_SYSTEM = { wasi_snapshot_preview1: new Proxy({}, { get: () => () => -1 }) };
 
 export class Pod {
     #c;
@@ -29,7 +29,7 @@ export class Pod {
 
     /** @param {WebAssembly.Module} module */
     static async create(module) {
-        return new Pod(await WebAssembly.instantiate(module, { wasi_snapshot_preview1: NO_SYSTEM }));
+        return new Pod(await WebAssembly.instantiate(module, NO_SYSTEM));
     }
 
     /** @param {WebAssembly.Instance} instance */

@@ -75,7 +75,12 @@ def browser_worker():
     if not has_server() or not available("Chromium with Selenium", has_browser):
         return
     for name, (ours, _), (theirs, _) in compare([browser], [native]):
-        report(f"{name}: share of the evaluations", ours / theirs, least=0.5, detail=rates(ours, theirs))
+        report(
+            f"{name}: share of the evaluations",
+            ours / theirs,
+            least=0.5,
+            detail=rates(ours, theirs),
+        )
 
 
 def two_workers():
@@ -85,7 +90,12 @@ def two_workers():
     for name, (two, two_cost), (one, one_cost) in compare([native, native], [native]):
         report(f"{name}: times the evaluations", two / one, least=1.7, detail=rates(two, one))
         detail = f"{two_cost:.10g} against {one_cost:.10g}"
-        report(f"{name}: median cost saved, %", 100 * (1 - two_cost / one_cost), least=1e-6, detail=detail)
+        report(
+            f"{name}: median cost saved, %",
+            100 * (1 - two_cost / one_cost),
+            least=1e-6,
+            detail=detail,
+        )
 
 
 BENCHMARKS = [browser_worker, two_workers]

@@ -9,8 +9,8 @@
 
 #ifdef __wasm__
 #define EXPORT(name) __attribute__((export_name(#name)))
-#else
-#define EXPORT(name)
+#else /* for the linters */
+#define EXPORT(name) __attribute__((unused)) static
 #endif
 
 typedef struct {
