@@ -10,6 +10,7 @@ As a program it is the crowd: crowd.py PANEL_LINK JOIN_LINK SERVER_PID WORKERS.
 
 import asyncio
 import json
+import os
 import resource
 import shutil
 import subprocess
@@ -23,6 +24,8 @@ from measure import available, can_import, output_of, report, require
 PYTHON = "/usr/bin/python3"  # which has Debian's websockets
 ROUNDS, REST = 15, 0.2  # seconds, since the server spaces its announcements
 UNITS = 1000
+WHOLE_TEXT, WHOLE_BINARY, MASKED = 0x81, 0x82, 0x80  # in the head of a frame
+PULSE = b'{"type":"pulse","problem":1,"evaluations":1000,"updates":1,"particles":1}'
 
 
 def write_network():
@@ -75,27 +78,38 @@ def processor_seconds(process):
     return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
 
 
-async def keep_pulsing(worker, problem, delay):
-    await asyncio.sleep(delay)
-    while True:
-        await worker.send("pulse", problem=problem.id, evaluations=1000, updates=1, particles=1)
-        await asyncio.sleep(1)
+class Ear(asyncio.Protocol):
+    """Takes a quiet socket over, since the library would take far longer than the server does."""
 
+    def __init__(self, client, on_binary):
+        self.client, self.on_binary, self.unread = client, on_binary, b""
+        self.transport = client.socket.transport
+        self.transport.set_protocol(self)
 
-async def listen(client, on_binary):
-    async for message in client.socket:
-        if isinstance(message, bytes):
-            on_binary(message)
+    def data_received(self, data):
+        self.unread += data
+        while len(self.unread) >= 2:
+            extra = {126: 2, 127: 8}.get(self.unread[1], 0)
+            start = 2 + extra
+            end = start + (int.from_bytes(self.unread[2:start], "big") if extra else self.unread[1])
+            if len(self.unread) < end:
+                return
+            if self.unread[0] == WHOLE_BINARY:
+                self.on_binary(self.unread[start:end])
+            self.unread = self.unread[end:]
+
+    def pulse(self):
+        self.transport.write(bytes([WHOLE_TEXT, MASKED + len(PULSE), 0, 0, 0, 0]) + PULSE)
+        asyncio.get_running_loop().call_later(1, self.pulse)
 
 
 async def simulate(swarm, panel, join, process, count):
-    viewer = await swarm.Client.open(panel)
+    viewer = await swarm.Client.open(panel, max_queue=None)
     finder = await swarm.Client.worker(join)
     problem = await finder.problem()
     require(problem.start[:2] == [UNITS, 0], "the start leaves nothing to improve")
     first_solution, heard = problem.solution(problem.start), asyncio.Queue()
-    tasks = [asyncio.create_task(listen(client, len)) for client in (viewer, finder)]
-    tasks.append(asyncio.create_task(keep_pulsing(finder, problem, 0)))
+    ears = []
 
     alone = resident_bytes(process)
     for number in range(count):
@@ -103,8 +117,8 @@ async def simulate(swarm, panel, join, process, count):
         await worker.expect("work")
         await worker.socket.send(first_solution)
         require((await worker.expect("verdict"))["accepted"], "a right solution was refused")
-        tasks.append(asyncio.create_task(listen(worker, heard.put_nowait)))
-        tasks.append(asyncio.create_task(keep_pulsing(worker, problem, number / count)))
+        ears.append(Ear(worker, heard.put_nowait))
+        asyncio.get_running_loop().call_later(number / count, ears[-1].pulse)
 
     waits, began, spent = [], time.perf_counter(), processor_seconds(process)
     for moved in range(1, ROUNDS + 1):
@@ -116,8 +130,9 @@ async def simulate(swarm, panel, join, process, count):
         async with asyncio.timeout(swarm.PATIENCE):
             bests = [await heard.get() for _ in range(count)]
         waits.append(time.perf_counter() - sent)
+        await finder.expect("verdict")
         require(all(best[8:] == routing for best in bests), "a worker got other flows")
-    require(not any(task.done() for task in tasks), "a worker was dropped")
+    require(viewer.socket.open, "the panel was dropped")
     return {
         "seconds": median(waits),
         "bytes": (resident_bytes(process) - alone) / count,
@@ -131,7 +146,9 @@ def main(panel, join, process, count):
 
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    print(json.dumps(asyncio.run(simulate(swarm_client, panel, join, process, int(count)))))
+    simulation = simulate(swarm_client, panel, join, process, int(count))
+    print(json.dumps(asyncio.new_event_loop().run_until_complete(simulation)), flush=True)
+    os._exit(0)  # the library would wait for the sockets that it has lost
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 /*
  * JSON from strangers, which json-c parses; and our own, which is written straight into a text,
- * since a tree for a thousand workers would cost ten times as much.
+ * since a tree would need an allocation for each member of each worker.
  */
 #ifndef PX_SERVE_NODE_JSON_H
 #define PX_SERVE_NODE_JSON_H

@@ -23,7 +23,8 @@ px_visit *px_viewer_open(px_control *c, px_guest *guest)
     px_viewer *viewer = malloc(sizeof *viewer);
     if (!viewer)
         return NULL;
-    *viewer = (px_viewer){.visit = {&c->settings.usher, guest, PX_PANEL_DOOR}, .wants_state = true};
+    *viewer = (px_viewer){.visit = {&c->settings.usher, guest, .door = PX_PANEL_DOOR},
+                          .wants_state = true};
     TAILQ_INSERT_TAIL(&c->viewers, viewer, among_all);
     px_visit_wake(&viewer->visit);
     return &viewer->visit;

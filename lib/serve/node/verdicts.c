@@ -120,12 +120,11 @@ bool px_judge_solutions(px_control *c, px_error *error)
     const double began = px_now();
     if (began < c->next_check)
         return true;
-    double now = began;
-    for (; !TAILQ_EMPTY(&c->line) && now - began < LONGEST_SITTING; now = px_now()) {
+    while (!TAILQ_EMPTY(&c->line) && px_now() - began < LONGEST_SITTING) {
         if (!judge_first(c, error))
             return false;
     }
-    if (now - began >= LONGEST_SITTING)
-        c->next_check = now + BREAK_PER_SECOND * (now - began);
+    const double now = px_now();
+    c->next_check = now + BREAK_PER_SECOND * (now - began);
     return true;
 }

@@ -29,8 +29,9 @@ px_visit *px_stint_open(px_control *c, px_guest *guest)
     if (!stint)
         return NULL;
     const double now = px_now();
-    *stint = (px_stint){
-        .visit = {&c->settings.usher, guest, PX_JOIN_DOOR}, .last_pulse = now, .rate_since = now};
+    *stint = (px_stint){.visit = {&c->settings.usher, guest, .door = PX_JOIN_DOOR},
+                        .last_pulse = now,
+                        .rate_since = now};
     TAILQ_INSERT_TAIL(&c->stints, stint, among_all);
     return &stint->visit;
 }
