@@ -101,7 +101,7 @@ export function timeAxis(end, mostTicks) {
 
 /**
  * Times before its first tick, such as 0, lie on that tick.
- * @param {number} first The earliest time that matters, above 0.
+ * @param {number} first The earliest time that matters.
  * @param {number} end
  * @param {number} mostTicks
  * @returns {Axis}

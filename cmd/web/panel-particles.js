@@ -27,7 +27,8 @@ export class Allowances {
      */
     show(particles, online) {
         for (const { type, input } of this.#fields) {
-            if (particles[type] !== this.#known[type] && input !== document.activeElement)
+            const inUse = input === document.activeElement && type in this.#known;
+            if (particles[type] !== this.#known[type] && !inUse)
                 input.valueAsNumber = this.#known[type] = particles[type];
             input.readOnly = !online;
         }

@@ -191,8 +191,8 @@ export class Plot {
         const [low, high] = this.#allCosts.checked
             ? [Math.min(last.cost, state.bound ?? Infinity), costs[0]]
             : focus(costs, state.bound);
-        const first = solutions.find(({ seconds }) => seconds > 0)?.seconds ?? 1;
-        const end = Math.max(state.seconds, last.seconds) || 1;
+        const first = solutions.find(({ device }) => device !== "start")?.seconds ?? 1;
+        const end = Math.max(state.seconds, last.seconds, 1);
         return new Frame(
             this.#box,
             (most) => (this.#logTime.checked ? logTimeAxis(first, end, most) : timeAxis(end, most)),

@@ -21,6 +21,9 @@ const CONNECTION_NEWS = {
     ended: "The server has ended. These were its last figures.",
 };
 
+// A running server keeps talking, so a connection that is silent for this long is dead.
+const LONGEST_SILENCE_MS = 30000;
+
 const startButton = find("start", HTMLButtonElement);
 const stopButton = find("stop", HTMLButtonElement);
 const flowsLink = find("flows", HTMLAnchorElement);
@@ -33,6 +36,7 @@ let state = null;
 let found = { problem: null, solutions: [] };
 let complaint = "";
 let frame = 0;
+let watchdog = 0;
 
 const socket = new Socket({ status: changeStatus, message: receive });
 const palette = new Palette();
@@ -72,6 +76,9 @@ function receive(message) {
             if (!loader.fail(message.message)) complaint = message.message;
             break;
     }
+    clearTimeout(watchdog);
+    if (state?.state === "running")
+        watchdog = setTimeout(() => socket.reconnect(), LONGEST_SILENCE_MS);
     redraw();
 }
 

@@ -157,7 +157,9 @@ class Page:
         return self.driver.find_element(By.CSS_SELECTOR, selector)
 
     def click(self, selector):
-        self.find(selector).click()
+        element = self.find(selector)
+        self.run("arguments[0].scrollIntoView({ block: 'center' })", element)  # clear of the header
+        element.click()
 
     def press(self, *keys):
         """Types at whatever has the focus."""

@@ -88,6 +88,7 @@ def set_particles(panel):
 
 def run(browser, panel):
     tab_to(panel, "start")
+    assert panel.texts("#drawing .x")[-1] == "1 s"
     panel.press(Keys.SPACE)
     panel.wait_for_text("#status", "Running")
     panel.press(Keys.TAB, Keys.ENTER)

@@ -53,7 +53,7 @@ def solve_an_upload(browser, panel, phone):
     panel.click("#start")
     wait_for_devices(panel, lambda rows: rows[PHONE_NAME]["solutions"] != "0")
     allow(panel, phone=0, laptop=1)
-    phone.wait_for_text("#status", "Idle")
+    phone.wait_for_text("#particles", "^0$")
     wait_for_devices(panel, lambda rows: rows[LAPTOP_NAME]["solutions"] != "0")
     allow(panel, phone=1)
     wait_for_devices(
@@ -61,8 +61,15 @@ def solve_an_upload(browser, panel, phone):
     )
     panel.click("#stop")
     panel.wait_for_text("#status", "Stopped")
-    phone.wait_for_text("#status", "Waiting")
+    phone.wait_for_text("#particles", "^0$")
     return first_cost
+
+
+def dismiss(panel, pages):
+    """After this no late solution can change the results."""
+    for page in pages:
+        page.driver.get("about:blank")
+    wait_for_devices(panel, lambda rows: all(row["particles"] == "left" for row in rows.values()))
 
 
 def check_statistics(panel, statistics, first_cost):
@@ -97,6 +104,9 @@ with Browser() as browser:
     panel.wait_for_text("#status", "No problem yet")
     phone, laptop = gather(browser, panel)
     first_cost = solve_an_upload(browser, panel, phone)
+    dismiss(panel, [phone, laptop])
     check_statistics(panel, download(browser, panel, Path("first")), first_cost)
+    phone.driver.get(os.environ["join"])
+    panel.wait_for_text("#crowd", "1 connected")
     solve_from_a_url(panel)
     download(browser, panel, Path("second"))
