@@ -191,7 +191,7 @@ export class Plot {
         const [low, high] = this.#allCosts.checked
             ? [Math.min(last.cost, state.bound ?? Infinity), costs[0]]
             : focus(costs, state.bound);
-        const first = solutions.find(({ device }) => device !== "start")?.seconds ?? 1;
+        const first = solutions.slice(1).find(({ seconds }) => seconds > 0)?.seconds ?? 1;
         const end = Math.max(state.seconds, last.seconds, 1);
         return new Frame(
             this.#box,

@@ -8,10 +8,9 @@ import signal
 import socket
 from pathlib import Path
 
-from selenium.webdriver import Keys
-
 from browser import PROXY_HOST, Browser, eventually
 from panel import HOSTILE, file_server, is_sound
+from selenium.webdriver import Keys
 
 
 def tab_to(panel, name):

@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from selenium.webdriver import Keys
-
 from browser import LAPTOP, PHONE, Browser
 from panel import HOSTILE, is_sound
+from selenium.webdriver import Keys
 
 TYPES = ["desktop", "laptop", "tablet", "phone"]
 SUFFIXES = {"K": "e3", "M": "e6", "B": "e9", "T": "e12", ",": ""}
