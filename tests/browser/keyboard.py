@@ -1,6 +1,6 @@
 """With keys alone, and at an address like a proxy's: bad URLs, n.csv, a run, and the server's end.
 
-It leaves flows.csv, the join link that was shown in `link`, and its code in qr.png.
+It leaves flows.csv, the join link that was shown in link.txt, and its code in qr.png.
 """
 
 import os
@@ -111,7 +111,7 @@ with Browser() as browser:
     panel.press(Keys.ENTER)
     panel.wait_for_text("#copy", "Copied")
     panel.screenshot("qr.png")
-    Path("link").write_text(panel.find("#link").get_property("value") + "\n")
+    Path("link.txt").write_text(panel.find("#link").get_property("value") + "\n")
 
     os.kill(int(os.environ["server"]), signal.SIGTERM)
     panel.wait_for_text("#status", "Ended")

@@ -1,6 +1,7 @@
 """The panel is told of crowds and of awkward costs, and what it draws is read back."""
 
 import os
+from itertools import pairwise
 from pathlib import Path
 
 from browser import LAPTOP, PHONE, Browser
@@ -75,7 +76,7 @@ def read_axes(panel):
     values = [float(label.translate(str.maketrans(SUFFIXES))) for label in labels]
     assert len(values) >= 2 and values == sorted(set(values)), labels
     times = drawn["times"]
-    assert len(times) >= 2 and all(a["right"] < b["left"] for a, b in zip(times, times[1:])), times
+    assert len(times) >= 2 and all(a["right"] < b["left"] for a, b in pairwise(times)), times
     assert min(tick["left"] for tick in drawn["costs"]) >= 0, drawn["costs"]
     rows = drawn["rows"]
     pixel = (values[-1] - values[0]) / (rows[0] - rows[-1])
