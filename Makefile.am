@@ -114,6 +114,7 @@ dist_man_MANS = \
 	man/mcou-breed.1 man/mcou-evolve.1 man/mcou-minimax.1 man/mcou-pareto.1 man/mcou-plot.1 \
 	man/mcou-quality.1 man/mcou-sample.1 man/mlp-train.1 man/model-apply.1 man/model-cv.1 \
 	man/model-score.1 man/model-split.1 man/pca-train.1 man/pessimax-checkpoint.5 \
+	man/pessimax-cluster.7 \
 	man/pessimax-csv.5 man/pessimax-minimax.7 man/pessimax-model.5 man/pessimax-performance.7 \
 	man/pessimax-problem.5 man/pessimax-simulator.7 man/pessimax-training.7 man/pessimax.7 \
 	man/svm-smo.1 man/umap-train.1
