@@ -12,7 +12,7 @@ struct px_mixture {
     size_t cells[PX_WORD + 1], names[PX_WORD + 1];
     uint8_t *readings; /* of each name */
     size_t count, capacity;
-    bool is_share;
+    bool has_checked_block;
     px_error first_word; /* what to say if it turns out to be a stray */
 };
 
@@ -123,7 +123,9 @@ bool px_attribute_check_words(px_attribute *attribute, const px_rows *rows, cons
             return false;
         m->cells[m->readings[code]]++;
     }
-    return m->is_share || px_attribute_judge_words(attribute, advice, error);
+    const bool is_first_block = !m->has_checked_block;
+    m->has_checked_block = true;
+    return !is_first_block || px_attribute_judge_words(attribute, advice, error);
 }
 
 bool px_attribute_judge_words(const px_attribute *attribute, const char *advice, px_error *error)
@@ -136,13 +138,11 @@ bool px_attribute_judge_words(const px_attribute *attribute, const char *advice,
                    advice);
 }
 
-void px_attribute_begin_share(px_attribute *attribute)
+void px_attribute_drop_rows(px_attribute *attribute)
 {
-    struct px_mixture *m = attribute->mixture;
-    if (m) {
-        memset(m->cells, 0, sizeof m->cells);
-        m->is_share = true;
-    }
+    attribute->count = 0;
+    if (attribute->mixture)
+        memset(attribute->mixture->cells, 0, sizeof attribute->mixture->cells);
 }
 
 typedef struct {

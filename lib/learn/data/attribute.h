@@ -39,12 +39,15 @@ void px_attribute_settle(px_attribute *attribute, const px_rows *rows);
 PX_MUST_USE bool px_attribute_code(px_attribute *attribute, const px_rows *rows, const bool *keep,
                                    px_error *error);
 
-/* After each px_attribute_code() of words: fails if they are strays in a column of numbers. */
+/*
+ * After each px_attribute_code() of words: counts them, and fails if those of the first block are
+ * strays in a column of numbers. The rest are judged at the end, when ranks can do so too.
+ */
 PX_MUST_USE bool px_attribute_check_words(px_attribute *attribute, const px_rows *rows,
                                           const bool *keep, const char *advice, px_error *error);
 
-/* From now on px_attribute_check_words() only counts, afresh, since it sees just a share. */
-void px_attribute_begin_share(px_attribute *attribute);
+/* Forgets the rows so far, but neither the content nor the names. */
+void px_attribute_drop_rows(px_attribute *attribute);
 
 /* Packs the names and counts of a share. */
 void px_attribute_pack(const px_attribute *attribute, px_text *parcel);

@@ -316,7 +316,6 @@ static bool go_to_share(px_intake *in, px_rows *rows, px_error *error)
         if (!px_reader_next(in->reader, rows, error))
             return false;
     }
-    px_intake_begin_share(in);
     return px_reader_start_share(in->reader, error) && px_reader_next(in->reader, rows, error);
 }
 

@@ -97,13 +97,15 @@ bool px_features_sift(px_features *features, const px_rows *rows, px_row_sieve *
     return true;
 }
 
-static bool refuse_names(const px_attribute *a, const px_header *header, px_error *error)
+/* Reading stops at the limit, so the true counts are not known. Strays may be the real cause. */
+static bool check_limit(const px_attribute *a, const px_header *header, px_error *error)
 {
-    return px_fail(error,
-                   "%s: column \"%s\": %zu different texts in %zu rows are too many for "
-                   "categories; leave it out with --ignore",
-                   header->file, px_column_excerpt(header, a->column).text, a->names.count,
-                   px_attribute_rows(a));
+    return a->names.count <= PX_MOST_CATEGORIES ||
+           (px_attribute_judge_words(a, IF_STRAY, error) &&
+            px_fail(error,
+                    "%s: column \"%s\": more than %d different texts are too many for "
+                    "categories; leave it out with --ignore",
+                    header->file, px_column_excerpt(header, a->column).text, PX_MOST_CATEGORIES));
 }
 
 /* If the words have only just shown, all the cells before them were empty. */
@@ -116,7 +118,7 @@ static bool take_words(px_attribute *a, size_t before, const px_rows *rows, cons
         a->codes[a->count++] = PX_NO_CODE;
     return px_attribute_code(a, rows, keep, error) &&
            px_attribute_check_words(a, rows, keep, IF_STRAY, error) &&
-           (a->names.count <= PX_MOST_CATEGORIES || refuse_names(a, rows->header, error));
+           check_limit(a, rows->header, error);
 }
 
 bool px_features_take(px_features *features, const px_rows *rows, px_row_sieve *sieve,
@@ -173,10 +175,13 @@ static bool check_categories(const px_attribute *a, const px_header *header,
                              const px_monitor *monitor, px_error *error)
 {
     const px_excerpt name = px_column_excerpt(header, a->column);
-    if (!px_attribute_judge_words(a, IF_STRAY, error))
+    if (!px_attribute_judge_words(a, IF_STRAY, error) || !check_limit(a, header, error))
         return false;
-    if (a->names.count > PX_MOST_CATEGORIES || px_attribute_identifies(a, FEW_CATEGORIES))
-        return refuse_names(a, header, error);
+    if (px_attribute_identifies(a, FEW_CATEGORIES))
+        return px_fail(error,
+                       "%s: column \"%s\": %zu different texts in %zu rows are too many for "
+                       "categories; leave it out with --ignore",
+                       header->file, name.text, a->names.count, px_attribute_rows(a));
     if (a->names.count == 0)
         return px_fail(error,
                        "%s: column \"%s\": every value is missing; leave it out with --ignore",

@@ -34,9 +34,6 @@ bool px_intake_is_settled(px_intake *intake);
 /* Drops the rows so far, and keeps what they have shown. */
 void px_intake_drop_rows(px_intake *intake);
 
-/* Puts off the checks that a share cannot make alone, until px_intake_pool(). */
-void px_intake_begin_share(px_intake *intake);
-
 /* Collective. Leaves each rank its rows, and all else as if it had read the whole table. */
 PX_MUST_USE bool px_intake_pool(px_intake *intake, px_cluster *cluster, px_error *error);
 

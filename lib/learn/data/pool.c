@@ -45,16 +45,9 @@ void px_intake_drop_rows(px_intake *intake)
 {
     size_t next = 0;
     for (px_attribute *a; (a = next_attribute(intake, &next));)
-        a->count = 0;
+        px_attribute_drop_rows(a);
     intake->dataset->data.rows = intake->targets.outcomes.rows = intake->weights.rows = 0;
     intake->sieve.incomplete = intake->sieve.imputed = 0;
-}
-
-void px_intake_begin_share(px_intake *intake)
-{
-    size_t next = 0;
-    for (px_attribute *a; (a = next_attribute(intake, &next));)
-        px_attribute_begin_share(a);
 }
 
 typedef struct {
