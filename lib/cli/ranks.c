@@ -6,7 +6,6 @@
 #include "cluster/launch.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 
 bool px_mentions_mpi(char **arguments)
@@ -54,8 +53,7 @@ bool px_share_stop_signal(px_cluster *cluster, px_error *error)
     double number = px_stop_signal();
     if (!px_cluster_greatest(cluster, &number, 1, error))
         return false;
-    if (number > 0 && !px_stop_signal())
-        raise((int)number);
+    px_adopt_stop_signal((int)number);
     return true;
 }
 

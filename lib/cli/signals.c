@@ -42,14 +42,19 @@ static void mark_failure(int descriptor)
             continue;
 }
 
-static bool defer(int number)
+void px_adopt_stop_signal(int number)
 {
-    if (!deferring || (number != SIGINT && number != SIGTERM))
-        return false;
     if (stop_signal == 0) {
         stop_time = px_now();
         stop_signal = number;
     }
+}
+
+static bool defer(int number)
+{
+    if (!deferring || (number != SIGINT && number != SIGTERM))
+        return false;
+    px_adopt_stop_signal(number);
     return px_now() - stop_time < PATIENCE;
 }
 

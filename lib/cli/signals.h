@@ -10,6 +10,9 @@ void px_catch_signals(const char *tool, const px_output *outputs, size_t count);
 /* From now on SIGINT and SIGTERM only ask for a stop, unless they come again a second later. */
 void px_defer_signals(void);
 
+/* Takes a signal, or 0, as such a request, even if this process ignores it. The first one stays. */
+void px_adopt_stop_signal(int number);
+
 /* The signal that has asked for a stop, or 0. */
 int px_stop_signal(void);
 
