@@ -29,6 +29,7 @@ typedef struct {
     const char *const *choices; /* ends with NULL; for a text, words that completion offers */
     const char *implied;        /* makes the argument optional: what --name alone stands for */
     const char *environment;    /* a variable that holds the default */
+    bool suits_host;            /* the ranks of one job may be given different values */
 } px_option;
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/app.h"
 
 #include "base/clock.h"
+#include "cli/agreement.h"
 #include "cli/common.h"
 #include "cli/ranks.h"
 #include "cli/signals.h"
@@ -159,7 +160,8 @@ static bool serve(px_app *app, const px_tool *tool, const px_option_group *group
     const bool parsed = px_parse_options(groups, arguments, &app->operands, error);
     app->spreads |= !parsed && (tool->takes & PX_TAKES_MPI) && px_mentions_mpi(arguments);
     app->reading.monitor = app->compute.monitor = &app->console.monitor;
-    if (!px_app_join_ranks(app, tool, error) || !parsed || !px_apply_options(app, error))
+    if (!px_app_join_ranks(app, tool, error) || !parsed || !px_apply_options(app, error) ||
+        !px_check_same_command(app, tool, groups, error))
         return false;
     if (answer(app, tool, groups, &text))
         return px_text_check(&text, error) && px_app_open_output(app, NULL, error) &&

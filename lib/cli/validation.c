@@ -1,8 +1,10 @@
 #include "cli/validation.h"
 
+#include "cli/agreement.h"
 #include "cli/grid.h"
 #include "learn/data/weights.h"
 #include "learn/model.h"
+#include "table/copies.h"
 
 typedef struct {
     px_app *app;
@@ -43,6 +45,24 @@ static bool read_options(course *c, px_error *error)
            px_measure_parse(&c->measure, o->measure ? o->measure : "mean", error) &&
            px_rubric_parse(&c->rubric, o->metrics, error) &&
            px_grid_open(&c->grid, o->command, &o->axes, c->app->seed, error);
+}
+
+/* Each fit reads the trainer's file by itself, on whichever rank it runs. */
+static bool check_ranks(const course *c, px_error *error)
+{
+    px_cluster *cluster = c->app->compute.cluster;
+    if (!px_check_same_words(cluster, c->options->command, "the trainer or its options", error))
+        return false;
+    const char *checked = "";
+    for (size_t i = 0; i < c->grid.count; i++) {
+        const char *path = c->grid.settings[i].training.import_path;
+        if (!path || strcmp(path, checked) == 0)
+            continue;
+        if (!px_check_copies(path, cluster, error))
+            return false;
+        checked = path;
+    }
+    return true;
 }
 
 /* The path may be NULL. */
@@ -205,7 +225,7 @@ bool px_validate(px_app *app, const px_validation *options, px_error *error)
 {
     PX_AUTO(course) c = {.app = app, .options = options};
     size_t best = 0;
-    if (!read_options(&c, error))
+    if (!read_options(&c, error) || !check_ranks(&c, error))
         return false;
     app->console.quiet |= c.grid.quiet;
     if (!open_files(&c, error) || !read_data(&c, error))

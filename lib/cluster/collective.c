@@ -200,3 +200,17 @@ const px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_aren
     }
     return !cluster || gather_uneven(cluster, all, lengths, total, error) ? spans : NULL;
 }
+
+bool px_cluster_compare(px_cluster *cluster, uint64_t word, size_t *dissenter, px_error *error)
+{
+    PX_AUTO(px_arena) scratch = {0};
+    uint64_t *words = PX_NEW(&scratch, uint64_t, px_rank_count(cluster));
+    if (!px_arena_check(&scratch, error) ||
+        !px_cluster_gather(cluster, &word, sizeof word, words, error))
+        return false;
+    *dissenter = PX_NONE;
+    for (size_t rank = px_rank_count(cluster); rank-- > 0;)
+        if (words[rank] != words[0])
+            *dissenter = rank;
+    return true;
+}

@@ -35,4 +35,8 @@ PX_MUST_USE bool px_cluster_gather(px_cluster *cluster, const void *own, size_t 
 const px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_arena *arena,
                                        px_error *error);
 
+/* Finds the lowest rank whose word, such as a hash, is not the first one's; or PX_NONE. */
+PX_MUST_USE bool px_cluster_compare(px_cluster *cluster, uint64_t word, size_t *dissenter,
+                                    px_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "table/operands.h"
 
 #include "cluster/collective.h"
+#include "table/copies.h"
 #include "table/spool.h"
 
 #include <errno.h>
@@ -43,8 +44,11 @@ bool px_operands_measure(px_operands *operands, px_cluster *cluster, bool lends,
         o->spools[i] = -1;
     if (!px_arena_check(&o->arena, error) || !take_in_streams(o, lends, o->starts + 1, error))
         return false;
-    for (size_t i = 0; i < o->count; i++)
+    for (size_t i = 0; i < o->count; i++) {
         o->starts[i + 1] += o->starts[i];
+        if (!o->are_streams[i] && !px_check_copies(o->paths[i], cluster, error))
+            return false;
+    }
     if (!cluster || !lends || !px_is_first_rank(cluster) || !memchr(o->are_streams, true, o->count))
         return true;
     o->lender = px_lender_open(cluster, o->spools, error);
@@ -77,10 +81,7 @@ bool px_operand_open(const px_operands *operands, size_t file, px_source *source
         return !px_is_first_rank(operands->cluster) &&
                px_fail_within(error, "rank %zu: ", px_own_rank(operands->cluster));
     return source->size == operands->starts[file + 1] - operands->starts[file] ||
-           px_fail(error,
-                   "%s: the file has changed, or rank %zu sees another of this name; give every "
-                   "host the same file",
-                   source->name, px_own_rank(operands->cluster));
+           px_fail(error, "%s: the file has changed while it was read", source->name);
 }
 
 void px_operands_stop_lending(px_operands *operands)

@@ -2,6 +2,7 @@
 
 #include "base/descriptor.h"
 #include "cluster/collective.h"
+#include "table/copies.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,6 +72,7 @@ bool px_source_open_on_all(px_source *source, const char *path, px_cluster *clus
 {
     bool is_stream = cluster && px_is_first_rank(cluster) && px_regular_size(path) == 0;
     return px_cluster_any(cluster, &is_stream, error) &&
-           (is_stream ? px_spool(source, path, cluster, error)
-                      : px_source_open(source, path, error));
+           (is_stream
+                ? px_spool(source, path, cluster, error)
+                : px_check_copies(path, cluster, error) && px_source_open(source, path, error));
 }
