@@ -67,7 +67,7 @@ static bool progress(void *context, double share, const char *status)
         show_progress(console, share, status);
     }
     if (px_stop_signal() == 0 && px_is_stop_requested(console->deputies))
-        raise(SIGTERM);
+        px_adopt_stop_signal(SIGTERM);
     return px_stop_signal() == 0;
 }
 
