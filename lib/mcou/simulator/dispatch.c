@@ -22,7 +22,7 @@ enum { VALUES_SHOWN = 6 };
 typedef struct {
     size_t first, count;
     uint64_t failures; /* of a lone case, so far */
-    size_t refuser;    /* a rank that could not run it, so that the first must try; or 0 */
+    size_t suspect;    /* a rank that may be to blame, so that the first must try it; or 0 */
     bool taken;
 } task;
 
@@ -93,7 +93,7 @@ static task *next_task(shift *s)
 static bool post_tasks(shift *s, px_error *error)
 {
     px_outposts *outposts = &s->dispatcher->outposts;
-    for (task *t; outposts->idle_count > 0 && (t = next_task(s)) && !t->refuser;) {
+    for (task *t; outposts->idle_count > 0 && (t = next_task(s)) && !t->suspect;) {
         const px_matrix cases = px_matrix_view(s->cases, t->first, t->count);
         size_t outpost;
         if (!px_outposts_start(outposts, &cases, &outpost, error))
@@ -198,17 +198,29 @@ static bool cannot_run(const shift *s, task t, const px_reply *reply)
     return s->dispatcher->dispatched + t.first == 0 && reply->cannot_run;
 }
 
+/* `reply` is the first rank's, to a task at which the suspect has failed. */
+static bool check_suspect(const shift *s, size_t rank, const px_reply *reply, px_error *error)
+{
+    const px_track_record *record = &s->dispatcher->outposts.records[rank];
+    const bool lacks_command = !record->has_command && !reply->cannot_run;
+    if (record->has_succeeded || (!lacks_command && reply->status != PX_CASE_OK))
+        return true;
+    return px_fail(error,
+                   "%s: rank %zu %s; give every host the same programs, files and working "
+                   "directory",
+                   s->dispatcher->command.option, rank,
+                   lacks_command ? "cannot find or execute the command, though the first rank can"
+                                 : "fails at every run, even at one that works on the first rank");
+}
+
 /* Its outputs are in their place. */
 static bool end_task(shift *s, task t, const px_reply *reply, px_error *error)
 {
     const px_command *command = &s->dispatcher->command;
     const px_case_status status = reply->status;
     px_error why = reply->fault;
-    if (t.refuser && !reply->cannot_run)
-        return px_fail(error,
-                       "%s: rank %zu cannot find or execute the command, though the first rank "
-                       "can; give every host the same programs and working directory",
-                       command->option, t.refuser);
+    if (t.suspect && !check_suspect(s, t.suspect, reply, error))
+        return false;
     if (status != PX_CASE_OK) {
         s->troubled = true;
         px_add_last_words(reply, &why);
@@ -250,14 +262,22 @@ static bool hear_children(shift *s, px_error *error)
     return true;
 }
 
-/* A host that lacks the command would fail fast, and so swallow most of the cases. */
+/*
+ * A host that lacks the command, or something that it needs, would fail fast, and so swallow most
+ * of the cases. A few failures prove nothing, since a simulator may fail by chance.
+ */
+static bool is_suspect(const px_track_record *record)
+{
+    return !record->has_command || (!record->has_succeeded && record->runs % PROBES == 0);
+}
+
 static bool end_posted_task(shift *s, size_t outpost, const px_reply *reply, px_error *error)
 {
     const px_outposts *outposts = &s->dispatcher->outposts;
     const size_t rank = outposts->ranks[outpost];
     const task t = s->posted[outpost];
-    if (!outposts->has_command[rank])
-        return add_task(s, (task){t.first, t.count, t.failures, .refuser = rank}, error);
+    if (is_suspect(&outposts->records[rank]))
+        return add_task(s, (task){t.first, t.count, t.failures, .suspect = rank}, error);
     for (size_t row = 0; row < t.count; row++)
         px_copy_row(px_row(&s->outputs, t.first + row), &s->brought, row);
     return end_task(s, t, reply, error);

@@ -70,7 +70,7 @@ bool px_outposts_open(px_outposts *o, px_cluster *cluster, size_t offered, px_er
         total += offers[rank];
     o->cluster = cluster;
     o->ranks = PX_NEW(&o->arena, size_t, total);
-    o->has_command = PX_NEW(&o->arena, bool, ranks);
+    o->records = PX_NEW(&o->arena, px_track_record, ranks);
     o->idle = PX_NEW(&o->arena, size_t, total);
     if (!px_arena_check(&o->arena, error))
         return false;
@@ -113,7 +113,10 @@ bool px_outposts_poll(px_outposts *o, size_t *number, px_reply *reply, px_matrix
         o->last_news = px_now();
         if (!unpack_reply(&rest, reply, error))
             return false;
-        o->has_command[o->letter.sender] |= !reply->cannot_run;
+        px_track_record *record = &o->records[o->letter.sender];
+        record->has_command |= !reply->cannot_run;
+        record->has_succeeded |= reply->status == PX_CASE_OK;
+        record->runs++;
         return unpack_rows(&rest, outputs, t.rows, rest.length / sizeof(double) / t.rows, error);
     }
     return false;

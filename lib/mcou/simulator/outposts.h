@@ -5,11 +5,17 @@
 #include "cluster/deputy.h"
 #include "mcou/simulator/reply.h"
 
+/* What has been seen of one rank's runs. */
+typedef struct {
+    bool has_command, has_succeeded;
+    size_t runs;
+} px_track_record;
+
 typedef struct {
     px_cluster *cluster;
     size_t count;
-    size_t *ranks;     /* of each outpost */
-    bool *has_command; /* whether each rank has been seen to run it */
+    size_t *ranks;            /* of each outpost */
+    px_track_record *records; /* of each rank */
     size_t *idle, idle_count;
     uint64_t recalls;
     double last_news;
