@@ -212,5 +212,10 @@ bool px_examine(const px_course *course, const px_jury *jury, const float *netwo
                 conclude(course, a, &tallies[n * aims + a], networks + n * course->network_size);
         px_row(scores, n)[aims] = 0;
     }
-    return true;
+    /* Hosts that round differently have slightly different weights, but must choose alike. */
+    bool weighs = false;
+    for (size_t a = 0; a < aims; a++)
+        weighs |= s->aims[a].kind == PX_AIM_WEIGHTS;
+    return !weighs || px_cluster_broadcast(course->cluster, 0, scores->values,
+                                           count * scores->columns * sizeof(double), error);
 }
