@@ -179,8 +179,7 @@ static bool gather_uneven(px_cluster *cluster, char *all, const size_t *lengths,
     return true;
 }
 
-const px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_arena *arena,
-                                       px_error *error)
+px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_arena *arena, px_error *error)
 {
     const size_t count = px_rank_count(cluster);
     px_span *spans = PX_NEW(arena, px_span, count);
@@ -199,6 +198,14 @@ const px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_aren
             memcpy(all + start, own.bytes, own.length);
     }
     return !cluster || gather_uneven(cluster, all, lengths, total, error) ? spans : NULL;
+}
+
+px_span *px_cluster_gather_texts(px_cluster *cluster, const px_text *own, px_arena *arena,
+                                 px_error *error)
+{
+    return px_text_check(own, error)
+               ? px_cluster_gather_spans(cluster, px_text_span(own), arena, error)
+               : NULL;
 }
 
 bool px_cluster_compare(px_cluster *cluster, uint64_t word, size_t *dissenter, px_error *error)

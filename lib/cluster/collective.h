@@ -32,8 +32,12 @@ PX_MUST_USE bool px_cluster_gather(px_cluster *cluster, const void *own, size_t 
                                    px_error *error);
 
 /* The same for any lengths: a span for each rank, back to back in the arena; or NULL. */
-const px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_arena *arena,
-                                       px_error *error);
+px_span *px_cluster_gather_spans(px_cluster *cluster, px_span own, px_arena *arena,
+                                 px_error *error);
+
+/* The same for a text, which is checked first. */
+px_span *px_cluster_gather_texts(px_cluster *cluster, const px_text *own, px_arena *arena,
+                                 px_error *error);
 
 /* Finds the lowest rank whose word, such as a hash, is not the first one's; or PX_NONE. */
 PX_MUST_USE bool px_cluster_compare(px_cluster *cluster, uint64_t word, size_t *dissenter,

@@ -132,12 +132,11 @@ bool px_reader_start_share(px_reader *reader, px_error *error)
 static bool pass_notes_on(const px_reader *r, px_error *error)
 {
     PX_AUTO(px_arena) scratch = {0};
-    const px_span *notes =
-        px_cluster_gather_spans(r->options.cluster, px_text_span(&r->notes), &scratch, error);
+    const px_span *notes = px_cluster_gather_texts(r->options.cluster, &r->notes, &scratch, error);
     for (size_t rank = 0; notes && rank < px_rank_count(r->options.cluster); rank++)
         for (size_t at = 0; at < notes[rank].length; at += strlen(notes[rank].bytes + at) + 1)
             px_tell(r->options.monitor, PX_NOTE, "%s", notes[rank].bytes + at);
-    return notes && px_text_check(&r->notes, error);
+    return notes;
 }
 
 bool px_reader_end_share(px_reader *reader, bool ok, px_error *error)

@@ -73,9 +73,7 @@ bool px_pool_trials(const px_study *study, const bool *tried, px_remarks *remark
     pack_mishaps(study, &parcel);
     if (!is_first)
         px_remarks_pack(remarks, &parcel);
-    if (!px_text_check(&parcel, error))
-        return false;
-    const px_span *parcels = px_cluster_gather_spans(cluster, px_text_span(&parcel), arena, error);
+    const px_span *parcels = px_cluster_gather_texts(cluster, &parcel, arena, error);
     for (size_t rank = 0; parcels && rank < px_rank_count(cluster); rank++) {
         px_span rest = parcels[rank];
         if (!unpack_marks(&rest, &study->marks, error) || !unpack_mishaps(&rest, study, error) ||

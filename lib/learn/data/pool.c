@@ -112,13 +112,9 @@ static bool unpack_summaries(px_intake *in, px_span *parcels, px_error *error)
     return true;
 }
 
-static bool merge(px_intake *in, const px_span *gathered, px_arena *scratch, px_error *error)
+static bool merge(px_intake *in, px_span *parcels, px_error *error)
 {
     const size_t ranks = px_rank_count(in->dataset->data.cluster);
-    px_span *parcels = PX_NEW(scratch, px_span, ranks);
-    if (!px_arena_check(scratch, error))
-        return false;
-    memcpy(parcels, gathered, ranks * sizeof *parcels);
     if (!unpack_summaries(in, parcels, error))
         return false;
     size_t next = 0;
@@ -158,11 +154,8 @@ bool px_intake_pool(px_intake *intake, px_cluster *cluster, px_error *error)
     PX_AUTO(px_text) parcel = {0};
     intake->dataset->data.cluster = cluster;
     pack(intake, &parcel);
-    if (!px_text_check(&parcel, error))
-        return false;
-    const px_span *gathered =
-        px_cluster_gather_spans(cluster, px_text_span(&parcel), &scratch, error);
-    return gathered && merge(intake, gathered, &scratch, error) &&
-           count_numbered_classes(intake, error) && furnish_empty_share(intake, error) &&
+    px_span *parcels = px_cluster_gather_texts(cluster, &parcel, &scratch, error);
+    return parcels && merge(intake, parcels, error) && count_numbered_classes(intake, error) &&
+           furnish_empty_share(intake, error) &&
            px_data_agree_on_storage(&intake->dataset->data, error);
 }

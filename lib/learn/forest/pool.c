@@ -18,14 +18,6 @@ static size_t padding_after(size_t bytes)
     return -bytes % sizeof(uint32_t);
 }
 
-static const px_span *exchange(px_cluster *cluster, const px_text *parcel, px_arena *arena,
-                               px_error *error)
-{
-    return px_text_check(parcel, error)
-               ? px_cluster_gather_spans(cluster, px_text_span(parcel), arena, error)
-               : NULL;
-}
-
 static bool unpack_column(px_span *rest, px_ranked_column *column, px_error *error)
 {
     px_span ranks;
@@ -49,7 +41,7 @@ bool px_pool_columns(px_cluster *cluster, px_ranked_column *columns, size_t coun
         px_pack(&parcel, c->ranks, bytes_of_column(c), 1);
         px_pack(&parcel, PADDING, padding_after(bytes_of_column(c)), 1);
     }
-    const px_span *parcels = exchange(cluster, &parcel, arena, error);
+    const px_span *parcels = px_cluster_gather_texts(cluster, &parcel, arena, error);
     for (size_t rank = 0, j = 0; parcels && rank < px_rank_count(cluster); rank++) {
         for (px_span rest = parcels[rank]; rest.length > 0 && j < count; j++) {
             columns[j].count = (uint32_t)rows;
@@ -85,7 +77,7 @@ bool px_pool_trees(px_cluster *cluster, px_forest *forest, const px_bags *bags, 
         free(tree->nodes);
     }
     forest->is_pooled = true;
-    const px_span *parcels = exchange(cluster, &parcel, &forest->arena, error);
+    const px_span *parcels = px_cluster_gather_texts(cluster, &parcel, &forest->arena, error);
     for (size_t rank = 0, i = 0; parcels && rank < px_rank_count(cluster); rank++)
         for (px_span rest = parcels[rank]; rest.length > 0 && i < count; i++)
             if (!unpack_tree(&rest, &forest->trees[i], bags->bits + i * bags->words, bags->words,

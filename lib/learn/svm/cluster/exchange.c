@@ -55,7 +55,8 @@ static bool unpack(px_span rest, px_docket *docket, size_t orders, size_t stride
         if (!PX_UNPACK(&rest, &place, 1, error))
             return false;
         if (place >= docket->count)
-            return px_fail(error, "the ranks have different classes; give all the same files");
+            return px_fail(error,
+                           "a message between ranks is garbled; run one build on every host");
         for (size_t i = 0; i < orders; i++)
             if (!unpack_assignment(&rest, docket->queue[place] + i * stride, arena, error))
                 return false;
@@ -72,9 +73,9 @@ bool px_exchange_machines(px_docket *docket, size_t orders, size_t stride, px_ar
     PX_AUTO(px_text) parcel = {0};
     PX_AUTO(px_arena) scratch = {0};
     pack(&parcel, docket, orders, stride);
-    if (!px_text_check(&parcel, error) || !px_dealer_close(docket->dealer, error))
+    if (!px_dealer_close(docket->dealer, error))
         return false;
-    const px_span *all = px_cluster_gather_spans(cluster, px_text_span(&parcel), &scratch, error);
+    const px_span *all = px_cluster_gather_texts(cluster, &parcel, &scratch, error);
     if (!all)
         return false;
     for (size_t rank = 0; rank < px_rank_count(cluster); rank++)
