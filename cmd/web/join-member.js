@@ -13,8 +13,11 @@ const PROTOCOL = 1;
 const PROBLEM = 1;
 const BEST = 2;
 const LEAST_PULSE_MS = 500;
-const LEAST_SOLUTION_MS = 20;
 const FIRST_PATIENCE_TICKS = 30;
+
+// A solution costs every machine passes over the problem, so the wait after one grows with that.
+const LEAST_SOLUTION_MS = 20;
+const BYTES_A_SOLUTION_MS = 50000;
 
 export class Member {
     /** Resumes its identity on another connection. */
@@ -41,6 +44,7 @@ export class Member {
     #owesPulse = false;
     #lastPulse = performance.now();
     #lastSolution = -Infinity;
+    #solutionInterval = 0;
     #silentTicks = 0;
     #patience = FIRST_PATIENCE_TICKS;
 
@@ -156,6 +160,8 @@ export class Member {
         this.#pulse();
         this.trouble = "";
         this.#problem = head.getUint32(4, true);
+        const proportional = packet.byteLength / BYTES_A_SOLUTION_MS;
+        this.#solutionInterval = Math.max(LEAST_SOLUTION_MS, proportional);
         this.#crew.open(packet);
     }
 
@@ -180,7 +186,7 @@ export class Member {
 
     /** Once the particles rest, no report will come to remind it. */
     #sendNews() {
-        const isEarly = performance.now() - this.#lastSolution < LEAST_SOLUTION_MS;
+        const isEarly = performance.now() - this.#lastSolution < this.#solutionInterval;
         if (this.#awaitsVerdict || (isEarly && this.particles > 0)) return;
         const solution = this.#crew.tell();
         if (!solution) return;

@@ -93,7 +93,7 @@ def two_workers():
         report(
             f"{name}: median cost saved, %",
             100 * (1 - two_cost / one_cost),
-            least=1e-6,
+            least=0.001,
             detail=detail,
         )
 

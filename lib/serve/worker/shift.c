@@ -14,6 +14,11 @@ enum { PROTOCOL = 1 };
 static const double PULSE = 1, GLANCE = 0.02, IDLE_GLANCE = 0.1;
 /* For a welcome, and for a last verdict. */
 static const double WELCOME_WAIT = 30, PARTING_WAIT = 1;
+/*
+ * A solution costs the node and all workers passes over the problem, so after one it waits a second
+ * for so many bytes of that. Finds in a large network rarely collide, and can wait.
+ */
+static const double BYTES_A_SECOND = 5e7;
 
 typedef struct {
     px_line *line;
@@ -24,7 +29,7 @@ typedef struct {
     px_gang *gang; /* NULL before the first problem */
     uint32_t problem;
     size_t particles; /* that are running */
-    double next_pulse, next_solution;
+    double next_pulse, next_solution, solution_interval;
     bool is_welcome, awaits_verdict, is_dismissed, is_cut;
     char status[128]; /* for the progress line */
     px_text draft;
@@ -86,7 +91,7 @@ static bool send_news(shift *s, px_error *error)
     if (!s->gang || s->awaits_verdict || !px_gang_tell(s->gang, &s->draft))
         return true;
     s->awaits_verdict = true;
-    s->next_solution = px_now() + GLANCE;
+    s->next_solution = px_now() + s->solution_interval;
     return send_draft(s, PX_BINARY_MESSAGE, error);
 }
 
@@ -207,6 +212,7 @@ static bool take_problem(shift *s, const px_packet *packet, px_error *error)
     px_gang_free(s->gang);
     s->gang = px_gang_new(packet, error);
     s->problem = packet->problem;
+    s->solution_interval = fmax(GLANCE, (double)packet->body.length / BYTES_A_SECOND);
     return s->gang;
 }
 
