@@ -3,8 +3,8 @@
 #define PX_CLI_JUDGING_H
 
 #include "cli/app.h"
-#include "mcou/judge/minimax.h"
 #include "mcou/ledger/schema.h"
+#include "mcou/minimax.h"
 
 /* Appends the columns of a started minimax to each row. */
 PX_MUST_USE bool px_judge_population(px_app *app, px_minimax *minimax, px_error *error);

@@ -3,7 +3,7 @@
 #define PX_MCOU_SEARCH_H
 
 #include "mcou/box/archive.h"
-#include "mcou/judge/minimax.h"
+#include "mcou/minimax.h"
 
 /* The search ends at the first of these that it meets. Zero is no limit. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "mcou/judge/minimax.h"
+#include "mcou/minimax.h"
 
 #include "mcou/box/spread.h"
 #include "mcou/judge/spread.h"

@@ -1,6 +1,6 @@
 /* Judges candidates, over a set of scenarios or the whole box, into the columns that users get. */
-#ifndef PX_MCOU_JUDGE_MINIMAX_H
-#define PX_MCOU_JUDGE_MINIMAX_H
+#ifndef PX_MCOU_MINIMAX_H
+#define PX_MCOU_MINIMAX_H
 
 #include "mcou/box/certify.h"
 #include "mcou/judge/finite.h"
