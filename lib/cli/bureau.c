@@ -4,7 +4,10 @@
 #include "flow/bound/bounder.h"
 #include "flow/network/write.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 /* FILE.partial takes at most this share of the time. */
 static const double SAVING_SHARE = 0.05;
@@ -69,6 +72,40 @@ static bool load_upload(const px_bureau *bureau, px_planning *p, const px_upload
     return true;
 }
 
+static bool is_named_by(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+/* What an earlier run has left may be hours of work, and our first flows are poor. */
+static bool set_aside_partial(const px_bureau *bureau, px_error *error)
+{
+    const char *path = bureau->app->writer.output->path;
+    if (!path || bureau->has_loaded)
+        return true;
+    PX_AUTO(px_arena) arena = {0};
+    const char *partial = px_arena_format(&arena, "%s.partial", path), *refuge;
+    struct stat file;
+    if (!px_arena_check(&arena, error))
+        return false;
+    if (stat(partial, &file) != 0 || !S_ISREG(file.st_mode) ||
+        is_named_by(&file, bureau->request->init_path))
+        return true;
+    size_t number = 0;
+    do {
+        refuge = px_arena_format(&arena, "%s.%zu", partial, ++number);
+        if (!px_arena_check(&arena, error))
+            return false;
+    } while (lstat(refuge, &file) == 0);
+    if (rename(partial, refuge) != 0)
+        return px_fail(error, "%s: cannot rename: %s; move or remove it", partial, strerror(errno));
+    px_tell(&bureau->app->console.monitor, PX_NOTE,
+            "an earlier run's flows are now in %s; --init can go on from them", refuge);
+    return true;
+}
+
 px_planning *px_bureau_load(px_bureau *bureau, const px_upload *upload, px_error *error)
 {
     px_planning *p = px_allocate(sizeof *p, error);
@@ -78,10 +115,12 @@ px_planning *px_bureau_load(px_bureau *bureau, const px_upload *upload, px_error
                        .saved_cost = INFINITY};
     px_planning_start_clock(p);
     p->settings.deadline = INFINITY;
-    if (!(upload ? load_upload(bureau, p, upload, error) : load_operands(bureau, p, error))) {
+    if (!(upload ? load_upload(bureau, p, upload, error) : load_operands(bureau, p, error)) ||
+        !set_aside_partial(bureau, error)) {
         px_bureau_discard(p);
         return NULL;
     }
+    bureau->has_loaded = true;
     p->monitor = NULL;
     return p;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
     px_planning_outputs outputs;
     double next_save; /* by px_now() */
-    bool has_failed_to_save;
+    bool has_loaded, has_failed_to_save;
 } px_bureau;
 
 /* Checks the options, also those that need a FILE when there is none, and opens the outputs. */
@@ -23,7 +23,8 @@ PX_MUST_USE bool px_bureau_open(px_bureau *bureau, px_error *error);
  * A new problem, from an upload, or from the operands if that is NULL. It borrows nothing from the
  * upload, and a failure changes nothing else. Its name is header->file. Its design has a feasible
  * routing, but no bound or trace yet: see px_board_open(). It has no deadline: set settings.started
- * and settings.deadline as the search starts. Call px_defer_signals() first.
+ * and settings.deadline as the search starts. Call px_defer_signals() first. With the first problem
+ * an earlier run's FILE.partial becomes FILE.partial.N, unless --init names it.
  */
 px_planning *px_bureau_load(px_bureau *bureau, const px_upload *upload, px_error *error);
 
