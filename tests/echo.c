@@ -4,6 +4,7 @@
  *   echo serve ADDRESS GUESTS BYTES MESSAGES-A-SECOND BYTES-A-SECOND PATIENCE
  *   echo dial LINK SIZE...
  *
+ * Unfinished messages may take 8 times BYTES in all.
  * A guest may also say "allow N", for that limit on binary messages; "large", for the message that
  * is flows.csv too; and "bye", to be dismissed.
  */
@@ -91,6 +92,7 @@ static bool serve(char **arguments, px_error *error)
     const px_house_rules rules = {.most_guests = strtoul(arguments[1], NULL, 10),
                                   .most_text = strtoul(arguments[2], NULL, 10),
                                   .most_binary = strtoul(arguments[2], NULL, 10),
+                                  .most_unfinished = 8 * strtoul(arguments[2], NULL, 10),
                                   .messages_a_second = strtod(arguments[3], NULL),
                                   .bytes_a_second = strtod(arguments[4], NULL),
                                   .patience = strtod(arguments[5], NULL)};

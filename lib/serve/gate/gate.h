@@ -21,10 +21,12 @@ typedef enum { PX_PANEL_DOOR, PX_JOIN_DOOR, PX_DOORS } px_door;
 typedef struct {
     size_t most_guests;            /* at this door; fewer if descriptors are short */
     size_t most_text, most_binary; /* bytes of one message */
+    size_t most_unfinished;        /* bytes of all that are coming in at this door */
     double messages_a_second, bytes_a_second;
     /*
-     * Seconds, or 0 for ever, in which it must send something or take some of a long message.
-     * Whatever this is, a guest is dropped if its peer is gone or it takes nothing for a minute.
+     * Seconds, or 0 for ever, in which it must send something or take some of a long message. It
+     * has as long, but a minute at most, to take some of what waits for it; and a minute for a
+     * pong.
      */
     double patience;
 } px_house_rules;

@@ -7,9 +7,8 @@
 static const double TO_ASK = 10, TO_LEAVE = 5, BEFORE_PING = 20, TO_STIR = 60, SAVINGS = 1;
 
 enum {
-    PIECE_TOLL = 64,          /* bytes, so that empty fragments are not free */
-    KEPT_BUFFER = 4 << 10,    /* a larger one is freed after its message */
-    MOST_UNFINISHED = 1 << 30 /* bytes, of all the messages that are coming in at one door */
+    PIECE_TOLL = 64,      /* bytes, so that empty fragments are not free */
+    KEPT_BUFFER = 4 << 10 /* a larger one is freed after its message */
 };
 
 static px_doorway *door_of(const px_guest *guest)
@@ -93,6 +92,14 @@ static void deliver(px_guest *guest, px_message_kind kind)
     guest->incoming.length = 0;
 }
 
+/* A short message always has room, or those who hoard would cost all others their connections. */
+static bool has_room_for(const px_guest *guest, size_t length)
+{
+    const px_doorway *door = door_of(guest);
+    return length <= guest->rules.most_text ||
+           door->unfinished_bytes - guest->incoming.length + length <= door->rules.most_unfinished;
+}
+
 bool px_guest_read(px_guest *guest, px_span piece)
 {
     if (guest->presence != PX_VISITOR)
@@ -103,8 +110,7 @@ bool px_guest_read(px_guest *guest, px_span piece)
                  announced = lws_remaining_packet_payload(guest->socket);
     if (length > most || announced > most - length)
         return see_off(guest, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "a message is too long");
-    if (door_of(guest)->unfinished_bytes > MOST_UNFINISHED ||
-        !px_gather_piece(&guest->incoming, piece))
+    if (!has_room_for(guest, length) || !px_gather_piece(&guest->incoming, piece))
         return see_off(guest, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION,
                        "there is no memory for a message");
     door_of(guest)->unfinished_bytes += piece.length;
@@ -193,8 +199,9 @@ static void look_at_visitor(px_guest *guest)
 
 void px_guest_look_at(px_guest *guest)
 {
-    const double now = guest->gate->clock;
-    if (guest->wants_room && now - guest->asked > TO_STIR)
+    const double now = guest->gate->clock, patience = guest->rules.patience;
+    const double to_read = patience > 0 ? fmin(patience, TO_STIR) : TO_STIR;
+    if (guest->wants_room && now - guest->asked > to_read)
         px_guest_cut_off(guest, "it does not read what it is sent");
     else if (guest->presence == PX_VISITOR)
         look_at_visitor(guest);

@@ -10,6 +10,7 @@
 const px_house_rules px_panel_rules = {.most_guests = 16,
                                        .most_text = 16 << 10,
                                        .most_binary = PX_MOST_UPLOAD_BYTES,
+                                       .most_unfinished = 4 * (size_t)PX_MOST_UPLOAD_BYTES,
                                        .messages_a_second = 20,
                                        .bytes_a_second = 2.0 * PX_MOST_UPLOAD_BYTES};
 
@@ -97,6 +98,8 @@ static bool obey(px_control *c, px_viewer *viewer, px_span text, px_error *error
         return set_allowances(c, order, error);
     if (px_span_is(type, "qr"))
         return draw_qr_code(viewer, order, error);
+    if (px_span_is(type, "hello"))
+        return px_fail(error, "this is the panel's link; a worker needs the join link");
     if (!px_span_is(type, "stop"))
         return px_fail(error, "a panel cannot send \"%s\"", px_excerpt_of(type).text);
     c->is_cancelled = c->parcel != NULL;

@@ -11,6 +11,7 @@
 const px_house_rules px_worker_rules = {.most_guests = 4096,
                                         .most_text = 4 << 10,
                                         .most_binary = 64 << 10,
+                                        .most_unfinished = 1 << 30,
                                         .messages_a_second = 100,
                                         .bytes_a_second = 8 << 20,
                                         .patience = 5};
