@@ -105,7 +105,7 @@ static bool read_data(course *c, px_error *error)
     px_app *app = c->app;
     px_data_choice choice = c->grid.reading;
     choice.cohort = c->options->group;
-    choice.wants_origins = c->fold_output;
+    choice.wants_origins |= c->fold_output != NULL;
     app->reading.accepts_sparse = true;
     if (!px_app_open_input(app, error) ||
         !px_dataset_read(&c->dataset, app->reader, &choice, &app->console.monitor, error))

@@ -54,6 +54,14 @@ static bool take_weights(px_dataset *part, px_subset s, px_error *error)
     return part->weights;
 }
 
+static bool take_origins(px_dataset *part, px_subset s, px_error *error)
+{
+    part->origins = px_allocate(s.count * sizeof *part->origins, error);
+    for (size_t i = 0; part->origins && i < s.count; i++)
+        part->origins[i] = s.whole->origins[s.rows[i]];
+    return part->origins;
+}
+
 /* The input's indicators start at the feature `first`. */
 static bool find_categories(px_names *categories, px_subset s, size_t input, size_t first,
                             px_error *error)
@@ -191,6 +199,7 @@ bool px_subset_read(px_dataset *part, px_subset subset, px_error *error)
             px_matrix_gather(&part->outcomes, &whole->outcomes, subset.rows, subset.count,
                              error)) &&
            (!whole->weights || take_weights(part, subset, error)) &&
+           (!whole->origins || take_origins(part, subset, error)) &&
            (!whole->groups || renumber(subset, whole->groups, &whole->group_names, &part->groups,
                                        &part->group_names, error)) &&
            take_features(part, subset, error);

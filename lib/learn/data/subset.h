@@ -12,7 +12,7 @@ typedef struct {
 
 /*
  * Makes a zeroed data set what px_dataset_read() would: it knows only the classes, categories and
- * scenarios of these rows, in their order. The task is the whole's.
+ * scenarios of these rows, in their order. The task, and the origins, are the whole's.
  */
 PX_MUST_USE bool px_subset_read(px_dataset *part, px_subset subset, px_error *error);
 
