@@ -127,19 +127,6 @@ static bool predict(px_applier *applier, const px_data *data, px_error *error)
     return applier->started && learner->apply(applier->started, data, &applier->results, error);
 }
 
-/* A view, which owns nothing. */
-static px_data slice_data(const px_data *data, size_t first, size_t count)
-{
-    px_data slice = *data;
-    slice.rows = count;
-    if (data->storage == PX_SPARSE)
-        slice.starts += first;
-    else
-        slice.values =
-            (char *)data->values + first * data->columns * px_storage_size(data->storage);
-    return slice;
-}
-
 /* Some rows of a block, each under a run of the scenarios. */
 typedef struct {
     px_rows rows;
@@ -216,7 +203,7 @@ bool px_applier_write_run(px_applier *applier, const px_rows *rows, const px_enc
     for (const size_t end = first + count; first < end; first += step) {
         const size_t length = px_min(step, end - first);
         portion p = {.rows = px_rows_slice(rows, first, length),
-                     .data = slice_data(encoded->data, first, length),
+                     .data = px_data_slice(encoded->data, first, length),
                      .incomplete = encoded->incomplete ? encoded->incomplete + first : NULL};
         for (; p.first_scenario < scenarios; p.first_scenario += size) {
             p.scenarios = px_min(size, scenarios - p.first_scenario);

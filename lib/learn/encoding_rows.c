@@ -4,7 +4,6 @@
 #include "table/number.h"
 #include "table/sparse.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *const px_scale_words[] = {"none", "standard", "range", NULL};
@@ -61,11 +60,9 @@ void px_put_by_feature(px_model_writer *writer, const char *part, const px_encod
         size_t zeros = 0;
         while (zeros < width && values[j * width + zeros] == 0)
             zeros++;
-        if (zeros == width)
-            continue;
-        char name[PX_NUMBER_SIZE];
-        snprintf(name, sizeof name, "f%zu", j + !encoding->zero_based);
-        px_put_numbers(writer, part, name, values + j * width, width);
+        if (zeros < width)
+            px_put_numbers(writer, part, px_numbered_feature(encoding, j).text, values + j * width,
+                           width);
     }
     PX_AUTO(px_text) name = {0};
     for (size_t i = 0, at = 0; i < names->count; i++) {

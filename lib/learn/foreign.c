@@ -1,12 +1,9 @@
 #include "learn/foreign.h"
 
-#include <stdio.h>
-
 static bool has_feature(const px_header *header, const px_encoding *encoding, size_t feature)
 {
-    char name[32];
-    snprintf(name, sizeof name, "f%zu", feature + !encoding->zero_based);
-    return px_header_lookup(header, px_span_of(name)) != PX_NONE;
+    const px_feature_name name = px_numbered_feature(encoding, feature);
+    return px_header_lookup(header, px_span_of(name.text)) != PX_NONE;
 }
 
 static bool list_candidates(const px_reader *reader, size_t target, const px_header *results,

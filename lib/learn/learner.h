@@ -129,11 +129,18 @@ PX_MUST_USE static inline bool px_refuse_idle(bool idle, const char *option, con
     return !idle || px_fail_usage(error, "--%s has no effect %s", option, when);
 }
 
+/* For an option that may be 0, and so is kept as text to tell whether it was given. */
+PX_MUST_USE bool px_read_nonnegative(const char *option, const char *text, double *number,
+                                     px_error *error);
+
+/* For the name_results() of a learner that does not classify, and says so in `reason`. */
+PX_MUST_USE bool px_refuse_class_wishes(px_wishes wishes, const char *reason, px_error *error);
+
 /* For name_results(): adds the column whose name is the two joined. */
 PX_MUST_USE bool px_name_result(px_header *columns, const char *prefix, const char *name,
                                 px_error *error);
 
-/* The name_results() of a learner that has predictions, probabilities and nothing else. */
+/* The name_results() of predictions and probabilities. A model without a task has neither. */
 PX_MUST_USE bool px_name_predictions(const px_model *model, px_wishes wishes, px_header *columns,
                                      px_error *error);
 

@@ -160,7 +160,7 @@ bool px_get_data(const px_model_file *file, const char *part, px_data *data, px_
     size_t *firsts = PX_NEW(&scratch, size_t, data->rows + 1);
     if (!px_arena_check(&scratch, error) || !lay_out(&section, data, firsts, error))
         return false;
-    const size_t count = px_row_start(data, data->rows);
+    const size_t count = px_value_count(data);
     if (!px_reserve(&data->values, &data->value_capacity, count * px_storage_size(data->storage),
                     1) ||
         (data->starts && !PX_RESERVE(data->indices, data->index_capacity, count)))

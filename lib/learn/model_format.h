@@ -3,7 +3,6 @@
 #define PX_LEARN_MODEL_FORMAT_H
 
 #include "base/text.h"
-#include "learn/data/data.h"
 
 enum { PX_MODEL_FORMAT = 1, PX_CHECKSUM_DIGITS = 16 };
 
@@ -28,12 +27,6 @@ void px_escape_name(px_text *text, px_span name);
 
 /* Appends the name that was escaped. False if an escape is malformed, or stands for a zero byte. */
 PX_MUST_USE bool px_unescape_name(px_text *text, px_span escaped);
-
-/* Where a row's values start among all the data's, and the last one's end. */
-static inline size_t px_row_start(const px_data *data, size_t row)
-{
-    return data->storage == PX_SPARSE ? data->starts[row] : row * data->columns;
-}
 
 /* By px_storage, ending with NULL. */
 extern const char *const px_storage_names[];

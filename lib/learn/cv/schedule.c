@@ -190,9 +190,7 @@ static void *work(void *context)
 static bool goes_side_by_side(const px_study *study)
 {
     const px_data *data = &study->folds->whole->data;
-    const size_t values = data->storage == PX_SPARSE
-                              ? px_max(data->starts[data->rows], data->columns)
-                              : data->rows * data->columns;
+    const size_t values = px_max(px_value_count(data), data->columns);
     return values <= SMALL_DATA && study->compute->choice != PX_DEVICE_OPENCL;
 }
 

@@ -16,8 +16,7 @@ struct px_mixture {
     px_error first_word; /* what to say if it turns out to be a stray */
 };
 
-bool px_attribute_meet_word(px_attribute *attribute, const px_rows *rows, size_t row,
-                            px_error *error)
+static bool meet_word(px_attribute *attribute, const px_rows *rows, size_t row, px_error *error)
 {
     attribute->mixture = px_allocate(sizeof *attribute->mixture, error);
     if (!attribute->mixture)
@@ -32,7 +31,7 @@ bool px_attribute_seek_word(px_attribute *attribute, const px_rows *rows, px_err
     double value;
     for (size_t row = 0; attribute->content == PX_UNSEEN && row < rows->count; row++)
         if (px_parse_number(px_rows_cell(rows, row, attribute->column), &value) == PX_WORD)
-            return px_attribute_meet_word(attribute, rows, row, error);
+            return meet_word(attribute, rows, row, error);
     return true;
 }
 

@@ -24,10 +24,6 @@ typedef struct {
 
 #define PX_NO_CODE UINT32_MAX
 
-/* Tells an attribute whose content is unseen that this row has a word. */
-PX_MUST_USE bool px_attribute_meet_word(px_attribute *attribute, const px_rows *rows, size_t row,
-                                        px_error *error);
-
 /* Looks for a word, if the content is unseen. */
 PX_MUST_USE bool px_attribute_seek_word(px_attribute *attribute, const px_rows *rows,
                                         px_error *error);

@@ -92,21 +92,3 @@ bool px_weights_about_one(px_row_weights *result, const double *weights, const p
         result->values[row] = fmax(ldexp(weights[row], -result->exponent), DBL_MIN);
     return true;
 }
-
-const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
-                                px_error *error)
-{
-    if (data->storage != PX_SPARSE)
-        return data;
-    spare->storage = PX_SPARSE;
-    spare->rows = 0;
-    spare->columns = columns;
-    for (size_t row = 0; row < data->rows; row++) {
-        px_entries entries = px_data_entries(data, row);
-        while (entries.count > 0 && entries.indices[entries.count - 1] >= columns)
-            entries.count--;
-        if (!px_data_append_entries(spare, entries, error))
-            return NULL;
-    }
-    return spare;
-}

@@ -30,8 +30,4 @@ typedef struct {
 PX_MUST_USE bool px_weights_about_one(px_row_weights *result, const double *weights,
                                       const px_data *data, px_arena *arena, px_error *error);
 
-/* The rows with so many columns: `data` itself if it is dense, or else a copy in `spare`. */
-const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
-                                px_error *error);
-
 #endif

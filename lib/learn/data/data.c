@@ -56,6 +56,20 @@ void px_data_row(const px_data *data, size_t row, double *values)
         values[entries.indices[i]] = entries.values[i];
 }
 
+void px_data_row_within(const px_data *data, size_t row, size_t columns, double *values)
+{
+    if (data->storage != PX_SPARSE) {
+        px_data_row(data, row, values);
+        for (size_t j = data->columns; j < columns; j++)
+            values[j] = 0;
+        return;
+    }
+    const px_entries entries = px_data_entries(data, row);
+    memset(values, 0, columns * sizeof *values);
+    for (size_t i = 0; i < entries.count && entries.indices[i] < columns; i++)
+        values[entries.indices[i]] = entries.values[i];
+}
+
 bool px_data_resize(px_data *data, size_t rows, px_error *error)
 {
     if (!reserve_values(data, rows, data->columns, data->storage))
@@ -151,6 +165,24 @@ bool px_data_gather(px_data *result, const px_data *data, const uint32_t *rows, 
     for (size_t i = 0; i < count; i++)
         memcpy((char *)result->values + i * size, (char *)data->values + rows[i] * size, size);
     return true;
+}
+
+const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
+                                px_error *error)
+{
+    if (data->storage != PX_SPARSE)
+        return data;
+    spare->storage = PX_SPARSE;
+    spare->rows = 0;
+    spare->columns = columns;
+    for (size_t row = 0; row < data->rows; row++) {
+        px_entries entries = px_data_entries(data, row);
+        while (entries.count > 0 && entries.indices[entries.count - 1] >= columns)
+            entries.count--;
+        if (!px_data_append_entries(spare, entries, error))
+            return NULL;
+    }
+    return spare;
 }
 
 void px_data_free(px_data *data)

@@ -34,6 +34,18 @@ static inline size_t px_total_rows(const px_data *data)
     return data->rows + data->other_rows;
 }
 
+/* Where a row's values start among all the data's, and the last one's end. */
+static inline size_t px_row_start(const px_data *data, size_t row)
+{
+    return data->storage == PX_SPARSE ? data->starts[row] : row * data->columns;
+}
+
+/* Those that are stored. Sparse data without rows may have no starts. */
+static inline size_t px_value_count(const px_data *data)
+{
+    return data->rows > 0 ? px_row_start(data, data->rows) : 0;
+}
+
 typedef struct {
     const uint32_t *indices;
     const double *values;
@@ -51,6 +63,9 @@ static inline px_entries px_data_entries(const px_data *data, size_t row)
 /* Writes out all the columns of a row, however it is stored. */
 void px_data_row(const px_data *data, size_t row, double *values);
 
+/* The same for so many columns, with 0 in any that it lacks. A dense row needs room for its own. */
+void px_data_row_within(const px_data *data, size_t row, size_t columns, double *values);
+
 /* The narrowest storage that keeps the value. */
 static inline px_storage px_storage_for(double value)
 {
@@ -62,6 +77,19 @@ static inline px_storage px_storage_for(double value)
 static inline size_t px_storage_size(px_storage storage)
 {
     return storage == PX_BYTES ? 1 : storage == PX_FLOATS ? sizeof(float) : sizeof(double);
+}
+
+/* A view of some rows. It owns nothing, and must be neither changed nor freed. */
+static inline px_data px_data_slice(const px_data *data, size_t first, size_t count)
+{
+    px_data slice = *data;
+    slice.rows = count;
+    if (data->storage == PX_SPARSE)
+        slice.starts += first;
+    else
+        slice.values =
+            (char *)data->values + first * data->columns * px_storage_size(data->storage);
+    return slice;
 }
 
 static inline double px_load(const void *values, px_storage storage, size_t at)
@@ -104,6 +132,10 @@ PX_MUST_USE bool px_data_append_entries(px_data *data, px_entries row, px_error 
 /* Makes a zeroed `result` the listed rows, in that order. */
 PX_MUST_USE bool px_data_gather(px_data *result, const px_data *data, const uint32_t *rows,
                                 size_t count, px_error *error);
+
+/* The rows with so many columns: `data` itself if it is dense, or else a copy in `spare`. */
+const px_data *px_known_columns(const px_data *data, size_t columns, px_data *spare,
+                                px_error *error);
 
 void px_data_free(px_data *data);
 

@@ -1,6 +1,23 @@
 #include "learn/data/encoding.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+px_feature_name px_numbered_feature(const px_encoding *encoding, size_t feature)
+{
+    px_feature_name name;
+    snprintf(name.text, sizeof name.text, "f%zu", feature + !encoding->zero_based);
+    return name;
+}
+
+size_t px_input_of(const px_encoding *encoding, size_t feature, size_t *category)
+{
+    size_t input = 0;
+    for (; feature >= px_input_width(&encoding->inputs[input]); input++)
+        feature -= px_input_width(&encoding->inputs[input]);
+    *category = feature;
+    return input;
+}
 
 void px_encoding_free(px_encoding *encoding)
 {

@@ -37,6 +37,15 @@ typedef struct {
     px_names classes; /* as they first appear, except that 1 precedes -1 where those are all */
 } px_encoding;
 
+/* The name of a sparse file's feature. */
+typedef struct {
+    char text[24];
+} px_feature_name;
+px_feature_name px_numbered_feature(const px_encoding *encoding, size_t feature);
+
+/* For an encoding with inputs: the one that a feature comes from, and its category there. */
+size_t px_input_of(const px_encoding *encoding, size_t feature, size_t *category);
+
 void px_encoding_free(px_encoding *encoding);
 
 /* For a model that is given as data. The second is false. */

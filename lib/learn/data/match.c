@@ -39,11 +39,10 @@ static bool match_by_name(const px_encoding *encoding, const px_header *header, 
     if (!px_arena_check(&scratch, error))
         return false;
     for (size_t i = 0, column; i < input_count(encoding); i++) {
-        char numbered[32];
-        snprintf(numbered, sizeof numbered, "f%zu", i + !encoding->zero_based);
+        const px_feature_name numbered = px_numbered_feature(encoding, i);
         const px_span name = encoding->input_names.count > 0
                                  ? px_names_get(&encoding->input_names, i)
-                                 : px_span_of(numbered);
+                                 : px_span_of(numbered.text);
         if (!px_header_find(header, name, &column, error))
             return px_has_model_columns(header) && px_refuse_model(header, error);
         if (taken[column])

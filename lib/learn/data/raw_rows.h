@@ -21,13 +21,8 @@ static inline px_raw_rows px_raw_rows_of(const px_data *data, const double *offs
 /* Some of the rows, unscaled. */
 static inline px_raw_rows px_raw_slice_of(const px_data *data, size_t first, size_t count)
 {
-    px_raw_rows rows = px_raw_rows_of(data, NULL, NULL);
-    rows.rows = count;
-    if (rows.starts)
-        rows.starts += first;
-    else
-        rows.values = (const char *)rows.values + first * rows.columns * rows.value_size;
-    return rows;
+    const px_data slice = px_data_slice(data, first, count);
+    return px_raw_rows_of(&slice, NULL, NULL);
 }
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "compute/algebra/pooling.h"
 #include "learn/data/raw_rows.h"
-#include "learn/model_reader.h"
+#include "learn/words.h"
 
 static const double PRODUCTS_PER_SECOND = 1e10, USUAL_PASSES = 200;
 static const double WORTH_SENDING = 1e9; /* products in a Gram matrix */

@@ -6,7 +6,6 @@
 #include "learn/kmeans/space.h"
 #include "learn/model_reader.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { USUAL_CLUSTERS = 8, USUAL_RESTARTS = 10, USUAL_ITERATIONS = 300, MOST = 1000000000 };
@@ -26,15 +25,9 @@ static px_kmeans *kmeans_of(const px_model *model)
     return &((kmeans_body *)model->body)->kmeans;
 }
 
-typedef struct {
-    char text[24];
-} cluster_name;
-
-static cluster_name name_of(size_t cluster)
+static px_numeral name_of(size_t cluster)
 {
-    cluster_name name;
-    snprintf(name.text, sizeof name.text, "%zu", cluster + 1);
-    return name;
+    return px_numeral_of((double)cluster + 1);
 }
 
 static const px_option *options(void *memory, px_arena *arena)
@@ -195,10 +188,8 @@ static bool name_results(const px_model *model, px_wishes wishes, px_header *col
                          px_error *error)
 {
     (void)model;
-    if (wishes.probabilities || wishes.decisions)
-        return px_fail_usage(error, "--%s: k-means gives only a cluster; leave it out",
-                             wishes.decisions ? "decision" : "probability");
-    return px_name_result(columns, "", "cluster", error);
+    return px_refuse_class_wishes(wishes, "k-means gives only a cluster", error) &&
+           px_name_result(columns, "", "cluster", error);
 }
 
 typedef struct {

@@ -86,7 +86,7 @@ static size_t size(const px_model *model)
 {
     const px_knn *knn = model->body;
     const px_data *data = &knn->rows;
-    return px_row_start(data, data->rows) +
+    return px_value_count(data) +
            data->rows * ((size_t)(knn->targets != NULL) + (knn->weights != NULL));
 }
 

@@ -19,18 +19,8 @@ bool px_knn_name_results(const px_model *model, px_wishes wishes, px_header *col
                          px_error *error)
 {
     const px_knn *knn = model->body;
-    const px_names *targets = &model->encoding.targets, *classes = &model->encoding.classes;
-    if (wishes.decisions)
-        return px_fail_usage(error, "--decision: only a support vector machine has decision "
-                                    "values; for a classifier, give --probability");
-    if (wishes.probabilities && classes->count == 0)
-        return px_fail_usage(error, "--probability: this model does not classify; leave it out");
-    if (knn->targets &&
-        !px_name_result(columns, "predicted_", px_names_get(targets, 0).bytes, error))
+    if (!px_name_predictions(model, wishes, columns, error))
         return false;
-    for (size_t i = 0; wishes.probabilities && i < classes->count; i++)
-        if (!px_name_result(columns, "prob_", px_names_get(classes, i).bytes, error))
-            return false;
     for (size_t i = 1; lists_neighbors(model, wishes) && i <= knn->neighbors; i++)
         if (!px_name_result(columns, "neighbor", px_numeral_of((double)i).text, error) ||
             !px_name_result(columns, "distance", px_numeral_of((double)i).text, error))

@@ -18,12 +18,18 @@ typedef struct {
     bool classifies; /* a softmax over an output for each class; else one for each target */
 } px_topology;
 
+/* Its weights and its biases. */
+static inline size_t px_layer_size(const px_topology *topology, size_t layer)
+{
+    return (topology->widths[layer] + 1) * topology->widths[layer + 1];
+}
+
 /* Where a layer starts in the array; for `layer_count`, the array's length. */
 static inline size_t px_layer_start(const px_topology *topology, size_t layer)
 {
     size_t start = 0;
     for (size_t i = 0; i < layer; i++)
-        start += (topology->widths[i] + 1) * topology->widths[i + 1];
+        start += px_layer_size(topology, i);
     return start;
 }
 

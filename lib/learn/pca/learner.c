@@ -153,9 +153,8 @@ static bool read_rows(px_model *model, const px_model_file *file, px_error *erro
 static bool name_results(const px_model *model, px_wishes wishes, px_header *columns,
                          px_error *error)
 {
-    if (wishes.probabilities || wishes.decisions)
-        return px_fail_usage(error, "--%s: principal components do not classify; leave it out",
-                             wishes.decisions ? "decision" : "probability");
+    if (!px_refuse_class_wishes(wishes, "principal components do not classify", error))
+        return false;
     for (size_t c = 0; c < ((const pca_body *)model->body)->pca.count; c++)
         if (!px_name_result(columns, "", name_of(c).text, error))
             return false;

@@ -1,7 +1,5 @@
 #include "learn/score/deal.h"
 
-#include "base/random.h"
-
 #include <math.h>
 
 /* How much a part's lack of rows counts, beside its lack of a group's own strata. */
@@ -15,7 +13,7 @@ typedef struct {
     double *needs;       /* of each part, for the next lot */
 } dealer;
 
-static void shuffle(uint32_t *items, size_t count, px_random *random)
+void px_shuffle(uint32_t *items, size_t count, px_random *random)
 {
     for (size_t i = count; i > 1; i--) {
         const size_t j = px_random_below(random, i);
@@ -34,10 +32,10 @@ static bool shuffle_rows(const px_deck *deck, px_keys keys, px_buckets *rows, ui
     if (!px_buckets_fill(rows, keys, deck->rows, arena, error))
         return false;
     for (size_t key = 0; key < keys.count; key++) {
-        shuffle(px_bucket(rows, key), px_bucket_size(rows, key), &random);
+        px_shuffle(px_bucket(rows, key), px_bucket_size(rows, key), &random);
         (*order)[key] = (uint32_t)key;
     }
-    shuffle(*order, keys.count, &random);
+    px_shuffle(*order, keys.count, &random);
     return true;
 }
 

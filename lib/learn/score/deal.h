@@ -2,7 +2,10 @@
 #ifndef PX_LEARN_SCORE_DEAL_H
 #define PX_LEARN_SCORE_DEAL_H
 
+#include "base/random.h"
 #include "learn/score/buckets.h"
+
+void px_shuffle(uint32_t *items, size_t count, px_random *random);
 
 /* The deal depends on nothing else. Every stratum and group must have a row. */
 typedef struct {

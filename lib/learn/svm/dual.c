@@ -25,7 +25,7 @@ static double gap_of(const px_dual *dual, size_t first, size_t end)
 
 double px_dual_gap(const px_dual *dual)
 {
-    const size_t size = px_dual_size(dual), split = dual->separate ? dual->sides[0].count : size;
+    const size_t size = px_dual_size(dual), split = px_dual_split(dual);
     const double first = gap_of(dual, 0, split), second = gap_of(dual, split, size);
     return isnan(first) || first > second ? first : second;
 }

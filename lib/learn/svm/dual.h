@@ -33,6 +33,12 @@ static inline size_t px_dual_size(const px_dual *dual)
     return dual->sides[0].count + dual->sides[1].count;
 }
 
+/* The end of the first run of variables that keep their sum. The second may be empty. */
+static inline size_t px_dual_split(const px_dual *dual)
+{
+    return dual->separate ? dual->sides[0].count : px_dual_size(dual);
+}
+
 static inline size_t px_dual_point(const px_dual *dual, size_t variable)
 {
     const size_t split = dual->sides[0].count;

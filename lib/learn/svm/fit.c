@@ -68,7 +68,7 @@ static bool assign(training *t, px_error *error)
 {
     const px_side *sides = t->lineup.classes;
     const size_t classes = t->lineup.class_count;
-    t->count = classes > 1 ? classes * (classes - 1) / 2 : 1;
+    t->count = px_machine_count(classes);
     t->assignments = PX_NEW(&t->arena, px_assignment, t->order_count * t->count);
     t->queue = PX_NEW(&t->arena, px_assignment *, t->count);
     t->results = PX_NEW(&t->arena, px_arena, px_thread_count());

@@ -82,7 +82,7 @@ static double level_of(const px_dual *dual, size_t first, size_t end)
 
 px_solution px_dual_solution(const px_dual *dual, px_svm_type type)
 {
-    const size_t size = px_dual_size(dual), split = dual->separate ? dual->sides[0].count : size;
+    const size_t size = px_dual_size(dual), split = px_dual_split(dual);
     px_solution solution = {.level = level_of(dual, 0, split), .margin = 1};
     if (dual->separate) {
         const double first = solution.level, second = level_of(dual, split, size);

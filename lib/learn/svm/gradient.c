@@ -174,7 +174,7 @@ static double next_length(descent *d, double curvature)
 bool px_descend_by_gradient(px_engine *engine, size_t worker, px_dual *dual, double tolerance,
                             uint64_t until, px_error *error)
 {
-    const size_t size = px_dual_size(dual), split = dual->separate ? dual->sides[0].count : size;
+    const size_t size = px_dual_size(dual), split = px_dual_split(dual);
     PX_AUTO(px_arena) arena = {0};
     descent d = {.dual = dual,
                  .groups = {{0, split}, {split, size}},

@@ -30,21 +30,6 @@ static double lift_of(const px_frame *frame, double product)
     return frame->lifted ? product + frame->shift_norm / 2 : 0;
 }
 
-/* `values` has room for the frame's features, and for a dense row's. */
-static void load_row(const px_frame *frame, const px_data *data, size_t row, double *values)
-{
-    if (data->storage != PX_SPARSE) {
-        px_data_row(data, row, values);
-        for (size_t k = data->columns; k < frame->dimension; k++)
-            values[k] = 0;
-        return;
-    }
-    const px_entries entries = px_data_entries(data, row);
-    memset(values, 0, frame->dimension * sizeof *values);
-    for (size_t i = 0; i < entries.count && entries.indices[i] < frame->dimension; i++)
-        values[entries.indices[i]] = entries.values[i];
-}
-
 static void measure_row(const px_frame *frame, double *values)
 {
     const double *centre = frame->centre, *divisors = frame->divisors;
@@ -94,7 +79,7 @@ static void make_panel(px_points *points, const origin *from, size_t first, doub
         if (row == PX_PADDING) {
             memset(values, 0, stride * sizeof *values);
         } else {
-            load_row(points->frame, from->data, row, values);
+            px_data_row_within(from->data, row, points->frame->dimension, values);
             measure_row(points->frame, values);
         }
     }

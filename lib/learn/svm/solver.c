@@ -60,7 +60,7 @@ static bool advance(px_solver *solver, double aim, double *gap, bool *stuck, px_
             solver->engine, solver->worker, dual, aim, until, error))
         return false;
     *gap = px_dual_gap(dual);
-    *stuck = isnan(*gap) || dual->steps >= limit || (dual->steps<until && * gap> aim);
+    *stuck = isnan(*gap) || dual->steps >= limit || (*gap > aim && dual->steps < until);
     return true;
 }
 

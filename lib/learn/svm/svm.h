@@ -36,6 +36,11 @@ static inline bool px_svm_classifies(px_svm_type type)
     return type == PX_C_SVC || type == PX_NU_SVC;
 }
 
+static inline size_t px_machine_count(size_t classes)
+{
+    return px_max(1, classes * (classes - 1) / 2);
+}
+
 static inline void px_svm_free(px_svm *svm)
 {
     px_data_free(&svm->vectors);

@@ -116,9 +116,8 @@ static bool name_results(const px_model *model, px_wishes wishes, px_header *col
                          px_error *error)
 {
     const px_umap *umap = model->body;
-    if (wishes.probabilities || wishes.decisions)
-        return px_fail_usage(error, "--%s: a map does not classify; leave it out",
-                             wishes.decisions ? "decision" : "probability");
+    if (!px_refuse_class_wishes(wishes, "a map does not classify", error))
+        return false;
     for (size_t axis = 0; axis < umap->map.axes; axis++)
         if (!px_name_result(columns, "umap", px_numeral_of((double)axis + 1).text, error))
             return false;

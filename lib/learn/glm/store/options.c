@@ -1,8 +1,6 @@
 /* From glm-train's options to the solvers' settings. */
 #include "learn/glm/store/store.h"
 
-#include "learn/model_reader.h"
-
 static const double TOLERANCE = 1e-10;
 enum { ITERATIONS = 1000 };
 
@@ -26,10 +24,8 @@ bool px_glm_settle(void *settings, px_training *training, px_error *error)
 {
     (void)training;
     px_glm_options *o = settings;
-    if (o->lambda_text &&
-        (!px_word_number(px_span_of(o->lambda_text), &o->given.lambda) || o->given.lambda < 0))
-        return px_fail_usage(error, "--lambda: \"%s\" is not a number of 0 or more",
-                             px_excerpt_of(px_span_of(o->lambda_text)).text);
+    if (!px_read_nonnegative("lambda", o->lambda_text, &o->given.lambda, error))
+        return false;
     return o->given.alpha <= 1 || px_fail_usage(error, "--alpha is a share, and cannot be above 1");
 }
 

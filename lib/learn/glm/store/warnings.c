@@ -7,16 +7,15 @@
 static void put_feature(px_text *text, const px_encoding *encoding, size_t feature)
 {
     if (encoding->input_names.count == 0) {
-        px_text_format(text, "\"f%zu\"", feature + !encoding->zero_based);
+        px_text_format(text, "\"%s\"", px_numbered_feature(encoding, feature).text);
         return;
     }
-    const px_input *input = encoding->inputs;
-    for (; feature >= px_input_width(input); input++)
-        feature -= px_input_width(input);
-    const px_span name = px_names_get(&encoding->input_names, (size_t)(input - encoding->inputs));
-    px_text_format(text, "\"%s", px_excerpt_of(name).text);
-    if (input->categories.count > 0)
-        px_text_format(text, "=%s", px_excerpt_of(px_names_get(&input->categories, feature)).text);
+    size_t category;
+    const size_t input = px_input_of(encoding, feature, &category);
+    const px_names *categories = &encoding->inputs[input].categories;
+    px_text_format(text, "\"%s", px_excerpt_of(px_names_get(&encoding->input_names, input)).text);
+    if (categories->count > 0)
+        px_text_format(text, "=%s", px_excerpt_of(px_names_get(categories, category)).text);
     px_text_put(text, "\"");
 }
 

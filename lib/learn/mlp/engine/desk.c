@@ -46,7 +46,7 @@ void px_desk_forward(const px_desk *desk, px_wiring wiring, px_stretch range)
         const px_curve curve = i + 1 < t->layer_count ? hidden_curve(t) : PX_CURVE_NONE;
         desk->dense->table->forward(desk->dense, wiring, curve, &desk->values[i],
                                     &desk->values[i + 1], range);
-        wiring.start += (t->widths[i] + 1) * t->widths[i + 1];
+        wiring.start += px_layer_size(t, i);
     }
 }
 
@@ -55,7 +55,7 @@ void px_desk_backward(const px_desk *desk, const px_mirror *weights, px_stretch 
     const px_topology *t = desk->topology;
     px_wiring wiring = {weights, px_network_size(t), .networks = 1};
     for (size_t i = t->layer_count - 1; i > 0; i--) {
-        wiring.start -= (t->widths[i] + 1) * t->widths[i + 1];
+        wiring.start -= px_layer_size(t, i);
         desk->dense->table->backward(desk->dense, wiring, hidden_curve(t), &desk->values[i],
                                      &desk->deltas[i], &desk->deltas[i - 1], range);
     }

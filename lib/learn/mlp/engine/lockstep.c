@@ -42,7 +42,7 @@ static void derive(const px_lesson *l, px_wiring derivatives, px_stretch batch, 
         if (own.first < own.end)
             desk->dense->table->derive(desk->dense, derivatives, batch.end - batch.first,
                                        &desk->values[i], &desk->deltas[i], own);
-        derivatives.start += (t->widths[i] + 1) * t->widths[i + 1];
+        derivatives.start += px_layer_size(t, i);
     }
     px_meet(who);
 }

@@ -16,7 +16,7 @@ static void descend(const px_lesson *l, const px_adam *adam, px_teammate who)
         if (own.first < own.end)
             desk->dense->table->descend(desk->dense, layer, adam, &desk->values[i],
                                         &desk->deltas[i], own);
-        layer.start += (t->widths[i] + 1) * t->widths[i + 1];
+        layer.start += px_layer_size(t, i);
     }
 }
 

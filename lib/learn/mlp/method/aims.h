@@ -4,6 +4,9 @@
 
 #include "learn/mlp/method/fit.h"
 
+/* By px_aim_kind. */
+extern const char *const px_aim_words[];
+
 static inline bool px_aim_is_mean(px_aim aim)
 {
     return aim.kind == PX_AIM_MEAN_LOSS || aim.kind == PX_AIM_MEAN_ERROR;
@@ -30,7 +33,10 @@ static inline bool px_aim_concerns(px_aim aim, const uint32_t *labels, size_t ro
  */
 bool px_aims_lie_far_apart(const px_mlp_settings *settings);
 
-/* Appends the name without its direction: error, miss_spam. */
+/* Appends the criterion's column: min:error, min:miss_spam. */
+void px_name_aim(px_text *text, px_aim aim, const px_encoding *encoding);
+
+/* The same without its direction. */
 void px_name_bare_aim(px_text *text, px_aim aim, const px_encoding *encoding);
 
 #endif

@@ -70,7 +70,4 @@ bool px_front_is_rote(const px_mlp_front *front);
 
 void px_mlp_front_free(px_mlp_front *front);
 
-/* Appends the criterion's column: min:error, min:miss_spam. */
-void px_name_aim(px_text *text, px_aim aim, const px_encoding *encoding);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "learn/mlp/method/health.h"
+#include "learn/score/deal.h"
 
 enum { LONGEST_LESSON = 1 << 16, MOST_LESSON_VALUES = 1 << 22 /* of all the pupils */ };
 
@@ -214,16 +215,6 @@ void px_school_confer(px_school *school, size_t pupils)
                 grudges * sizeof(float));
 }
 
-static void shuffle(uint32_t *rows, size_t count, px_random *random)
-{
-    for (size_t i = count; i > 1; i--) {
-        const size_t j = px_random_below(random, i);
-        const uint32_t row = rows[j];
-        rows[j] = rows[i - 1];
-        rows[i - 1] = row;
-    }
-}
-
 static const float *attention_to(const px_school *school, size_t aim, size_t group)
 {
     return school->attention + aim * school->scenarios + group * school->course->perturbations;
@@ -327,7 +318,7 @@ bool px_school_teach(px_school *school, size_t count, double first_rate, double 
     const double fall = (first_rate - last_rate) / (double)rows;
     px_random random = px_random_stream(
         px_mix(c->settings->seed, PX_FOR_LESSONS) + px_own_rank(c->cluster), school->epoch_count++);
-    shuffle(school->order, c->trained.own, &random);
+    px_shuffle(school->order, c->trained.own, &random);
     school->loss = school->worst = 0;
     for (size_t part = 0; part < school->lessons_per_epoch; part++) {
         const size_t start = rows_before(school, part, rows);

@@ -2,21 +2,18 @@
 #include "learn/mlp/store/store.h"
 
 #include "base/suggest.h"
+#include "learn/mlp/method/aims.h"
 
 typedef enum { NOTHING, A_CLASS, MAYBE_A_TARGET } subject_kind;
 
 static const struct {
-    const char *word;
     px_task task; /* that it needs */
     subject_kind subject;
-} kinds[] = {[PX_AIM_LOSS] = {"loss", PX_NO_TASK, NOTHING},
-             [PX_AIM_ERROR] = {"error", PX_CLASSIFY, NOTHING},
-             [PX_AIM_MISS] = {"miss", PX_CLASSIFY, A_CLASS},
-             [PX_AIM_FALSE_ALARM] = {"false_alarm", PX_CLASSIFY, A_CLASS},
-             [PX_AIM_RMSE] = {"rmse", PX_REGRESS, MAYBE_A_TARGET},
-             [PX_AIM_WEIGHTS] = {"weights", PX_NO_TASK, NOTHING},
-             [PX_AIM_MEAN_LOSS] = {"mean_loss", PX_NO_TASK, NOTHING},
-             [PX_AIM_MEAN_ERROR] = {"mean_error", PX_CLASSIFY, NOTHING}};
+} kinds[] = {
+    [PX_AIM_LOSS] = {PX_NO_TASK, NOTHING},        [PX_AIM_ERROR] = {PX_CLASSIFY, NOTHING},
+    [PX_AIM_MISS] = {PX_CLASSIFY, A_CLASS},       [PX_AIM_FALSE_ALARM] = {PX_CLASSIFY, A_CLASS},
+    [PX_AIM_RMSE] = {PX_REGRESS, MAYBE_A_TARGET}, [PX_AIM_WEIGHTS] = {PX_NO_TASK, NOTHING},
+    [PX_AIM_MEAN_LOSS] = {PX_NO_TASK, NOTHING},   [PX_AIM_MEAN_ERROR] = {PX_CLASSIFY, NOTHING}};
 
 static const char *after_blanks(const char *text)
 {
@@ -34,11 +31,11 @@ static bool refuse_column(px_span typed, px_error *error)
     if (px_span_is(typed, "min"))
         return px_fail_usage(error, "every criterion is minimised; leave out \"min:\"");
     for (size_t i = 0; i < PX_LENGTH(kinds); i++) {
-        const size_t length = strlen(kinds[i].word);
-        if (kinds[i].subject != NOTHING && px_span_starts(typed, kinds[i].word) &&
+        const size_t length = strlen(px_aim_words[i]);
+        if (kinds[i].subject != NOTHING && px_span_starts(typed, px_aim_words[i]) &&
             typed.bytes[length] == '_')
             return px_fail_usage(error, "\"%s\" is no criterion; write %s:%s",
-                                 px_excerpt_of(typed).text, kinds[i].word,
+                                 px_excerpt_of(typed).text, px_aim_words[i],
                                  px_excerpt_of(px_span_after(typed, length + 1)).text);
     }
     return true;
@@ -50,9 +47,9 @@ static bool take_kind(const char **text, px_aim_kind *kind, px_error *error)
     px_suggestion suggestion = {.typed = up_to(*text, ",:")};
     *text += strcspn(*text, ",:");
     for (*kind = 0; *kind < PX_LENGTH(kinds); ++*kind) {
-        if (px_span_is(suggestion.typed, kinds[*kind].word))
+        if (px_span_is(suggestion.typed, px_aim_words[*kind]))
             return true;
-        px_suggest(&suggestion, kinds[*kind].word);
+        px_suggest(&suggestion, px_aim_words[*kind]);
     }
     return refuse_column(suggestion.typed, error) &&
            px_fail_usage(error, "\"%s\" is no criterion; %s", px_excerpt_of(suggestion.typed).text,
@@ -98,14 +95,14 @@ static bool take_subject(const char **text, const px_encoding *encoding, px_aim 
     if (!suggestion.nearest)
         return px_fail_usage(error, "\"%s\" is no %s; name one, as in %s:%s",
                              px_excerpt_of(suggestion.typed).text, is_class ? "class" : "target",
-                             kinds[aim->kind].word, px_excerpt_of(px_names_get(names, 0)).text);
+                             px_aim_words[aim->kind], px_excerpt_of(px_names_get(names, 0)).text);
     return px_fail_usage(error, "\"%s\" is no %s; %s", px_excerpt_of(suggestion.typed).text,
                          is_class ? "class" : "target", px_suggestion_or(&suggestion, ""));
 }
 
 static bool check_kind(px_aim_kind kind, bool has_subject, px_task task, px_error *error)
 {
-    const char *word = kinds[kind].word;
+    const char *word = px_aim_words[kind];
     if (task == PX_REGRESS && kinds[kind].task == PX_CLASSIFY)
         return px_fail_usage(error,
                              "%s needs classes, but this is regression; take rmse or loss, or "

@@ -1,7 +1,7 @@
 /* From mlp-train's options to the settings of a fit. Most defaults are the method's to choose. */
 #include "learn/mlp/store/store.h"
 
-#include "learn/model_reader.h"
+#include "learn/words.h"
 
 const char *const px_activation_words[] = {"relu", "tanh", "logistic", NULL};
 const char *const px_mlp_method_words[] = {"gradient", "evolve", "hybrid", NULL};
@@ -50,9 +50,8 @@ const px_option *px_mlp_option_table(void *settings, px_arena *arena)
 static bool read_numbers(px_mlp_options *o, px_error *error)
 {
     o->decay = NAN;
-    if (o->decay_text && (!px_word_number(px_span_of(o->decay_text), &o->decay) || o->decay < 0))
-        return px_fail_usage(error, "--decay: \"%s\" is not a number of 0 or more",
-                             px_excerpt_of(px_span_of(o->decay_text)).text);
+    if (!px_read_nonnegative("decay", o->decay_text, &o->decay, error))
+        return false;
     return !o->validation_text ||
            (px_word_number(px_span_of(o->validation_text), &o->validation) && o->validation >= 0 &&
             o->validation < 1) ||

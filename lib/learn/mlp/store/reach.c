@@ -1,8 +1,6 @@
 /* How large the numbers are that a network is to learn from, once perturbed and scaled. */
 #include "learn/mlp/store/store.h"
 
-#include <stdio.h>
-
 /* Beyond these, the first steps are so wild that little is learned. */
 static const double LARGE_UNSCALED = 1e3;
 static const double LARGE_PERTURBED = 100; /* times the data's own reach */
@@ -37,14 +35,11 @@ static void widen(extreme *farthest, const survey *s, const px_perturbations *se
 
 static px_excerpt name_feature(const px_encoding *encoding, size_t feature)
 {
-    for (size_t i = 0, end = 0; i < encoding->input_names.count; i++) {
-        end += px_input_width(&encoding->inputs[i]);
-        if (feature < end)
-            return px_excerpt_of(px_names_get(&encoding->input_names, i));
-    }
-    px_excerpt name;
-    snprintf(name.text, sizeof name.text, "f%zu", feature + !encoding->zero_based);
-    return name;
+    if (encoding->input_names.count == 0)
+        return px_excerpt_of(px_span_of(px_numbered_feature(encoding, feature).text));
+    size_t category;
+    return px_excerpt_of(
+        px_names_get(&encoding->input_names, px_input_of(encoding, feature, &category)));
 }
 
 static bool judge_data(const survey *s, extreme farthest, const px_monitor *monitor,

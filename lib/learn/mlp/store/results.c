@@ -65,22 +65,6 @@ void *px_mlp_start(const px_model *model, px_wishes wishes, size_t rows, px_comp
     return NULL;
 }
 
-/* A feature that was always 0 in training has taught the network nothing. */
-static bool drop_unknown(application *a, const px_data *data, px_error *error)
-{
-    a->known.rows = 0;
-    a->known.columns = a->topology->widths[0];
-    a->known.storage = PX_SPARSE;
-    for (size_t row = 0; row < data->rows; row++) {
-        px_entries entries = px_data_entries(data, row);
-        while (entries.count > 0 && entries.indices[entries.count - 1] >= a->known.columns)
-            entries.count--;
-        if (!px_data_append_entries(&a->known, entries, error))
-            return false;
-    }
-    return true;
-}
-
 static bool is_far(const application *a, size_t feature, double value)
 {
     return (value < a->lows[feature]) | (value > a->highs[feature]);
@@ -176,11 +160,10 @@ bool px_mlp_apply(void *started, const px_data *data, px_matrix *results, px_err
     application *a = started;
     const size_t count = px_output_count(a->topology);
     const size_t width = !a->topology->classifies ? count : a->probabilities ? 1 + count : 1;
-    if (data->columns > a->topology->widths[0]) {
-        if (!drop_unknown(a, data, error))
-            return false;
-        data = &a->known;
-    }
+    const size_t features = a->topology->widths[0];
+    /* A feature that was always 0 in training has taught the network nothing. */
+    if (data->columns > features && !(data = px_known_columns(data, features, &a->known, error)))
+        return false;
     if (!run(a, data, error) || !px_matrix_resize(results, data->rows, width, error))
         return false;
     conclude(a, data, results);

@@ -46,11 +46,8 @@ bool px_add_shift(double *biases, const px_svm *svm, const px_points *vectors, p
 bool px_is_worth_collapsing(const px_svm *svm)
 {
     const px_data *vectors = &svm->vectors;
-    if (vectors->rows == 0)
-        return false;
-    const size_t stored = vectors->storage == PX_SPARSE ? vectors->starts[vectors->rows]
-                                                        : vectors->rows * vectors->columns;
-    return svm->machine_count * vectors->columns <= px_max(FEW_WEIGHTS, stored);
+    return vectors->rows > 0 &&
+           svm->machine_count * vectors->columns <= px_max(FEW_WEIGHTS, px_value_count(vectors));
 }
 
 void px_collapse(double *weights, const px_svm *svm, const px_points *vectors)

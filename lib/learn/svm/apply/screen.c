@@ -44,19 +44,6 @@ bool px_find_leeways(px_leeway *leeways, const px_svm *svm, const px_points *vec
     return narrow;
 }
 
-/* The frame's features of a row. Only a sparse row may have more. */
-static void load_features(const px_frame *frame, const px_data *data, size_t row, double *values)
-{
-    if (data->storage != PX_SPARSE) {
-        px_data_row(data, row, values);
-        return;
-    }
-    const px_entries entries = px_data_entries(data, row);
-    memset(values, 0, frame->dimension * sizeof *values);
-    for (size_t i = 0; i < entries.count && entries.indices[i] < frame->dimension; i++)
-        values[entries.indices[i]] = entries.values[i];
-}
-
 static double sum_precisely(const px_rule *rule, const px_desk *desk, const px_machine *machine)
 {
     const px_frame *frame = &rule->frame;
@@ -84,7 +71,7 @@ static void recount(const px_rule *rule, const px_desk *desk, const px_tile *til
     double lead = 0;
     for (size_t c = 0; c < poll->classes; c++)
         lead = fmax(lead, poll->wins[c * PX_PANEL + place]);
-    load_features(&rule->frame, tile->data, row, desk->row);
+    px_data_row_within(tile->data, row, rule->frame.dimension, desk->row);
 
     for (size_t a = 0, m = 0; a < poll->classes; a++)
         for (size_t b = a + 1; b < poll->classes; b++, m++) {

@@ -17,7 +17,7 @@ void px_contest_open(px_contest *contest, const px_dual *dual)
     const size_t size = px_dual_size(dual);
     contest->group_count = dual->separate ? 2 : 1;
     contest->edges[0] = 0;
-    contest->edges[1] = dual->separate ? dual->sides[0].count : size;
+    contest->edges[1] = px_dual_split(dual);
     contest->edges[2] = size;
     contest->heat_count = count_heats(size, contest->group_count);
     contest->is_void = false;

@@ -1,6 +1,6 @@
 #include "learn/svm/cpu/loops.h"
 
-const px_loops *px_loops_for(px_precision precision, px_simd simd)
+static const px_loops *loops_for(px_precision precision, px_simd simd)
 {
     const bool quick = precision == PX_QUICK;
     switch (simd) {
@@ -15,7 +15,7 @@ const px_loops *px_loops_for(px_precision precision, px_simd simd)
 bool px_probes_start(px_probes *probes, const px_points *points, px_simd simd, px_error *error)
 {
     probes->points = points;
-    probes->loops = px_loops_for(points->precision, simd);
+    probes->loops = loops_for(points->precision, simd);
     if (points->frame->sparse)
         probes->postings = px_postings_for(points, PX_MOST_PROBES, &probes->arena);
     else

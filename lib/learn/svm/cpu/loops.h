@@ -50,6 +50,4 @@ typedef struct px_loops {
 extern const px_loops px_quick_baseline, px_quick_avx2, px_quick_avx512;
 extern const px_loops px_precise_baseline, px_precise_avx2, px_precise_avx512;
 
-const px_loops *px_loops_for(px_precision precision, px_simd simd);
-
 #endif

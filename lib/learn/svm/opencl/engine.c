@@ -100,7 +100,7 @@ static bool start_round(worker *w, const px_dual *dual, size_t movable, px_error
 {
     const bool tiled = w->queue.layout == PX_LAYOUT_TILED;
     const size_t size = px_dual_size(dual), seats = px_min(movable, PX_SEATS);
-    const size_t split = dual->separate ? dual->sides[0].count : size;
+    const size_t split = px_dual_split(dual);
     const px_launch choose = {PX_NUMBERS(size, split, tiled ? TILED_NEWCOMERS : WIDE_NEWCOMERS),
                               PX_BUFFERS(&w->state, &w->roster, &w->gradient, &w->moves),
                               .items = {1, 1}};

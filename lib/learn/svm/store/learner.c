@@ -124,7 +124,7 @@ static void describe(const px_model *model, px_text *text)
 static size_t size(const px_model *model)
 {
     const px_svm *svm = &((const px_svm_body *)model->body)->svm;
-    size_t count = svm->vectors.rows > 0 ? px_row_start(&svm->vectors, svm->vectors.rows) : 0;
+    size_t count = px_value_count(&svm->vectors);
     for (size_t i = 0; i < svm->machine_count; i++)
         count += svm->machines[i].count + (svm->has_probabilities ? 3 : 1);
     return count;

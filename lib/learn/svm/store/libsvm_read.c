@@ -1,7 +1,7 @@
 /* Reads the models that LIBSVM's svm-train writes. */
 #include "learn/svm/store/store.h"
 
-#include "learn/model_reader.h"
+#include "learn/words.h"
 #include "table/number.h"
 #include "table/scan.h"
 #include "table/sparse.h"
@@ -252,7 +252,7 @@ static bool read_vectors(parser *p, px_data *vectors, px_error *error)
 /* Features count from 1, unless there is one with the index 0. */
 static void number_features(px_data *vectors, px_encoding *encoding)
 {
-    const size_t count = vectors->rows > 0 ? vectors->starts[vectors->rows] : 0;
+    const size_t count = px_value_count(vectors);
     for (size_t i = 0; i < count; i++)
         encoding->zero_based |= vectors->indices[i] == 0;
     for (size_t i = 0; !encoding->zero_based && i < count; i++)

@@ -1,7 +1,7 @@
 /* Writes a model as LIBSVM does, but with all the digits. */
 #include "learn/svm/store/store.h"
 
-#include "learn/model_reader.h"
+#include "learn/words.h"
 #include "table/number.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* From svm-smo's options to the solver's settings. The defaults are LIBSVM's, but for the cache. */
 #include "learn/svm/store/store.h"
 
-#include "learn/model_reader.h"
+#include "learn/words.h"
 
 #include <math.h>
 
@@ -47,47 +47,40 @@ static bool read_numbers(px_svm_options *o, px_error *error)
     if (o->coef0_text && !px_word_number(px_span_of(o->coef0_text), &o->coef0))
         return px_fail_usage(error, "--coef0: \"%s\" is not a finite number",
                              px_excerpt_of(px_span_of(o->coef0_text)).text);
-    if (o->tube_text && (!px_word_number(px_span_of(o->tube_text), &o->tube) || o->tube < 0))
-        return px_fail_usage(error, "--tube: \"%s\" is not a number of 0 or more",
-                             px_excerpt_of(px_span_of(o->tube_text)).text);
+    if (!px_read_nonnegative("tube", o->tube_text, &o->tube, error))
+        return false;
     return o->nu <= 1 || px_fail_usage(error, "--nu is a share, and cannot be above 1");
-}
-
-/* An option that is silently ignored would let its user believe in a model that was not made. */
-static bool refuse_idle(bool idle, const char *option, const char *when, px_error *error)
-{
-    return !idle || px_fail_usage(error, "--%s has no effect %s", option, when);
 }
 
 static bool check_kernel(const px_svm_options *o, px_error *error)
 {
     const px_kernel_shape shape = (px_kernel_shape)o->kernel;
-    return refuse_idle(o->gamma > 0 && !px_kernel_has_gamma(shape), "gamma",
-                       "with --kernel linear; leave it out", error) &&
-           refuse_idle(o->degree > 0 && shape != PX_POLYNOMIAL, "degree", "without --kernel poly",
-                       error) &&
-           refuse_idle(o->coef0_text && !px_kernel_has_coef0(shape), "coef0",
-                       "without --kernel poly or sigmoid", error);
+    return px_refuse_idle(o->gamma > 0 && !px_kernel_has_gamma(shape), "gamma",
+                          "with --kernel linear; leave it out", error) &&
+           px_refuse_idle(o->degree > 0 && shape != PX_POLYNOMIAL, "degree",
+                          "without --kernel poly", error) &&
+           px_refuse_idle(o->coef0_text && !px_kernel_has_coef0(shape), "coef0",
+                          "without --kernel poly or sigmoid", error);
 }
 
 static bool check_one_class(const px_svm_options *o, const px_data_choice *data, px_error *error)
 {
     const char *when = "with --one-class; leave it out";
-    return refuse_idle(o->cost > 0, "cost", "with --one-class, which --nu steers", error) &&
-           refuse_idle(o->tube_text, "tube", when, error) &&
-           refuse_idle(o->probability, "probability", when, error) &&
-           refuse_idle(data->task != PX_BY_DEFAULT, "task", when, error) &&
-           refuse_idle(data->class_weights, "class-weight", when, error);
+    return px_refuse_idle(o->cost > 0, "cost", "with --one-class, which --nu steers", error) &&
+           px_refuse_idle(o->tube_text, "tube", when, error) &&
+           px_refuse_idle(o->probability, "probability", when, error) &&
+           px_refuse_idle(data->task != PX_BY_DEFAULT, "task", when, error) &&
+           px_refuse_idle(data->class_weights, "class-weight", when, error);
 }
 
 static bool check_task(const px_svm_options *o, int task, px_error *error)
 {
-    return refuse_idle(task == PX_CLASSIFY && o->tube_text, "tube",
-                       "on classification; for a regression, give --task regress", error) &&
-           refuse_idle(task == PX_CLASSIFY && o->nu > 0 && o->cost > 0, "cost",
-                       "on classification with --nu; give one of them", error) &&
-           refuse_idle(task == PX_REGRESS && o->probability, "probability",
-                       "on regression; for classes, give --task classify", error);
+    return px_refuse_idle(task == PX_CLASSIFY && o->tube_text, "tube",
+                          "on classification; for a regression, give --task regress", error) &&
+           px_refuse_idle(task == PX_CLASSIFY && o->nu > 0 && o->cost > 0, "cost",
+                          "on classification with --nu; give one of them", error) &&
+           px_refuse_idle(task == PX_REGRESS && o->probability, "probability",
+                          "on regression; for classes, give --task classify", error);
 }
 
 static bool check_export(const px_svm_options *o, int scale, px_error *error)
@@ -108,8 +101,8 @@ bool px_svm_settle(void *settings, px_training *training, px_error *error)
                                     "file");
     return read_numbers(o, error) && check_kernel(o, error) &&
            (!o->one_class || check_one_class(o, data, error)) &&
-           refuse_idle(o->tube_text && o->nu > 0, "tube", "with --nu, which finds the tube",
-                       error) &&
+           px_refuse_idle(o->tube_text && o->nu > 0, "tube", "with --nu, which finds the tube",
+                          error) &&
            check_task(o, data->task, error) && check_export(o, data->scale, error);
 }
 

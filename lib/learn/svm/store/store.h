@@ -68,11 +68,6 @@ static inline px_class_pair px_next_pair(px_class_pair pair, size_t classes)
                                      : (px_class_pair){pair.first + 1, pair.first + 2};
 }
 
-static inline size_t px_machine_count(size_t classes)
-{
-    return px_max(1, classes * (classes - 1) / 2);
-}
-
 /* Where each class's vectors start, and the last one's end; or NULL if the arena has failed. */
 size_t *px_class_starts(const px_svm *svm, px_arena *arena);
 
