@@ -2,11 +2,7 @@
 
 #include "cluster/collective.h"
 #include "learn/data/encoder.h"
-#include "learn/kmeans/kmeans.h"
-#include "learn/kmeans/space.h"
 #include "learn/model_reader.h"
-
-#include <stdlib.h>
 
 enum { USUAL_CLUSTERS = 8, USUAL_RESTARTS = 10, USUAL_ITERATIONS = 300, MOST = 1000000000 };
 
@@ -15,14 +11,9 @@ typedef struct {
     const char *init_path;
 } kmeans_settings;
 
-typedef struct {
-    px_kmeans kmeans;
-    px_kmeans_wish wish;
-} kmeans_body;
-
 static px_kmeans *kmeans_of(const px_model *model)
 {
-    return &((kmeans_body *)model->body)->kmeans;
+    return &((px_kmeans_body *)model->body)->kmeans;
 }
 
 static px_numeral name_of(size_t cluster)
@@ -108,7 +99,7 @@ static bool fit(void *memory, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error)
 {
     const kmeans_settings *s = settings;
-    kmeans_body *body = memory;
+    px_kmeans_body *body = memory;
     PX_AUTO(px_matrix) first = {0};
     px_cluster *cluster = dataset->data.cluster;
     if (s->init_path && px_is_first_rank(cluster) &&
@@ -145,7 +136,7 @@ static void describe(const px_model *model, px_text *text)
 
 static void write_options(const px_model *model, px_model_writer *writer)
 {
-    const px_kmeans_wish *wish = &((const kmeans_body *)model->body)->wish;
+    const px_kmeans_wish *wish = &((const px_kmeans_body *)model->body)->wish;
     px_put_number(writer, "option", "clusters", (double)wish->clusters);
     px_put_number(writer, "option", "restarts", (double)wish->restarts);
     px_put_number(writer, "option", "iterations", (double)wish->iterations);
@@ -192,76 +183,9 @@ static bool name_results(const px_model *model, px_wishes wishes, px_header *col
            px_name_result(columns, "", "cluster", error);
 }
 
-typedef struct {
-    px_centring centring; /* of the centres */
-    px_centres centres;
-    const px_compute *compute;
-    px_opencl *opencl;
-    px_data known;
-    px_arena arena;
-} labeller;
-
-static void stop(void *started)
-{
-    labeller *l = started;
-    px_data_free(&l->known);
-    px_arena_free(&l->arena);
-    free(l);
-}
-
-static void *start(const px_model *model, px_wishes wishes, size_t rows, px_compute *compute,
-                   px_error *error)
-{
-    static const double PRODUCTS_PER_SECOND = 3e10;
-    const px_matrix *centres = &kmeans_of(model)->centres;
-    const size_t size = centres->rows * centres->columns;
-    const px_data data = {.rows = centres->rows,
-                          .columns = centres->columns,
-                          .storage = PX_DOUBLES,
-                          .values = centres->values};
-    labeller *l = px_allocate(sizeof *l, error);
-    (void)wishes;
-    if (!l)
-        return NULL;
-    l->compute = compute;
-    l->known.columns = centres->columns;
-    l->opencl = px_compute_choose(
-        compute, (px_job){.core_seconds = (double)rows * (double)size / PRODUCTS_PER_SECOND});
-    l->centres = px_centres_new(centres->rows, centres->columns, &l->arena);
-    if (!px_centring_fit(&l->centring, &data, NULL, &model->encoding.scaling, compute->simd,
-                         &l->arena, error)) {
-        stop(l);
-        return NULL;
-    }
-    memcpy(l->centres.values, centres->values, size * sizeof *centres->values);
-    return l;
-}
-
-static bool apply(void *started, const px_data *data, px_matrix *results, px_error *error)
-{
-    labeller *l = started;
-    PX_AUTO(px_space) space = {0};
-    if (!px_check_sparse_device(data->storage == PX_SPARSE, l->compute, error) ||
-        !px_matrix_resize(results, data->rows, 1, error) ||
-        !(data = px_known_columns(data, l->known.columns, &l->known, error)))
-        return false;
-    if (data->rows == 0)
-        return true;
-    if (!px_space_open(&space, data, &l->centring, l->compute->simd, l->opencl, error))
-        return false;
-    const px_assignment found = {.labels = PX_NEW(&space.arena, uint32_t, data->rows)};
-    px_centres_settle(&l->centres, &space);
-    if (!px_arena_check(&space.arena, error) ||
-        !px_assign(&space, &l->centres, NULL, data->rows, &found, error))
-        return false;
-    for (size_t row = 0; row < data->rows; row++)
-        results->values[row] = found.labels[row] == PX_NO_CENTRE ? NAN : found.labels[row] + 1.0;
-    return true;
-}
-
 static void free_body(void *body)
 {
-    px_kmeans_free(&((kmeans_body *)body)->kmeans);
+    px_kmeans_free(&((px_kmeans_body *)body)->kmeans);
 }
 
 const px_learner px_kmeans_learner = {.kind = "kmeans",
@@ -269,7 +193,7 @@ const px_learner px_kmeans_learner = {.kind = "kmeans",
                                       .usual_targets = PX_NO_TARGET,
                                       .spreading = PX_SPREADS_ROWS,
                                       .settings_size = sizeof(kmeans_settings),
-                                      .body_size = sizeof(kmeans_body),
+                                      .body_size = sizeof(px_kmeans_body),
                                       .options = options,
                                       .settle = settle,
                                       .fit = fit,
@@ -278,7 +202,7 @@ const px_learner px_kmeans_learner = {.kind = "kmeans",
                                       .write = write_rows,
                                       .read = read_rows,
                                       .name_results = name_results,
-                                      .start = start,
-                                      .apply = apply,
-                                      .stop = stop,
+                                      .start = px_kmeans_start,
+                                      .apply = px_kmeans_apply,
+                                      .stop = px_kmeans_stop,
                                       .free = free_body};

@@ -73,6 +73,8 @@ PX_MUST_USE bool px_mlp_check_reach(const px_dataset *dataset, const px_perturba
 void px_mlp_write_options(const px_model *model, px_model_writer *writer);
 void px_mlp_write(const px_model *model, px_model_writer *writer);
 PX_MUST_USE bool px_mlp_read(px_model *model, const px_model_file *file, px_error *error);
+
+/* exports.c */
 px_exporter px_mlp_write_front, px_mlp_write_history;
 
 /* results.c */
