@@ -132,7 +132,7 @@ static void check_tree(px_storage storage, size_t classes, size_t leaf)
     }
     check_node(&t, &tree, 0, &sample);
     free(tree.nodes);
-    px_ranks_free(&plan.ranks);
+    px_ranked_data_free(&plan.ranks);
     px_data_free(&t.dataset.data);
 }
 

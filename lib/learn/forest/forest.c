@@ -36,7 +36,7 @@ static bool choose_units(px_forest_plan *plan, px_error *error)
 
 static void px_forest_plan_free(px_forest_plan *plan)
 {
-    px_ranks_free(&plan->ranks);
+    px_ranked_data_free(&plan->ranks);
 }
 
 /* What the trees leave beside themselves. */

@@ -18,7 +18,7 @@ typedef struct {
     const px_dataset *dataset;
     px_forest_settings settings;
     uint64_t seed;
-    px_ranks ranks;
+    px_ranked_data ranks;
     /* Powers of two that bring the greatest weight, and the range of the outcomes, near 1. */
     double weight_unit, outcome_unit;
 } px_forest_plan;

@@ -28,7 +28,7 @@ static void copy_byte_strip(px_ranked_column *columns, const px_data *data, size
     }
 }
 
-static bool copy_bytes(px_ranks *ranks, const px_data *data, size_t parts, px_error *error)
+static bool copy_bytes(px_ranked_data *ranks, const px_data *data, size_t parts, px_error *error)
 {
     uint8_t *bytes = px_arena_take(&ranks->arena, data->columns, data->rows);
     if (!px_arena_check(&ranks->arena, error))
@@ -98,8 +98,8 @@ static bool rank_dense_part(px_ranked_column *columns, const px_data *data, size
     return !scratch.failed;
 }
 
-static bool rank_dense(px_ranks *ranks, const px_data *data, size_t parts, px_cluster *cluster,
-                       px_error *error)
+static bool rank_dense(px_ranked_data *ranks, const px_data *data, size_t parts,
+                       px_cluster *cluster, px_error *error)
 {
     const px_portion own = px_own_portion(cluster, data->columns);
     const size_t width = own.end - own.first;
@@ -118,7 +118,7 @@ static bool rank_dense(px_ranks *ranks, const px_data *data, size_t parts, px_cl
 }
 
 /* Each column has one place more than it has entries, for a 0 to be ranked among them. */
-static bool rank_sparse(px_ranks *ranks, const px_data *data, px_error *error)
+static bool rank_sparse(px_ranked_data *ranks, const px_data *data, px_error *error)
 {
     const size_t entries = data->starts[data->rows], places = entries + data->columns;
     PX_AUTO(px_arena) scratch = {0};
@@ -155,7 +155,7 @@ static bool rank_sparse(px_ranks *ranks, const px_data *data, px_error *error)
     return true;
 }
 
-bool px_rank_data(px_ranks *ranks, const px_data *data, px_cluster *cluster, px_error *error)
+bool px_rank_data(px_ranked_data *ranks, const px_data *data, px_cluster *cluster, px_error *error)
 {
     const size_t parts = px_part_count(data->rows * data->columns, VALUES_PER_THREAD);
     ranks->columns = PX_NEW(&ranks->arena, px_ranked_column, data->columns);
@@ -213,7 +213,7 @@ void px_fetch_ranks(const px_ranked_column *column, const uint32_t *rows, size_t
             ranks[i] = wide[rows[i]];
 }
 
-void px_ranks_free(px_ranks *ranks)
+void px_ranked_data_free(px_ranked_data *ranks)
 {
     px_arena_free(&ranks->arena);
 }

@@ -25,16 +25,16 @@ typedef struct {
 typedef struct {
     px_ranked_column *columns;
     px_arena arena;
-} px_ranks;
+} px_ranked_data;
 
 /* Fills in zeroed ranks. Bytes are their own ranks. A cluster shares the sorting. */
-PX_MUST_USE bool px_rank_data(px_ranks *ranks, const px_data *data, px_cluster *cluster,
+PX_MUST_USE bool px_rank_data(px_ranked_data *ranks, const px_data *data, px_cluster *cluster,
                               px_error *error);
 
 /* The ranks of some rows, which are listed in rising order. */
 void px_fetch_ranks(const px_ranked_column *column, const uint32_t *rows, size_t count,
                     uint32_t *ranks);
 
-void px_ranks_free(px_ranks *ranks);
+void px_ranked_data_free(px_ranked_data *ranks);
 
 #endif

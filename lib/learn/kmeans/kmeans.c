@@ -68,7 +68,7 @@ static bool count_sizes(px_kmeans *kmeans, search *s, bool renumbered, px_error 
                s->centres.count * s->space.columns * sizeof(double));
         px_centres_settle(&s->centres, &s->space);
         if (!px_assign(&s->space, &s->centres, NULL, s->space.rows,
-                       &(px_assignment){.labels = s->labels}, error))
+                       &(px_labelling){.labels = s->labels}, error))
             return false;
     }
     kmeans->sizes = px_allocate(s->centres.count * sizeof *kmeans->sizes, error);

@@ -11,7 +11,7 @@ typedef struct {
     const px_space *space;
     const double *weights;
     px_centres *centres;
-    px_assignment now;
+    px_labelling now;
     px_anchors anchors;
 
     uint32_t *summed;       /* the cluster in whose sums each row is, or PX_NO_CENTRE */

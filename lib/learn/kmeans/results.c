@@ -62,7 +62,7 @@ bool px_kmeans_apply(void *started, const px_data *data, px_matrix *results, px_
         return true;
     if (!px_space_open(&space, data, &l->centring, l->compute->simd, l->opencl, error))
         return false;
-    const px_assignment found = {.labels = PX_NEW(&space.arena, uint32_t, data->rows)};
+    const px_labelling found = {.labels = PX_NEW(&space.arena, uint32_t, data->rows)};
     px_centres_settle(&l->centres, &space);
     if (!px_arena_check(&space.arena, error) ||
         !px_assign(&space, &l->centres, NULL, data->rows, &found, error))

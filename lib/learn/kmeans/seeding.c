@@ -62,7 +62,7 @@ static void try_draws(void *context, size_t first, size_t count, double *product
         for (size_t row = first; row < first + count; row++) {
             const double squares = s->space->squares[row] + s->draws.squares[d];
             double square = squares - 2 * products[(row - first) * draws + d];
-            if (!(square > TRUSTED * px_leeway(s->space, squares)))
+            if (!(square > TRUSTED * px_space_leeway(s->space, squares)))
                 square = px_squared_gap(&s->space->ruler, row, s->draws.landmarks[d]);
             square = square < s->nearest[row] ? square : s->nearest[row];
             s->outcomes[d * s->space->rows + row] = square;

@@ -103,7 +103,7 @@ typedef struct {
     const px_space *space;
     const px_centres *centres;
     const uint32_t *picks;
-    const px_assignment *assignment;
+    const px_labelling *labelling;
 } assigning;
 
 PX_INLINE double least_of(const double *values, size_t first, size_t end)
@@ -122,7 +122,7 @@ static double bound(const assigning *a, size_t row, double *lows)
 {
     const size_t count = a->centres->count;
     const double own = a->space->squares[row], *squares = a->centres->squares;
-    const double share = 1 - a->space->slack, base = own - px_leeway(a->space, own);
+    const double share = 1 - a->space->slack, base = own - px_space_leeway(a->space, own);
     if (!(own + a->centres->greatest_square + a->space->fuzz < TAME)) {
         memset(lows, 0, count * sizeof *lows);
         return INFINITY;
@@ -130,7 +130,8 @@ static double bound(const assigning *a, size_t row, double *lows)
 #pragma omp simd
     for (size_t c = 0; c < count; c++)
         lows[c] = base + share * squares[c] - 2 * lows[c];
-    return least_of(lows, 0, count) + 2 * px_leeway(a->space, own + a->centres->greatest_square);
+    return least_of(lows, 0, count) +
+           2 * px_space_leeway(a->space, own + a->centres->greatest_square);
 }
 
 static uint32_t find_nearest(const assigning *a, size_t row, const double *lows, double high)
@@ -160,7 +161,7 @@ static uint32_t find_nearest(const assigning *a, size_t row, const double *lows,
 static void assign_block(void *context, size_t first, size_t count, double *products)
 {
     const assigning *a = context;
-    const px_assignment *out = a->assignment;
+    const px_labelling *out = a->labelling;
     const size_t width = a->centres->count, groups = out->vectors * PX_BOUND_LANES;
     const size_t size = groups ? width / groups : 0, larger = groups ? width % groups : 0;
     for (size_t i = first; i < first + count; i++, products += width) {
@@ -182,8 +183,8 @@ static void assign_block(void *context, size_t first, size_t count, double *prod
 }
 
 bool px_assign(const px_space *space, const px_centres *centres, const uint32_t *picks,
-               size_t count, const px_assignment *assignment, px_error *error)
+               size_t count, const px_labelling *labelling, px_error *error)
 {
     return px_tableau_visit(space->tableau, picks, count, centres->factor, centres->count,
-                            assign_block, &(assigning){space, centres, picks, assignment}, error);
+                            assign_block, &(assigning){space, centres, picks, labelling}, error);
 }

@@ -17,7 +17,7 @@ typedef struct {
     px_tableau *tableau;
     px_ruler ruler;
     double *squares;    /* of the rows' distances from the mean */
-    double slack, fuzz; /* see px_leeway() */
+    double slack, fuzz; /* see px_space_leeway() */
     px_arena arena;
 } px_space;
 
@@ -31,7 +31,7 @@ PX_MUST_USE bool px_fetch_rows(const px_space *space, const size_t *rows, size_t
                                double *values, px_error *error);
 
 /* How far off |x|^2 + |c|^2 - 2 x.c can be, given the sum of its first two terms. */
-static inline double px_leeway(const px_space *space, double squares)
+static inline double px_space_leeway(const px_space *space, double squares)
 {
     return space->slack * squares + space->fuzz;
 }
@@ -63,7 +63,7 @@ typedef struct {
     size_t vectors;    /* of bounds, for each row; or 0 if none are wanted */
     double *uppers;    /* of the distance to the row's own centre */
     px_bounds *lowers; /* of that to the others of each group */
-} px_assignment;
+} px_labelling;
 
 /* More than what rounding to float changes. */
 #define PX_BOUND_MARGIN 0x1p-22
@@ -72,7 +72,7 @@ typedef struct {
 
 /* Of the listed rows; or for NULL, of the first `count`. */
 PX_MUST_USE bool px_assign(const px_space *space, const px_centres *centres, const uint32_t *picks,
-                           size_t count, const px_assignment *assignment, px_error *error);
+                           size_t count, const px_labelling *labelling, px_error *error);
 
 /* Each row's squared distance to its centre. Without labels, that is the first. */
 void px_measure_rows(const px_space *space, const px_landmark *centres, const uint32_t *labels,

@@ -13,9 +13,9 @@ bool px_glossary_add(px_glossary *glossary, px_span label, px_usage usage, uint3
     if (!px_names_add(&glossary->labels, label, &found, error))
         return false;
     *number = (uint32_t)found;
-    px_term *term = &glossary->terms[found];
+    px_gloss *term = &glossary->terms[found];
     if (found == known) {
-        *term = (px_term){.class = PX_NONE};
+        *term = (px_gloss){.class = PX_NONE};
         term->reading = px_parse_number(label, &term->value);
     }
     if (usage != PX_AS_HEADING && !term->occurs[usage]) {
@@ -41,17 +41,17 @@ static int compare_labels(const void *left, const void *right, void *context)
 }
 
 /* Long serial numbers may differ though their doubles do not. */
-static bool are_one_number(const px_term *a, const px_term *b)
+static bool are_one_number(const px_gloss *a, const px_gloss *b)
 {
     return a->value == b->value && fabs(a->value) < 0x1p53;
 }
 
-static bool is_only_true(const px_term *term)
+static bool is_only_true(const px_gloss *term)
 {
     return !term->occurs[PX_AS_PREDICTION] && !term->occurs[PX_AS_HEADING];
 }
 
-static bool is_respelling(const px_term *truth, const px_term *other)
+static bool is_respelling(const px_gloss *truth, const px_gloss *other)
 {
     return is_only_true(truth) && !other->occurs[PX_AS_TRUTH];
 }
@@ -59,7 +59,7 @@ static bool is_respelling(const px_term *truth, const px_term *other)
 /* Among words, NA or null may be a class. */
 static bool names_class(const px_glossary *g, size_t label)
 {
-    const px_term *term = &g->terms[label];
+    const px_gloss *term = &g->terms[label];
     if (term->reading == PX_MISSING && (g->words == 0 || !*px_names_get(&g->labels, label).bytes))
         return false;
     return term->occurs[PX_AS_TRUTH] || term->occurs[PX_AS_PREDICTION];
@@ -75,7 +75,7 @@ static void open_class(px_glossary *g, size_t label)
 static bool settle_spellings(px_glossary *g, const size_t *labels, size_t count)
 {
     for (size_t i = 0; count == 2 && i < count; i++) {
-        px_term *truth = &g->terms[labels[i]], *other = &g->terms[labels[1 - i]];
+        px_gloss *truth = &g->terms[labels[i]], *other = &g->terms[labels[1 - i]];
         if (is_respelling(truth, other)) {
             open_class(g, labels[i]);
             other->class = truth->class;
@@ -103,7 +103,7 @@ bool px_glossary_settle(px_glossary *glossary, const char *target, const px_moni
 
     bool told[2] = {false, false};
     for (size_t start = 0, end; start < count; start = end) {
-        const px_term *first = &glossary->terms[order[start]];
+        const px_gloss *first = &glossary->terms[order[start]];
         for (end = start + 1; end < count && are_one_number(first, &glossary->terms[order[end]]);)
             end++;
         const bool joined = settle_spellings(glossary, order + start, end - start);

@@ -15,12 +15,12 @@ typedef struct {
     double value;
     bool occurs[PX_USAGE_COUNT];
     size_t class; /* once settled; PX_NONE for a missing value, or a heading alone */
-} px_term;
+} px_gloss;
 
 /* Start with a zeroed one. */
 typedef struct {
     px_names labels;
-    px_term *terms; /* for each label */
+    px_gloss *terms; /* for each label */
     size_t capacity;
 
     /* What the two columns hold. */

@@ -55,7 +55,7 @@ static bool turn_to_numbers(px_grader *g, size_t groups, px_error *error)
 static bool predicts_a_heading(const px_grader *g)
 {
     const px_glossary *glossary = &g->confusion.glossary;
-    for (const px_term *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++)
+    for (const px_gloss *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++)
         if (t->occurs[PX_AS_HEADING] && t->occurs[PX_AS_PREDICTION])
             return true;
     return false;
@@ -94,7 +94,7 @@ static void check_overlap(const px_grader *g, const char *name, const px_monitor
 {
     const px_glossary *glossary = &g->confusion.glossary;
     size_t truth = PX_NONE, prediction = PX_NONE;
-    for (const px_term *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++) {
+    for (const px_gloss *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++) {
         if (t->class == PX_NONE)
             continue;
         const bool is_true = glossary->terms[glossary->spellings[t->class]].occurs[PX_AS_TRUTH];

@@ -34,7 +34,7 @@ bool px_odds_find(px_odds *odds, const px_header *header, px_confusion *confusio
 static bool lacks_label(const px_confusion *confusion, size_t verdict)
 {
     const px_verdict *v = &confusion->verdicts[verdict];
-    const px_term *terms = confusion->glossary.terms;
+    const px_gloss *terms = confusion->glossary.terms;
     return terms[v->truth].reading == PX_MISSING || terms[v->prediction].reading == PX_MISSING;
 }
 
@@ -108,7 +108,7 @@ static bool match_columns(const px_odds *odds, const px_glossary *glossary, size
 /* A class that occurs in this way but has no column, or PX_NONE. */
 static size_t find_uncovered(const px_glossary *glossary, const size_t *columns, px_usage usage)
 {
-    for (const px_term *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++)
+    for (const px_gloss *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++)
         if (t->occurs[usage] && t->class != PX_NONE && columns[t->class] == PX_NONE)
             return t->class;
     return PX_NONE;

@@ -34,7 +34,7 @@ struct px_predictor {
     size_t lanes, batch_rows; /* the most in a tile, and that go to the device together */
     px_points batch;
     double *batch_sums;
-    px_desk *desks;
+    px_tile_desk *desks;
     size_t desk_count;
     px_arena arena;
 };
@@ -136,7 +136,7 @@ px_predictor *px_predictor_new(const px_svm *svm, const px_scaling *scaling, px_
 
     p->lanes = px_min(PX_TILE, PX_PANEL * fitting(DESK_ROOM, PX_PANEL * svm->machine_count));
     p->desk_count = px_min(px_thread_count(), fitting(CREW_ROOM, p->lanes * svm->machine_count));
-    p->desks = PX_NEW(&p->arena, px_desk, p->desk_count);
+    p->desks = PX_NEW(&p->arena, px_tile_desk, p->desk_count);
     if (!prepare_rule(p, scaling, collapsed, error) ||
         !prepare_sums(p, opencl, compute->simd, collapsed, error))
         return NULL;
@@ -145,7 +145,7 @@ px_predictor *px_predictor_new(const px_svm *svm, const px_scaling *scaling, px_
     return ready;
 }
 
-static bool furnish(px_desk *desk, const px_predictor *p, px_error *error)
+static bool furnish(px_tile_desk *desk, const px_predictor *p, px_error *error)
 {
     const px_svm *svm = p->rule.svm;
     const size_t features = p->rule.leeways ? svm->vectors.columns : 0;
@@ -163,7 +163,7 @@ static bool furnish(px_desk *desk, const px_predictor *p, px_error *error)
     return px_arena_check(arena, error);
 }
 
-static bool sum_on_cpu(const px_predictor *p, px_desk *desk, px_tile *tile, px_error *error)
+static bool sum_on_cpu(const px_predictor *p, px_tile_desk *desk, px_tile *tile, px_error *error)
 {
     if (!px_points_make(&desk->points, &p->rule.frame, p->vectors.precision, tile->data, NULL,
                         tile->first, tile->count, error))
@@ -178,7 +178,7 @@ static bool sum_on_cpu(const px_predictor *p, px_desk *desk, px_tile *tile, px_e
 }
 
 /* `place` is the tile's within the batch. */
-static bool apply_to_tile(const px_predictor *p, px_desk *desk, px_tile *tile, size_t place,
+static bool apply_to_tile(const px_predictor *p, px_tile_desk *desk, px_tile *tile, size_t place,
                           px_error *error)
 {
     if (!desk->kernel && !furnish(desk, p, error))
@@ -219,7 +219,7 @@ static bool apply_to_batch(px_predictor *p, const px_data *data, size_t first, s
         const size_t end = px_min(count, PX_PANEL * px_part_start(panels, tiles, i + 1));
         px_tile tile = {
             .data = data, .results = results, .first = first + place, .count = end - place};
-        px_desk *desk = &p->desks[omp_get_thread_num()];
+        px_tile_desk *desk = &p->desks[omp_get_thread_num()];
         px_error failure;
         if (sound && !apply_to_tile(p, desk, &tile, place, &failure)) {
             sound = false;

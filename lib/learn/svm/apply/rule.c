@@ -48,7 +48,7 @@ static size_t vote(const double *decisions, size_t classes, double *wins)
     return first_greatest(wins, classes);
 }
 
-void px_conclude(const px_rule *rule, const px_desk *desk, const px_tile *tile, size_t lane)
+void px_conclude(const px_rule *rule, const px_tile_desk *desk, const px_tile *tile, size_t lane)
 {
     const px_svm *svm = rule->svm;
     double *result = px_row(tile->results, tile->first + lane);

@@ -32,7 +32,7 @@ typedef struct {
     double *votes, *wins, *losses; /* of each candidate: for a row, and for a panel */
     double *row, *vector;          /* their features, where the sums are quick */
     px_arena arena;
-} px_desk;
+} px_tile_desk;
 
 /* Some rows on their way to their results. */
 typedef struct {
@@ -48,6 +48,6 @@ double px_fade(const px_frame *frame, const px_data *data, size_t row);
 void px_fade_tile(const px_rule *rule, const px_tile *tile);
 
 /* Writes a row's results, from sums that are good enough for them. */
-void px_conclude(const px_rule *rule, const px_desk *desk, const px_tile *tile, size_t lane);
+void px_conclude(const px_rule *rule, const px_tile_desk *desk, const px_tile *tile, size_t lane);
 
 #endif

@@ -44,7 +44,8 @@ bool px_find_leeways(px_leeway *leeways, const px_svm *svm, const px_points *vec
     return narrow;
 }
 
-static double sum_precisely(const px_rule *rule, const px_desk *desk, const px_machine *machine)
+static double sum_precisely(const px_rule *rule, const px_tile_desk *desk,
+                            const px_machine *machine)
 {
     const px_frame *frame = &rule->frame;
     double sum = 0;
@@ -63,7 +64,7 @@ static bool is_in_the_running(const px_poll *poll, size_t candidate, size_t plac
     return (double)(poll->classes - 1) - poll->losses[candidate * PX_PANEL + place] >= lead;
 }
 
-static void recount(const px_rule *rule, const px_desk *desk, const px_tile *tile,
+static void recount(const px_rule *rule, const px_tile_desk *desk, const px_tile *tile,
                     const px_poll *poll, size_t lane)
 {
     const size_t row = tile->first + lane, place = lane % PX_PANEL;
@@ -87,7 +88,7 @@ static void recount(const px_rule *rule, const px_desk *desk, const px_tile *til
     px_conclude(rule, desk, tile, lane);
 }
 
-void px_screen_tile(const px_rule *rule, const px_desk *desk, const px_tile *tile)
+void px_screen_tile(const px_rule *rule, const px_tile_desk *desk, const px_tile *tile)
 {
     const px_poll poll = {px_candidates(rule->svm), rule->biases, rule->leeways, desk->wins,
                           desk->losses};

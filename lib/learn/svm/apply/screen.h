@@ -17,6 +17,6 @@ bool px_find_leeways(px_leeway *leeways, const px_svm *svm, const px_points *vec
                      double *errors);
 
 /* Writes a tile's predictions from its quick sums. */
-void px_screen_tile(const px_rule *rule, const px_desk *desk, const px_tile *tile);
+void px_screen_tile(const px_rule *rule, const px_tile_desk *desk, const px_tile *tile);
 
 #endif

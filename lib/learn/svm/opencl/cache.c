@@ -19,7 +19,8 @@ bool px_device_cache_open(px_device_cache *cache, px_opencl *queue, const px_svm
            px_svm_routine(program, &cache->gather, "gather", 3, program->group, error) &&
            px_svm_routine(program, &cache->accumulate, "accumulate", 5, program->group, error) &&
            px_buffer_fill(queue, &cache->orders.count, NULL, sizeof(cl_uint), error) &&
-           px_buffer_fill(queue, &cache->orders.pairs, NULL, PX_SEATS * sizeof(px_order), error);
+           px_buffer_fill(queue, &cache->orders.pairs, NULL, PX_DEVICE_SEATS * sizeof(px_order),
+                          error);
 }
 
 static bool same_side(px_side a, px_side b)
@@ -45,8 +46,9 @@ static bool lay_out(px_device_cache *cache, px_error *error)
     const size_t prompt = (size_t)(PX_LONGEST_PRODUCT / px_value_cost(points)) / columns;
     cache->capacity = px_min(px_max(cache->bytes / (columns * value), PX_PANEL), keys);
     /* With a slot for each key, no roster has too many different rows. */
-    cache->batch = px_min(cache->capacity == keys ? PX_SEATS : px_min(cache->capacity, PX_SEATS),
-                          px_max(prompt, PX_PANEL));
+    cache->batch =
+        px_min(cache->capacity == keys ? PX_DEVICE_SEATS : px_min(cache->capacity, PX_DEVICE_SEATS),
+               px_max(prompt, PX_PANEL));
     cache->orders.most = px_min(cache->batch, keys);
     const size_t packed = points->frame->sparse ? 0 : px_whole_panels(cache->orders.most);
     /* A full cache takes all its bytes, so that the next dual's need not be made anew. */

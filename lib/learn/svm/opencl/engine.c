@@ -51,7 +51,7 @@ static bool multiply(px_engine *engine, size_t number, const px_dual *dual, px_c
         return false;
     while (next < vector.count) {
         px_roster roster = {0};
-        for (; next < vector.count && roster.count < PX_SEATS; next++)
+        for (; next < vector.count && roster.count < PX_DEVICE_SEATS; next++)
             if (vector.factors[next] != 0) {
                 roster.weights[roster.count] = vector.factors[next];
                 roster.variables[roster.count++] = px_combined_variable(vector, next);
@@ -84,7 +84,7 @@ static bool upload(worker *w, const px_dual *dual, const px_descent *state, px_e
         const bool rises = dual->beta[i] < dual->upper[i];
         const bool falls = dual->beta[i] > dual->lower[i];
         moves[i] = (rises ? PX_CAN_RISE : 0) | (falls ? PX_CAN_FALL : 0);
-        if ((state->whole ? rises || falls : rises && falls) && set.count < PX_SEATS)
+        if ((state->whole ? rises || falls : rises && falls) && set.count < PX_DEVICE_SEATS)
             set.variables[set.count++] = i;
     }
     return px_buffer_fill(&w->queue, &w->state, state, sizeof *state, error) &&
@@ -99,7 +99,7 @@ static bool upload(worker *w, const px_dual *dual, const px_descent *state, px_e
 static bool start_round(worker *w, const px_dual *dual, size_t movable, px_error *error)
 {
     const bool tiled = w->queue.layout == PX_LAYOUT_TILED;
-    const size_t size = px_dual_size(dual), seats = px_min(movable, PX_SEATS);
+    const size_t size = px_dual_size(dual), seats = px_min(movable, PX_DEVICE_SEATS);
     const size_t split = px_dual_split(dual);
     const px_launch choose = {PX_NUMBERS(size, split, tiled ? TILED_NEWCOMERS : WIDE_NEWCOMERS),
                               PX_BUFFERS(&w->state, &w->roster, &w->gradient, &w->moves),
@@ -173,7 +173,8 @@ static bool open_worker(device_engine *self, worker *w, const px_cluster *cluste
            px_svm_routine(program, &w->choose, "choose", 3, program->team, error) &&
            px_svm_routine(program, &w->solve, "solve", 3, program->team, error) &&
            px_svm_routine(program, &w->solve_alone, "solve", 3, 1, error) &&
-           px_buffer_fill(&w->queue, &w->block, NULL, value * PX_SEATS * PX_SEATS, error);
+           px_buffer_fill(&w->queue, &w->block, NULL, value * PX_DEVICE_SEATS * PX_DEVICE_SEATS,
+                          error);
 }
 
 /* Much of a round keeps only one of the device's units busy, so several duals run side by side. */

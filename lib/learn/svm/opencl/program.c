@@ -14,9 +14,9 @@ bool px_svm_program_write(px_svm_program *program, px_opencl *opencl, const px_p
     const struct {
         const char *name;
         size_t value;
-    } constants[] = {{"WIDTH", program->width}, {"TEAM", program->team}, {"PANEL", PX_PANEL},
-                     {"SEATS", PX_SEATS},       {"SPAN", PX_SPAN},       {"RISE", PX_CAN_RISE},
-                     {"FALL", PX_CAN_FALL},     {"RBF", PX_RBF},         {"LINEAR", PX_LINEAR},
+    } constants[] = {{"WIDTH", program->width},  {"TEAM", program->team}, {"PANEL", PX_PANEL},
+                     {"SEATS", PX_DEVICE_SEATS}, {"SPAN", PX_SPAN},       {"RISE", PX_CAN_RISE},
+                     {"FALL", PX_CAN_FALL},      {"RBF", PX_RBF},         {"LINEAR", PX_LINEAR},
                      {"SIGMOID", PX_SIGMOID}};
     px_text *source = &program->source;
     for (size_t i = 0; i < PX_LENGTH(constants); i++)

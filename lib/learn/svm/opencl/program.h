@@ -6,8 +6,8 @@
 #include "learn/svm/points.h"
 
 enum {
-    PX_SEATS = 512, /* in a working set, which must fit in 32 KiB of local memory */
-    PX_SPAN = 2048, /* the columns of a sparse row that a group sums there */
+    PX_DEVICE_SEATS = 512, /* in a working set, which must fit in 32 KiB of local memory */
+    PX_SPAN = 2048,        /* the columns of a sparse row that a group sums there */
     PX_CAN_RISE = 1,
     PX_CAN_FALL = 2
 };
@@ -27,8 +27,8 @@ typedef struct {
 
 /* Weighted variables, and where the cache has their rows. */
 typedef struct {
-    cl_double weights[PX_SEATS];
-    cl_uint variables[PX_SEATS], slots[PX_SEATS];
+    cl_double weights[PX_DEVICE_SEATS];
+    cl_uint variables[PX_DEVICE_SEATS], slots[PX_DEVICE_SEATS];
     cl_uint count, unused;
 } px_roster;
 
