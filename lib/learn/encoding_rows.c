@@ -4,8 +4,6 @@
 #include "table/number.h"
 #include "table/sparse.h"
 
-#include <stdlib.h>
-
 const char *const px_scale_words[] = {"none", "standard", "range", NULL};
 const char *const px_missing_words[] = {"error", "drop", "impute", NULL};
 static const char *const task_words[] = {"none", "classify", "regress", NULL};

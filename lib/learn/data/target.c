@@ -2,8 +2,6 @@
 
 #include "table/number.h"
 
-#include <stdlib.h>
-
 static const char IF_STRAY[] = "give --task classify";
 
 bool px_target_reader_open(px_target_reader *reader, const px_columns *columns,

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 /*
  * A leeway allows for every value of the kernel being 1, and wrong by this many deviations in the

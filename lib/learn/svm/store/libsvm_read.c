@@ -8,7 +8,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* The lines above the vectors, which may come in any order. */
 enum {

@@ -2,7 +2,6 @@
 #include "learn/svm/store/store.h"
 
 #include "learn/encoding_rows.h"
-#include "table/number.h"
 
 #include <math.h>
 
