@@ -96,9 +96,11 @@ static bool take_inputs(px_encoding *encoding, px_subset s, px_error *error)
     return true;
 }
 
-/* Up to the last feature that any of these sparse rows has. */
+/* Up to the last feature that any of these sparse rows has. Only the whole knows of written 0s. */
 static size_t sparse_width(px_subset s)
 {
+    if (s.count == s.whole->data.rows)
+        return s.whole->data.columns;
     size_t width = 0;
     for (size_t i = 0; i < s.count; i++) {
         const px_entries entries = px_data_entries(&s.whole->data, s.rows[i]);
