@@ -7,9 +7,15 @@
 
 enum { USUAL_TREES = 100, USUAL_REGRESSION_LEAF = 5 };
 
+typedef struct {
+    px_forest_settings forest;
+    const char *importance_path;
+} forest_options;
+
 static const px_option *list_options(void *settings, px_arena *arena)
 {
-    px_forest_settings *s = settings;
+    forest_options *o = settings;
+    px_forest_settings *s = &o->forest;
     const px_option options[] = {
         {0, "trees", "N", "how many to grow (default: 100)", .count = &s->trees, .least = 1,
          .most = PX_MOST_TREES},
@@ -19,6 +25,8 @@ static const px_option *list_options(void *settings, px_arena *arena)
          .count = &s->leaf, .least = 1, .most = INT32_MAX},
         {0, "try", "N", "features for each split (default: their root, or a third to regress)",
          .count = &s->tries, .least = 1, .most = INT32_MAX},
+        {0, "importance", "FILE", "write the features' importances to FILE, the greatest first",
+         .text = &o->importance_path},
         {0}};
     s->trees = USUAL_TREES;
     return px_keep_options(options, arena);
@@ -26,7 +34,9 @@ static const px_option *list_options(void *settings, px_arena *arena)
 
 static bool settle(void *settings, px_training *training, px_error *error)
 {
-    (void)settings, (void)training, (void)error;
+    (void)error;
+    const forest_options *o = settings;
+    training->exports[0] = (px_export){o->importance_path, px_forest_write_importance};
     return true;
 }
 
@@ -40,7 +50,7 @@ static bool fit(void *body, const void *settings, const px_training *training,
                 const px_dataset *dataset, px_compute *compute, px_error *error)
 {
     px_forest *forest = body;
-    px_forest_settings s = *(const px_forest_settings *)settings;
+    px_forest_settings s = ((const forest_options *)settings)->forest;
     const size_t features = dataset->data.columns;
     if (s.tries > features)
         return px_fail_usage(error, "--try: %" PRIu64 " is more than the %zu feature%s", s.tries,
@@ -100,7 +110,7 @@ const px_learner px_forest_learner = {.kind = "forest",
                                       .usual_scale = PX_SCALE_NONE,
                                       .usual_targets = PX_ONE_TARGET,
                                       .is_native_only = true,
-                                      .settings_size = sizeof(px_forest_settings),
+                                      .settings_size = sizeof(forest_options),
                                       .body_size = sizeof(px_forest),
                                       .options = list_options,
                                       .settle = settle,
