@@ -32,9 +32,6 @@ static bool judge_table(px_app *app, const settings *s, px_error *error)
 
 static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
 {
-    if (s->outcomes && app->witness)
-        return px_fail_usage(error, "--outcomes has no worst case for --witness to place; give one "
-                                    "of them");
     if (app->criteria.minimize.count + app->criteria.maximize.count > 0)
         return px_fail_usage(error, "--min and --max are for a table of outcomes; give --by or "
                                     "--over too");
@@ -50,6 +47,7 @@ static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
                                    .reduction = s->outcomes    ? PX_OUTCOMES
                                                 : app->witness ? PX_WITNESSES
                                                                : PX_EXTREMES,
+                                   .tells_causes = s->outcomes && app->witness,
                                    .compute = &app->compute};
     px_cluster *cluster = app->problem.cluster = app->compute.cluster;
     if (!px_problem_load(&problem, &app->problem, error) ||

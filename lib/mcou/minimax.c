@@ -41,12 +41,29 @@ static bool check_box(const px_minimax *m, px_error *error)
     return true;
 }
 
+enum { NO_CAUSE, UNDEFINED_OUTCOME, FIRST_CONSTRAINT };
+
+/* No label can have brackets. */
+static bool name_causes(px_minimax *m, px_error *error)
+{
+    const px_goals *constraints = &m->problem->constraints;
+    size_t number;
+    if (!px_names_add(&m->causes, px_span_of("(none)"), &number, error) ||
+        !px_names_add(&m->causes, px_span_of("(nan)"), &number, error))
+        return false;
+    for (size_t i = 0; i < constraints->count; i++)
+        if (!px_names_add(&m->causes, px_span_of(constraints->items[i].name), &number, error))
+            return false;
+    return true;
+}
+
 bool px_minimax_start(px_minimax *m, px_error *error)
 {
     const px_conditions *conditions = m->conditions;
     const px_problem *problem = m->problem;
     const bool box = px_is_box(conditions);
-    const px_purpose purpose = m->reduction == PX_OUTCOMES    ? PX_FOR_SINGLE_OUTCOMES
+    const px_purpose purpose = m->tells_causes                ? PX_FOR_SINGLE_SLACKS
+                               : m->reduction == PX_OUTCOMES  ? PX_FOR_SINGLE_OUTCOMES
                                : box                          ? PX_FOR_THE_BOX
                                : m->reduction == PX_WITNESSES ? PX_FOR_SLACKS
                                                               : PX_FOR_VIOLATION;
@@ -56,7 +73,9 @@ bool px_minimax_start(px_minimax *m, px_error *error)
                              "output stress",
                              problem->file);
     if (!px_agenda_make(&m->agenda, problem, purpose, error) || (box && !check_box(m, error)) ||
-        !check_goals(m, &problem->criteria, error) || !check_goals(m, &problem->constraints, error))
+        !check_goals(m, &problem->criteria, error) ||
+        !check_goals(m, &problem->constraints, error) ||
+        (m->tells_causes && !name_causes(m, error)))
         return false;
     if (!box) {
         m->finite = (px_finite){.agenda = &m->agenda,
@@ -114,6 +133,12 @@ static bool declare_bounds(const px_minimax *m, px_writer *writer, px_error *err
            (m->problem->constraints.count == 0 || px_writer_add(writer, "violation@bound", error));
 }
 
+static bool declare_causes(const px_minimax *m, px_writer *writer, px_error *error)
+{
+    return declare_slacks(m, writer, "slack", error) &&
+           px_writer_add_texts(writer, "violation@cause", &m->causes, error);
+}
+
 bool px_minimax_declare(const px_minimax *m, px_writer *writer, px_error *error)
 {
     if (m->reduction == PX_OUTCOMES &&
@@ -123,6 +148,7 @@ bool px_minimax_declare(const px_minimax *m, px_writer *writer, px_error *error)
         return false;
     return px_agenda_declare(&m->agenda, writer, error) &&
            (m->reduction != PX_WITNESSES || declare_witnesses(m, writer, error)) &&
+           (!m->tells_causes || declare_causes(m, writer, error)) &&
            (!m->certifies || declare_bounds(m, writer, error));
 }
 
@@ -135,6 +161,8 @@ size_t px_minimax_width(const px_minimax *m)
         width += 2 + p->uncertain.count + (m->conditions->simulator ? p->outputs.count : 0);
     if (m->reduction == PX_WITNESSES)
         width += p->criteria.count * p->uncertain.count + p->constraints.count;
+    if (m->tells_causes)
+        width += p->constraints.count + 1;
     return width + (m->certifies ? judged + p->constraints.count : 0);
 }
 
@@ -168,6 +196,16 @@ static double *describe_witnesses(const px_minimax *m, size_t row, double *to)
     return copy_slacks(&m->agenda, values, to);
 }
 
+static double *describe_causes(const px_agenda *agenda, const double *values, double *to)
+{
+    const size_t culprit = px_agenda_culprit(agenda, values);
+    to = copy_slacks(agenda, values, to);
+    *to++ = px_agenda_is_undefined(agenda, values) ? UNDEFINED_OUTCOME
+            : culprit == PX_NONE                   ? NO_CAUSE
+                                                   : (double)(FIRST_CONSTRAINT + culprit);
+    return to;
+}
+
 static void describe_bounds(const px_agenda *agenda, const double *bounds, double *to)
 {
     to = mempcpy(to, bounds, agenda->problem->criteria.count * sizeof *to);
@@ -195,6 +233,8 @@ bool px_minimax_describe(px_minimax *m, px_matrix *results, px_error *error)
         to = px_agenda_results(&m->agenda, px_row(&m->verdicts.values, row), to);
         if (m->reduction == PX_WITNESSES)
             to = describe_witnesses(m, row, to);
+        if (m->tells_causes)
+            to = describe_causes(&m->agenda, px_row(&m->verdicts.values, row), to);
         if (m->certifies)
             describe_bounds(&m->agenda, px_row(&m->verdicts.bounds, row), to);
     }
@@ -256,6 +296,7 @@ void px_minimax_report(const px_minimax *m)
 
 void px_minimax_free(px_minimax *m)
 {
+    px_names_free(&m->causes);
     px_verdicts_free(&m->verdicts);
     px_certifier_free(&m->certifier);
     px_box_free(&m->box);

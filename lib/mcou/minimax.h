@@ -18,6 +18,7 @@ typedef struct {
     const px_problem *problem;
     const px_conditions *conditions;
     px_reduction reduction;
+    bool tells_causes; /* PX_OUTCOMES then adds each constraint's slack, and what has failed */
     px_compute *compute;
     double expected_candidates; /* as in px_task */
 
@@ -27,6 +28,7 @@ typedef struct {
     bool certifies;
     px_certifier certifier;
     px_verdicts verdicts;
+    px_names causes;        /* the texts of violation@cause */
     size_t candidates;      /* judged so far */
     size_t rows, undefined; /* of results so far; and those with an outcome that is NaN */
 } px_minimax;

@@ -21,7 +21,8 @@ static void add_target(px_agenda *agenda, px_ref node, bool greatest, px_measure
 
 static px_measure measure_of(const px_goal *goal, px_purpose purpose)
 {
-    return purpose == PX_FOR_SINGLE_OUTCOMES ? (px_measure){.kind = PX_WORST} : goal->measure;
+    const bool is_single = purpose == PX_FOR_SINGLE_OUTCOMES || purpose == PX_FOR_SINGLE_SLACKS;
+    return is_single ? (px_measure){.kind = PX_WORST} : goal->measure;
 }
 
 bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose purpose,
@@ -44,7 +45,7 @@ bool px_agenda_make(px_agenda *agenda, const px_problem *problem, px_purpose pur
         const px_goal *goal = &criteria->items[i];
         add_target(agenda, goal->node, goal->direction == PX_MINIMIZE, measure_of(goal, purpose));
     }
-    bool slacks = purpose == PX_FOR_SLACKS || purpose == PX_FOR_THE_BOX;
+    bool slacks = purpose != PX_FOR_VIOLATION && purpose != PX_FOR_SINGLE_OUTCOMES;
     for (size_t i = 0; i < constraints->count; i++) {
         const px_goal *goal = &constraints->items[i];
         const px_measure measure = measure_of(goal, purpose);
@@ -95,6 +96,20 @@ bool px_agenda_is_undefined(const px_agenda *agenda, const double *values)
     for (size_t i = 0; i < agenda->problem->constraints.count; i++)
         undefined |= isnan(excess_of(agenda, values, i));
     return undefined;
+}
+
+size_t px_agenda_culprit(const px_agenda *agenda, const double *values)
+{
+    size_t culprit = PX_NONE;
+    double most = 0;
+    for (size_t i = 0; i < agenda->problem->constraints.count; i++) {
+        const double excess = excess_of(agenda, values, i);
+        if (excess > most) {
+            most = excess;
+            culprit = i;
+        }
+    }
+    return culprit;
 }
 
 bool px_agenda_score(const px_agenda *agenda, const px_matrix *values, px_matrix *scores,

@@ -24,7 +24,8 @@ typedef enum {
     PX_FOR_VIOLATION,
     PX_FOR_SLACKS,
     PX_FOR_THE_BOX,
-    PX_FOR_SINGLE_OUTCOMES /* all measures are worst */
+    PX_FOR_SINGLE_OUTCOMES, /* all measures are worst */
+    PX_FOR_SINGLE_SLACKS    /* likewise */
 } px_purpose;
 
 /* The agenda must be freed even if this fails. */
@@ -60,6 +61,9 @@ static inline double px_agenda_sign(const px_agenda *agenda, size_t target)
 /* Of a row of the targets' values: the violation; and whether one that counts is NaN. */
 double px_agenda_violation(const px_agenda *agenda, const double *values);
 bool px_agenda_is_undefined(const px_agenda *agenda, const double *values);
+
+/* The first of the constraints that lack most, or PX_NONE if none lacks anything. */
+size_t px_agenda_culprit(const px_agenda *agenda, const double *values);
 
 /* Makes `scores` those of rows that start with the targets' values. */
 PX_MUST_USE bool px_agenda_score(const px_agenda *agenda, const px_matrix *values,
