@@ -142,6 +142,15 @@ static bool find_fronts(px_scene *s, const px_criteria *criteria, px_compute *co
     return true;
 }
 
+/* Grey for the infeasible rows would hide all that such colours have to tell. */
+static bool is_coloured_by_violation(const px_scene *s, const px_roles *r)
+{
+    const px_span name =
+        px_span_of(r->colour == PX_NONE ? "" : px_header_name(s->header, r->colour));
+    return px_span_equal_caseless(name, px_span_of("violation")) ||
+           px_span_starts(name, "violation@");
+}
+
 static bool choose_inks(px_scene *s, const px_criteria *criteria, const px_roles *r,
                         px_compute *compute, px_error *error)
 {
@@ -149,7 +158,8 @@ static bool choose_inks(px_scene *s, const px_criteria *criteria, const px_roles
     if (!px_arena_check(&s->arena, error))
         return false;
     memset(s->inks, PX_INK_PLAIN, s->table->row_count);
-    if (criteria->count > 0 && !r->graded && (s->kind == PX_SCATTER || s->kind == PX_PARALLEL) &&
+    if (criteria->count > 0 && !r->graded && !is_coloured_by_violation(s, r) &&
+        (s->kind == PX_SCATTER || s->kind == PX_PARALLEL) &&
         !find_fronts(s, criteria, compute, error))
         return false;
     for (size_t row = 0; row < s->table->row_count; row++)
@@ -211,5 +221,9 @@ bool px_chart_compose(const px_chart *chart, const px_table *table, const px_cri
         px_tell(compute->monitor, PX_NOTE,
                 "left out %zu infeasible row%s far from the feasible ones; --log xy shows them",
                 s.hidden, px_plural(s.hidden));
+    if (s.has_upright_line)
+        px_tell(compute->monitor, PX_NOTE,
+                "a line joins rows that have the same x; part them with --color or --facet, or "
+                "reduce them with mcou-minimax --by");
     return px_scene_explain(&s, error);
 }

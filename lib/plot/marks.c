@@ -207,6 +207,9 @@ bool px_scene_mark(px_scene *scene, px_error *error)
         const double *key = px_row(&keys, order[start]);
         for (end = start; end < keys.rows && px_same_values(key, px_row(&keys, order[end]), ALONG);)
             end++;
+        for (size_t i = start + 1; scene->kind == PX_LINE && i < end; i++)
+            scene->has_upright_line |=
+                px_row(&keys, order[i])[ALONG] == px_row(&keys, order[i - 1])[ALONG];
         if (!add_layers(scene, key, order + start, end - start, error))
             return false;
     }

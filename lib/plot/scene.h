@@ -36,6 +36,7 @@ typedef struct {
     bool inks_used[PX_INK_COUNT];
     size_t marks, left_out; /* rows drawn; and those with no place on an axis */
     size_t hidden; /* infeasible rows that lie so far out that they would flatten the rest */
+    bool has_upright_line; /* a line joins two rows with one x, as if they were a series */
     px_arena arena;
 } px_scene;
 
