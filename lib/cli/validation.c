@@ -5,6 +5,7 @@
 #include "learn/data/weights.h"
 #include "learn/model.h"
 #include "table/copies.h"
+#include "table/number.h"
 
 typedef struct {
     px_app *app;
@@ -158,6 +159,25 @@ static bool try_settings(course *c, px_error *error)
     return true;
 }
 
+/* Of two values either is an end, seeds have no order, and nothing lies beyond 0. */
+static void tell_if_at_end(const px_grid_axis *axis, size_t best, const px_monitor *monitor)
+{
+    const px_span chosen = px_names_get(&axis->values, px_grid_value(axis, best));
+    double value, other;
+    size_t below = 0, above = 0;
+    if (strcmp(axis->option, "seed") == 0 || px_parse_number(chosen, &value) != PX_NUMBER)
+        return;
+    for (size_t i = 0; i < axis->values.count; i++) {
+        if (px_parse_number(px_names_get(&axis->values, i), &other) != PX_NUMBER)
+            return;
+        below += other < value;
+        above += other > value;
+    }
+    if (below + above >= 2 && (below == 0 || above == 0) && value != 0)
+        px_tell(monitor, PX_NOTE, "%s=%s is the %s in the grid, so a better one may lie beyond it",
+                axis->name, chosen.bytes, below == 0 ? "least" : "greatest");
+}
+
 static bool refit(course *c, size_t *best, px_error *error)
 {
     const px_monitor *monitor = &c->app->console.monitor;
@@ -168,6 +188,8 @@ static bool refit(course *c, size_t *best, px_error *error)
     px_tell(monitor, PX_NOTE, "the best is %s%s %s %.6g", c->grid.settings[*best].name,
             c->options->measure ? c->options->measure : "mean",
             px_header_name(&c->rubric.columns, 0) + strlen("min:"), value);
+    for (size_t i = 0; i < c->grid.axis_count; i++)
+        tell_if_at_end(&c->grid.axes[i], *best, monitor);
     if (!px_study_refit(&c->study, *best, &c->model, &rows, error))
         return false;
     if (speaks(c))
