@@ -107,6 +107,8 @@ static bool work(px_app *app, const px_tool *tool, px_error *error)
     }
     if (!px_compute_start(&app->compute, error) || !tool->run(app, tool->settings, error))
         return false;
+    if (app->filter && app->rows > 0 && !app->has_kept_rows)
+        px_tell(&app->console.monitor, PX_NOTE, "no row meets --where");
     px_console_clear(&app->console);
     return (app->writer.header.count == 0 || px_writer_finish(&app->writer, error)) &&
            write_stats(app, tool->name, px_now() - start, stats, error);

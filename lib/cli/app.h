@@ -48,6 +48,7 @@ typedef struct {
     bool shares_host; /* with other ranks */
     px_reader *reader;
     px_filter *filter;
+    bool has_kept_rows;                 /* which the filter has let through */
     px_writer writer;                   /* leads to the first output */
     px_output outputs[PX_MOST_OUTPUTS]; /* the first is -o, or standard output */
     size_t output_count;

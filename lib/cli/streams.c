@@ -58,6 +58,7 @@ bool px_app_read(px_app *app, px_rows *rows, px_error *error)
         if (app->filter && !px_filter_apply(app->filter, rows, error))
             return false;
     } while (rows->count == 0);
+    app->has_kept_rows = true;
     return true;
 }
 
