@@ -26,6 +26,7 @@ static const char *misplaced_option(const px_app *app, const px_planning_request
                    {"--summary", r->summary_path},
                    {"--trace", r->trace_path},
                    {"--unmet", r->unmet_path},
+                   {"--costs", r->costs_path},
                    {"--output", app->output_path}};
     for (size_t i = 0; i < PX_LENGTH(options); i++) {
         if (options[i].is_given)

@@ -35,6 +35,7 @@ void px_planning_options(px_planning_request *r, px_option table[PX_PLANNING_OPT
         {0, "trace", "FILE", "write the time and cost of each improvement to FILE",
          .text = &r->trace_path},
         {0, "unmet", "FILE", "write the demand that goes unmet to FILE", .text = &r->unmet_path},
+        {0, "costs", "FILE", "write what each scenario costs to FILE", .text = &r->costs_path},
         {0}};
     memcpy(table, options, sizeof options);
 }
@@ -131,6 +132,7 @@ bool px_planning_open(px_app *app, const px_planning_request *r, px_planning_out
            open_output(app, r->summary_path, &outputs->summary, error) &&
            open_output(app, r->trace_path, &outputs->trace, error) &&
            open_output(app, r->unmet_path, &outputs->unmet, error) &&
+           open_output(app, r->costs_path, &outputs->costs, error) &&
            px_app_check_apart(app, r->export_path, error);
 }
 
@@ -227,7 +229,7 @@ bool px_planning_wants_search(const px_planning *p)
 {
     const px_planning_request *r = p->request;
     return !r->export_path || r->seconds > 0 || r->iterations > 0 || p->app->output_path ||
-           r->summary_path || r->trace_path || r->unmet_path;
+           r->summary_path || r->trace_path || r->unmet_path || r->costs_path;
 }
 
 static bool read_earlier_flows(px_planning *p, px_error *error)

@@ -11,11 +11,11 @@ typedef struct {
     uint64_t iterations, particles;
     double seconds, gap, shortage_cost; /* the last is NaN if demand must be met */
     const char *supplies_path, *scenario_path, *data_path, *init_path;
-    const char *export_path, *summary_path, *trace_path, *unmet_path;
+    const char *export_path, *summary_path, *trace_path, *unmet_path, *costs_path;
     px_bridge *early_bridge; /* of px_planning_fork_early(); the tool frees it */
 } px_planning_request;
 
-enum { PX_PLANNING_OPTIONS = 13 };
+enum { PX_PLANNING_OPTIONS = 14 };
 
 /* Sets the defaults, and fills in a table that ends. Method and particles are the tool's to ask. */
 void px_planning_options(px_planning_request *request, px_option table[PX_PLANNING_OPTIONS]);
@@ -27,7 +27,7 @@ void px_planning_options(px_planning_request *request, px_option table[PX_PLANNI
 px_bridge *px_planning_fork_early(char **arguments);
 
 typedef struct {
-    px_output *summary, *trace, *unmet; /* NULL unless asked for */
+    px_output *summary, *trace, *unmet, *costs; /* NULL unless asked for */
 } px_planning_outputs;
 
 /* Whom --trace credits with an improvement. Both may be any text. */

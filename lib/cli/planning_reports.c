@@ -75,6 +75,12 @@ static bool write_unmet(const px_planning *p, const px_answer *answer, px_error 
     return px_write_unmet(&writer, &p->network, answer, error);
 }
 
+static bool write_costs(const px_planning *p, const px_answer *answer, px_error *error)
+{
+    PX_AUTO(px_writer) writer = {.output = p->outputs.costs, .excel = p->app->writer.excel};
+    return px_write_costs(&writer, &p->network, answer, error);
+}
+
 static void report(const px_planning *p, const px_answer *answer, verdict v)
 {
     const px_monitor *monitor = &p->app->console.monitor;
@@ -110,6 +116,7 @@ bool px_planning_finish(px_planning *p, px_error *error)
         return false;
     report(p, &answer, v);
     return (!p->outputs.unmet || write_unmet(p, &answer, error)) &&
+           (!p->outputs.costs || write_costs(p, &answer, error)) &&
            (!p->outputs.trace || write_trace(p, answer.cost, error)) &&
            (!p->outputs.summary || write_summary(p, v, error));
 }

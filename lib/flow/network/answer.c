@@ -105,6 +105,7 @@ static bool audit(px_answer *answer, const px_network *network, const px_reduced
         const double sum = px_sum_total(cost.value);
         const double total = reduction->slack > 0 ? px_tidy_roughly(sum) : px_tidy(sum);
         doubt = fmax(doubt, cost.doubt);
+        answer->costs[scenario] = total;
         if (total > answer->cost) {
             answer->cost = total;
             answer->worst = scenario;
@@ -123,6 +124,7 @@ bool px_answer_of(px_answer *answer, const px_network *network, const px_reduced
     account *outflows = PX_NEW(&scratch, account, network->nodes.count);
     answer->flows = PX_NEW(&answer->arena, double, network->arc_count *scenarios);
     answer->unmet = PX_NEW(&answer->arena, double, network->nodes.count *scenarios);
+    answer->costs = PX_NEW(&answer->arena, double, scenarios);
     answer->is_open = PX_NEW(&answer->arena, bool, network->arc_count);
     if (!px_arena_check(&scratch, error) || !px_arena_check(&answer->arena, error))
         return false;

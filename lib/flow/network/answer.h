@@ -7,6 +7,7 @@
 typedef struct {
     double *flows; /* on the network's arcs, scenario by scenario */
     double *unmet; /* demand at its nodes, the same */
+    double *costs; /* of each scenario */
     bool *is_open;
     size_t open_count;
     size_t worst; /* the dearest scenario */

@@ -8,7 +8,7 @@ enum { LARGEST_SLIP = 2 }; /* letters */
 
 typedef struct {
     px_network *network;
-    size_t from, to, fixed, cost, capacity, supply, scenario; /* columns, or PX_NONE */
+    size_t from, to, fixed, cost, capacity, supply, demand, scenario; /* columns, or PX_NONE */
     px_names supplied; /* the nodes that have had their row */
 } reading;
 
@@ -20,6 +20,13 @@ static void reading_free(reading *r)
 static bool find_column(const px_header *header, const char *name, size_t *column, px_error *error)
 {
     return px_header_find(header, px_span_of(name), column, error);
+}
+
+/* Adds to the complaint about one column what all should be called. Is false. */
+static bool explain_columns(const char *layout, px_error *error)
+{
+    const px_error complaint = *error;
+    return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
 /* A misspelt column must not pass for an absent one. */
@@ -34,6 +41,13 @@ static bool find_optional_column(const px_header *header, const char *name, size
            find_column(header, name, column, error);
 }
 
+static bool find_amounts(const px_header *header, reading *r, px_error *error)
+{
+    return find_optional_column(header, "demand", &r->demand, error) &&
+           (r->demand == PX_NONE ? find_column(header, "supply", &r->supply, error)
+                                 : find_optional_column(header, "supply", &r->supply, error));
+}
+
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
 {
     px_span name;
@@ -43,11 +57,25 @@ static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, 
 
 static bool read_supply(const reading *r, px_record row, double *supply, px_error *error)
 {
-    if (!px_cell_number(row, r->supply, supply, error))
+    double demand;
+    if (!px_cell_number(row, r->supply, supply, error) ||
+        !px_cell_number(row, r->demand, &demand, error))
         return false;
+    if (demand < 0)
+        return px_fail_at(
+            row, r->demand, error,
+            "a demand cannot be negative; only as a supply does it take a minus sign");
+    if (demand > 0 && fabs(*supply) > 0)
+        return px_fail_at(row, r->demand, error,
+                          "the node has a supply too; give only their difference");
+    const bool is_demand = r->supply == PX_NONE || demand > 0 || (isnan(*supply) && demand == 0);
+    const size_t column = is_demand ? r->demand : r->supply;
+    if (is_demand)
+        *supply = 0 - demand;
     if (isnan(*supply))
-        return px_fail_at(row, r->supply, error, "the supply is missing; write 0 for none");
-    return *supply > -INFINITY || px_fail_at(row, r->supply, error, "a demand must be finite");
+        return px_fail_at(row, column, error, "the %s is missing; write 0 for none",
+                          is_demand ? "demand" : "supply");
+    return *supply > -INFINITY || px_fail_at(row, column, error, "a demand must be finite");
 }
 
 static bool read_node_row(reading *r, px_record row, px_error *error)
@@ -144,13 +172,14 @@ bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
                      const px_monitor *monitor, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
-    PX_AUTO(reading) r = {.network = network};
+    PX_AUTO(reading) r = {.network = network, .demand = PX_NONE};
     if (!find_column(header, "from", &r.from, error) || !find_column(header, "to", &r.to, error) ||
         !find_column(header, "fixed", &r.fixed, error) ||
         !find_column(header, "cost", &r.cost, error) ||
         !find_optional_column(header, "capacity", &r.capacity, error) ||
         !find_optional_column(header, "supply", &r.supply, error))
-        return false;
+        return explain_columns(
+            "a network has from, to, fixed and cost, and may have capacity and supply", error);
     if (r.capacity == PX_NONE)
         px_tell(monitor, PX_NOTE, "%s: no column \"capacity\", so every arc is unlimited",
                 header->file);
@@ -181,9 +210,8 @@ bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *
 {
     const px_header *header = px_reader_header(reader);
     PX_AUTO(reading) r = {.network = network};
-    if (!find_column(header, "node", &r.from, error) ||
-        !find_column(header, "supply", &r.supply, error))
-        return false;
+    if (!find_column(header, "node", &r.from, error) || !find_amounts(header, &r, error))
+        return explain_columns("supplies have node, and supply or demand", error);
     bool had_supplies = false;
     for (size_t node = 0; node < network->nodes.count; node++) {
         had_supplies |= network->supplies[node] != 0;
@@ -195,13 +223,10 @@ bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *
 }
 
 /* A new scenario's supplies are NaN until they are given. */
-static bool find_scenario(reading *r, px_record row, size_t *scenario, px_error *error)
+static bool find_scenario(px_network *network, px_span name, size_t *scenario, px_error *error)
 {
-    px_network *network = r->network;
     const size_t known = network->scenarios.count, nodes = network->nodes.count;
-    px_span name;
-    if (!px_cell_name(row, r->scenario, &name, error) ||
-        !px_names_add(&network->scenarios, name, scenario, error))
+    if (!px_names_add(&network->scenarios, name, scenario, error))
         return false;
     if (*scenario < known)
         return true;
@@ -212,12 +237,13 @@ static bool find_scenario(reading *r, px_record row, size_t *scenario, px_error 
     return true;
 }
 
-static bool read_scenario_row(reading *r, px_record row, px_error *error)
+static bool read_change(const reading *r, px_record row, px_span scenario_name, px_error *error)
 {
     px_network *network = r->network;
     size_t scenario;
     px_span name;
-    if (!find_scenario(r, row, &scenario, error) || !px_cell_name(row, r->from, &name, error))
+    if (!find_scenario(network, scenario_name, &scenario, error) ||
+        !px_cell_name(row, r->from, &name, error))
         return false;
     const size_t node = px_names_find(&network->nodes, name);
     if (node == PX_NONE) {
@@ -235,15 +261,53 @@ static bool read_scenario_row(reading *r, px_record row, px_error *error)
     return read_supply(r, row, supply, error);
 }
 
+static bool read_long_row(reading *r, px_record row, px_error *error)
+{
+    px_span scenario;
+    return px_cell_name(row, r->scenario, &scenario, error) && read_change(r, row, scenario, error);
+}
+
+/* The nodes' column says by its name what the others hold. */
+static bool read_wide_row(reading *r, px_record row, px_error *error)
+{
+    size_t *amount = r->demand == PX_NONE ? &r->supply : &r->demand;
+    for (size_t column = r->from + 1; column < row.rows->width; column++) {
+        const px_span scenario = px_span_of(px_header_name(row.rows->header, column));
+        *amount = column;
+        if (scenario.length == 0 && px_cell_text(row, column).length > 0)
+            return px_fail_at(row, column, error, "the scenario has no name in the header");
+        if (scenario.length > 0 &&
+            (!read_change(r, row, scenario, error) || !check_size(r, row, error)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a table has a column for each scenario. Row labels may precede the nodes. */
+static bool find_wide_columns(const px_header *header, reading *r)
+{
+    const size_t first = header->count > 1 && !*px_header_name(header, 0);
+    const px_span corner = px_span_of(px_header_name(header, first));
+    r->from = first;
+    r->supply = px_span_equal_caseless(corner, px_span_of("supply")) ? first : PX_NONE;
+    r->demand = px_span_equal_caseless(corner, px_span_of("demand")) ? first : PX_NONE;
+    return (r->supply == first || r->demand == first) && header->count - header->unnamed > 1 &&
+           px_header_lookup(header, px_span_of("node")) == PX_NONE;
+}
+
 bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
     const size_t nodes = network->nodes.count;
     PX_AUTO(reading) r = {.network = network};
-    if (!find_column(header, "scenario", &r.scenario, error) ||
-        !find_column(header, "node", &r.from, error) ||
-        !find_column(header, "supply", &r.supply, error) ||
-        !read_rows(reader, &r, read_scenario_row, error))
+    const bool is_wide = find_wide_columns(header, &r);
+    if (!is_wide &&
+        !(find_column(header, "scenario", &r.scenario, error) &&
+          find_column(header, "node", &r.from, error) && find_amounts(header, &r, error)))
+        return explain_columns("scenarios have scenario, node, and supply or demand; or with a "
+                               "column for each, call the first one demand or supply",
+                               error);
+    if (!read_rows(reader, &r, is_wide ? read_wide_row : read_long_row, error))
         return false;
     for (size_t i = 0; i < network->scenarios.count * nodes; i++)
         if (isnan(network->scenario_supplies[i]))

@@ -9,10 +9,14 @@
 PX_MUST_USE bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
                                  const px_monitor *monitor, px_error *error);
 
-/* Of a network's options only --decimal applies to its other tables: no file may settle that. */
+/*
+ * Of a network's options only --decimal applies to its other tables: no file may settle that.
+ * They always have a header, in which scenarios may be named by numbers.
+ */
 static inline px_reader_options px_side_table_options(const px_reader_options *of_network)
 {
     return (px_reader_options){.overrides.decimal_mark = of_network->overrides.decimal_mark,
+                               .overrides.header = true,
                                .monitor = of_network->monitor,
                                .reports_progress = of_network->reports_progress};
 }

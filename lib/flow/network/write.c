@@ -1,5 +1,6 @@
 #include "flow/network/write.h"
 
+#include "base/sum.h"
 #include "flow/network/decimal.h"
 #include "table/number.h"
 
@@ -133,4 +134,39 @@ bool px_write_unmet(px_writer *writer, const px_network *network, const px_answe
             return false;
     }
     return px_writer_finish(writer, error);
+}
+
+static void itemise(const px_network *network, const px_answer *answer, size_t scenario, double *to)
+{
+    const double *flows = answer->flows + scenario * network->arc_count;
+    const double *unmet = answer->unmet + scenario * network->nodes.count;
+    px_sum fixed = {0}, variable = {0}, shortage = {0};
+    for (size_t arc = 0; arc < network->arc_count; arc++) {
+        px_sum_add(&fixed, answer->is_open[arc] ? network->arcs[arc].fixed : 0);
+        px_sum_add(&variable, px_tidy(network->arcs[arc].cost * flows[arc]));
+    }
+    for (size_t node = 0; node < network->nodes.count; node++)
+        px_sum_add(&shortage, px_tidy(network->shortage_cost * unmet[node]));
+    *to++ = px_tidy(px_sum_total(fixed));
+    *to++ = px_tidy(px_sum_total(variable));
+    *to++ = px_tidy(px_sum_total(shortage));
+    *to = answer->costs[scenario];
+}
+
+bool px_write_costs(px_writer *writer, const px_network *network, const px_answer *answer,
+                    px_error *error)
+{
+    PX_AUTO(px_matrix) numbers = {0};
+    if (!add_scenario_column(writer, network, error) || !px_writer_add(writer, "fixed", error) ||
+        !px_writer_add(writer, "variable", error) || !px_writer_add(writer, "shortage", error) ||
+        !px_writer_add(writer, "total", error) ||
+        !px_matrix_resize(&numbers, px_scenario_count(network), writer->computed, error))
+        return false;
+    for (size_t scenario = 0; scenario < numbers.rows; scenario++) {
+        double *number = px_row(&numbers, scenario);
+        if (network->scenarios.count > 0)
+            *number++ = (double)scenario;
+        itemise(network, answer, scenario, number);
+    }
+    return px_writer_write(writer, NULL, &numbers, error) && px_writer_finish(writer, error);
 }

@@ -18,4 +18,8 @@ PX_MUST_USE bool px_write_flows(px_writer *writer, const px_header *header,
 PX_MUST_USE bool px_write_unmet(px_writer *writer, const px_network *network,
                                 const px_answer *answer, px_error *error);
 
+/* A row for each scenario: what it costs, and the parts of that. */
+PX_MUST_USE bool px_write_costs(px_writer *writer, const px_network *network,
+                                const px_answer *answer, px_error *error);
+
 #endif
