@@ -45,7 +45,6 @@ static bool send_head(px_guest *guest, reply head, const char *short_body)
         "Content-Security-Policy: default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "
         "style-src 'self'; img-src 'self' data:; worker-src 'self'; connect-src 'self'%s; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
-        "Cross-Origin-Opener-Policy: same-origin\r\n"
         "Cross-Origin-Resource-Policy: same-origin\r\n"
         "Referrer-Policy: no-referrer\r\n"
         "X-Content-Type-Options: nosniff\r\n"
