@@ -44,6 +44,16 @@ start_server() {
     launch bpso-serve --listen 127.0.0.1:0 "$@"
 }
 
+# Sets $wire to the process of a relay, and $wired to the join link that leads through it.
+lay_wire() {
+    needs python3
+    python3 -B "$root/tests/cut_wire.py" "$join" >wired &
+    wire=$!
+    eventually has_lines 1 wired
+    wired=$(cat wired)
+    export wire wired
+}
+
 has_ended() {
     ! kill -0 "$1" 2>/dev/null
 }

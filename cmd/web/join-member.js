@@ -13,7 +13,6 @@ const PROTOCOL = 1;
 const PROBLEM = 1;
 const BEST = 2;
 const LEAST_PULSE_MS = 500;
-const FIRST_PATIENCE_TICKS = 30;
 
 // A solution costs every machine passes over the problem, so the wait after one grows with that.
 const LEAST_SOLUTION_MS = 20;
@@ -45,8 +44,6 @@ export class Member {
     #lastPulse = performance.now();
     #lastSolution = -Infinity;
     #solutionInterval = 0;
-    #silentTicks = 0;
-    #patience = FIRST_PATIENCE_TICKS;
 
     /**
      * @param {WebAssembly.Module} module
@@ -95,10 +92,7 @@ export class Member {
         if (performance.now() - this.#lastPulse < LEAST_PULSE_MS) return;
         this.#owesPulse = true;
         this.#sendWhatIsDue();
-        if (this.connection !== "open" || ++this.#silentTicks <= this.#patience) return;
-        // The connection is dead, or else a long problem needs longer to arrive.
-        this.#patience *= 2;
-        this.#socket.reconnect();
+        this.#socket.expectMessage();
     }
 
     /** @param {import("./socket.js").Status} status */
@@ -108,7 +102,7 @@ export class Member {
         this.#crew.run(false);
         this.name = this.restReason = "";
         this.#awaitsVerdict = false;
-        this.rate = this.#problem = this.#silentTicks = 0;
+        this.rate = this.#problem = 0;
         if (status === "open") {
             const token = this.token || undefined;
             this.#socket.send({ type: "hello", protocol: PROTOCOL, ...this.#identity, token });
@@ -118,7 +112,6 @@ export class Member {
 
     /** @param {any} message */
     #hearMessage(message) {
-        this.#silentTicks = 0;
         switch (message.type) {
             case "welcome":
                 this.token = message.token;
@@ -151,7 +144,6 @@ export class Member {
 
     /** @param {ArrayBuffer} packet */
     #hearPacket(packet) {
-        this.#silentTicks = 0;
         if (packet.byteLength < 8) return;
         const head = new DataView(packet);
         const kind = head.getUint32(0, true);

@@ -74,7 +74,10 @@ function outlastReloads(member) {
  */
 function describe({ connection, name, paused, particles, restReason }) {
     if (connection === "ended") return ["Finished", "good", "The server has ended. Thank you."];
-    if (connection === "lost") return ["Reconnecting", "warning", "Trying to reach the server."];
+    if (connection === "lost") {
+        const advice = "Trying to reach the server. If it was restarted, ask for its new link.";
+        return ["Reconnecting", "warning", advice];
+    }
     if (!name) return ["Connecting", "", "Joining the swarm."];
     if (paused) return ["Paused", "warning", "This device rests until you resume."];
     if (particles > 0) return ["Working", "busy", `Running ${formatCount(particles, "particle")}.`];

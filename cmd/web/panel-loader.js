@@ -7,6 +7,12 @@ import { fetchFile, pack, readFile, withEnding } from "./panel-files.js";
 /** @import { State } from "./panel-messages.js" */
 /** @import { Socket } from "./socket.js" */
 
+/**
+ * @typedef {object} Upload
+ * @property {number | undefined} replaces The id of the problem before it.
+ * @property {boolean} isInDoubt Whether the connection was lost since.
+ */
+
 const ROLES = ["network", "data", "supplies", "scenarios"];
 
 export class Loader {
@@ -20,7 +26,7 @@ export class Loader {
     #state = null;
     /** @type {AbortController | null} While the files are being read or fetched. */
     #gathering = null;
-    /** @type {{replaces: number | undefined} | null} From the upload until its answer. */
+    /** @type {Upload | null} Until its answer. */
     #sent = null;
 
     /** @param {Socket} socket */
@@ -33,19 +39,16 @@ export class Loader {
         });
         this.#clearButton.addEventListener("click", () => {
             if (this.#gathering) this.#gathering.abort();
+            else if (this.#isLoading) this.#socket.send({ type: "stop" });
             else this.#clear();
+            setText("load-notes", "");
             this.#loadButton.focus();
         });
         this.#showForm();
     }
 
-    /**
-     * @param {State} state
-     * @param {boolean} online
-     */
-    show(state, online) {
-        const { problem } = state;
-        this.#state = online ? state : null;
+    /** @param {State["problem"]} problem */
+    show(problem) {
         find("problem", HTMLElement).hidden = !problem;
         if (problem) {
             const sizes = [formatCount(problem.nodes, "node"), formatCount(problem.arcs, "arc")];
@@ -53,11 +56,25 @@ export class Loader {
             setText("problem-name", problem.name);
             setText("problem-size", sizes.join(" · "));
         }
-        if (this.#sent && problem && problem.id !== this.#sent.replaces) {
+        this.#showForm();
+    }
+
+    /** @param {State} state Each one, since a hidden page is not shown them. */
+    hear(state) {
+        this.#state = state;
+        if (!this.#sent) return;
+        if (state.problem?.id !== this.#sent.replaces) {
             this.#sent = null;
             this.#clear();
+        } else if (this.#sent.isInDoubt && !this.#isLoading) {
+            this.fail("The connection to the server was lost. Load the problem again.");
         }
-        this.#showForm();
+    }
+
+    /** The connection is gone. The next one will tell whether an upload got through. */
+    interrupt() {
+        this.#state = null;
+        if (this.#sent) this.#sent.isInDoubt = true;
     }
 
     /**
@@ -74,6 +91,10 @@ export class Loader {
     /** @param {string} message */
     note(message) {
         find("load-notes", HTMLElement).append(`${message}\n`);
+    }
+
+    get #isLoading() {
+        return this.#state?.state === "loading";
     }
 
     /** The files or addresses that are filled in. */
@@ -100,7 +121,7 @@ export class Loader {
     #obstacle() {
         if (!this.#state) return "There is no connection.";
         if (this.#gathering) return this.#byUrl.checked ? "Fetching…" : "Reading…";
-        if (this.#state.state === "loading") return "The server is reading it…";
+        if (this.#isLoading) return "The server is reading it…";
         if (this.#sent) return "Sending…";
         return this.#state.state === "running" ? "Stop the run to load another." : "";
     }
@@ -111,13 +132,14 @@ export class Loader {
         const settings = extras + Number(this.#format.value !== "");
         const obstacle = this.#obstacle();
         const replaces = sources.length > 0 && this.#state?.state === "stopped";
+        const isBusy = this.#gathering !== null || this.#isLoading;
         this.#form.classList.toggle("by-url", this.#byUrl.checked);
         setText("extras", settings > 0 ? `(${settings} set)` : "");
         setText("load-hint", obstacle || (replaces ? "Replaces these results." : ""));
         enable(this.#loadButton, !obstacle);
         this.#loadButton.classList.toggle("primary", sources.length > 0);
-        setText(this.#clearButton, this.#gathering ? "Cancel" : "Clear");
-        this.#clearButton.hidden = !this.#gathering && sources.length + settings === 0;
+        setText(this.#clearButton, isBusy ? "Cancel" : "Clear");
+        this.#clearButton.hidden = !isBusy && sources.length + settings === 0;
     }
 
     /** @param {AbortSignal} signal */
@@ -143,7 +165,7 @@ export class Loader {
             const upload = await this.#gather(gathering.signal);
             gathering.signal.throwIfAborted();
             if (!this.#socket.sendRaw(upload)) throw new Error("There is no connection.");
-            this.#sent = { replaces: this.#state?.problem?.id };
+            this.#sent = { replaces: this.#state?.problem?.id, isInDoubt: false };
         } catch (error) {
             if (!gathering.signal.aborted)
                 setText("load-error", error instanceof Error ? error.message : `${error}`);

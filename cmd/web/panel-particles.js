@@ -13,11 +13,14 @@ export class Allowances {
 
     /** @param {Socket} socket */
     constructor(socket) {
-        find("particles", HTMLElement).addEventListener("change", () => {
-            if (!this.#check()) return;
-            const counts = this.#fields.map(({ type, input }) => [type, input.valueAsNumber]);
-            socket.send({ type: "particles", ...Object.fromEntries(counts) });
-        });
+        for (const { type, input } of this.#fields) {
+            // Each goes alone, so that it does not undo what another panel did to the rest.
+            input.addEventListener("change", () => {
+                if (input.validity.valid)
+                    socket.send({ type: "particles", [type]: input.valueAsNumber });
+                this.#check();
+            });
+        }
     }
 
     /**
@@ -28,8 +31,10 @@ export class Allowances {
     show(particles, online) {
         for (const { type, input } of this.#fields) {
             const inUse = input === document.activeElement && type in this.#known;
-            if (particles[type] !== this.#known[type] && !inUse)
+            if (particles[type] !== this.#known[type] && !inUse) {
                 input.valueAsNumber = this.#known[type] = particles[type];
+                this.#check();
+            }
             input.readOnly = !online;
         }
         if (!online) this.#known = {};
@@ -41,6 +46,5 @@ export class Allowances {
         const wrong = this.#fields.find(({ input }) => !input.validity.valid);
         const advice = wrong && `a whole number from 0 to ${wrong.input.max}`;
         setText("particles-error", wrong ? `Particles per ${wrong.type}: give ${advice}.` : "");
-        return !wrong;
     }
 }

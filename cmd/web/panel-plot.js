@@ -112,6 +112,8 @@ export class Plot {
     #logTime = find("log-time", HTMLInputElement);
     /** @type {{state: State, solutions: Solution[], colouring: Colouring} | null} */
     #shown = null;
+    /** @type {{seconds: number, bound: number}[]} Each rise that this page has seen. */
+    #rises = [];
     /** @type {Point[]} One for each solution. */
     #points = [];
     /** @type {number | null} The solution under the cursor. */
@@ -141,6 +143,7 @@ export class Plot {
         const empty = solutions.length === 0;
         this.#box.hidden = find("plot-options", HTMLElement).hidden = empty;
         find("no-plot", HTMLElement).hidden = !empty;
+        this.#followBound(state);
         this.#shown = empty ? null : { state, solutions, colouring };
         if (empty) {
             setText("no-plot", state.problem ? "No solution yet." : "Load a problem to begin.");
@@ -150,6 +153,13 @@ export class Plot {
         this.#draw();
     }
 
+    /** @param {State} state The server remembers the bound only as it was at each solution. */
+    #followBound({ problem, seconds, bound }) {
+        if (problem?.id !== this.#shown?.state.problem?.id) this.#rises = [];
+        if (bound !== null && bound !== this.#rises.at(-1)?.bound)
+            this.#rises.push({ seconds, bound });
+    }
+
     #draw() {
         if (!this.#shown) return;
         const { state, solutions, colouring } = this.#shown;
@@ -157,9 +167,9 @@ export class Plot {
         const now = Math.max(state.seconds, solutions[solutions.length - 1].seconds);
         // Before a run there is no time to draw along, so the levels span the plot.
         const end = state.state === "ready" ? frame.right : frame.place(now, 0).x;
-        const bounds = [...solutions, { seconds: now, bound: state.bound }].flatMap((moment) =>
-            moment.bound === null ? [] : frame.place(moment.seconds, moment.bound),
-        );
+        const bounds = [...solutions, ...this.#rises]
+            .sort((a, b) => a.seconds - b.seconds)
+            .flatMap(({ seconds, bound }) => (bound === null ? [] : frame.place(seconds, bound)));
         this.#points = solutions.map(({ seconds, cost }) => frame.place(seconds, cost));
         this.#drawing.replaceChildren(
             ...frame.draw(),

@@ -4,7 +4,7 @@ import { svg } from "./dom.js";
 import { formatCount } from "./format.js";
 import { DEVICE_TYPES } from "./panel-messages.js";
 
-/** @import { Solution } from "./panel-messages.js" */
+/** @import { Device, Solution } from "./panel-messages.js" */
 
 /**
  * @typedef {object} Series
@@ -81,10 +81,11 @@ export class Palette {
 
     /**
      * @param {Solution[]} solutions
+     * @param {Device[]} devices One may have changed its name since its last solution.
      * @param {boolean} byType
      * @returns {Colouring}
      */
-    colour(solutions, byType) {
+    colour(solutions, devices, byType) {
         /** @type {Map<number, {name: string, count: number}>} */
         const finders = new Map();
         for (const { worker, name } of solutions) {
@@ -94,9 +95,11 @@ export class Palette {
         this.#deal(finders);
 
         const holders = this.#holders;
+        const nameOf = (/** @type {number} */ id) =>
+            (devices.find((device) => device.id === id) ?? finders.get(id))?.name ?? "";
         const named = byType
             ? DEVICE_TYPES.map((type, slot) => coloured(slot, `${type}s`))
-            : holders.map((id, slot) => coloured(slot, finders.get(id)?.name ?? ""));
+            : holders.map((id, slot) => coloured(slot, nameOf(id)));
         const label = formatCount(finders.size - holders.length, "other device");
         const others = { label, shape: circle(3), colour: "var(--edge)", count: 0 };
         const start = { label: "First routing", shape: circle(4), colour: null, count: 0 };

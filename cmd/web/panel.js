@@ -21,9 +21,6 @@ const CONNECTION_NEWS = {
     ended: "The server has ended. These were its last figures.",
 };
 
-// A running server keeps talking, so a connection that is silent for this long is dead.
-const LONGEST_SILENCE_MS = 30000;
-
 const startButton = find("start", HTMLButtonElement);
 const stopButton = find("stop", HTMLButtonElement);
 const flowsLink = find("flows", HTMLAnchorElement);
@@ -36,7 +33,6 @@ let state = null;
 let found = { problem: null, solutions: [] };
 let complaint = "";
 let frame = 0;
-let watchdog = 0;
 
 const socket = new Socket({ status: changeStatus, message: receive });
 const palette = new Palette();
@@ -49,7 +45,7 @@ const loader = new Loader(socket);
 function changeStatus() {
     complaint = "";
     if (socket.status === "open") invitation.forget();
-    else loader.fail("The connection to the server was lost. Load the problem again.");
+    else loader.interrupt();
     redraw();
 }
 
@@ -57,7 +53,9 @@ function changeStatus() {
 function receive(message) {
     switch (message.type) {
         case "state":
+            if (message.problem?.id !== state?.problem?.id) complaint = "";
             state = message;
+            loader.hear(state);
             break;
         case "solutions":
             if (message.problem !== found.problem) {
@@ -76,9 +74,7 @@ function receive(message) {
             if (!loader.fail(message.message)) complaint = message.message;
             break;
     }
-    clearTimeout(watchdog);
-    if (state?.state === "running")
-        watchdog = setTimeout(() => socket.reconnect(), LONGEST_SILENCE_MS);
+    if (state?.state === "running") socket.expectMessage();
     redraw();
 }
 
@@ -124,7 +120,7 @@ function showFigures(now) {
  * @param {boolean} online
  */
 function showControls(now, online) {
-    const resumable = now.state === "stopped" && now.ending !== "optimal";
+    const resumable = now.state === "stopped" && now.ending !== "optimal" && now.ending !== "gap";
     setText(startButton, resumable ? "Resume" : "Start");
     enable(startButton, online && (now.state === "ready" || resumable));
     enable(stopButton, online && (now.state === "running" || now.state === "loading"));
@@ -143,7 +139,7 @@ function draw() {
     if (!state) return;
 
     const solutions = found.problem === state.problem?.id ? found.solutions : [];
-    const colouring = palette.colour(solutions, byType.checked);
+    const colouring = palette.colour(solutions, state.workers, byType.checked);
     document.body.classList.toggle("empty", !state.problem);
     showFigures(state);
     showControls(state, online);
@@ -151,7 +147,7 @@ function draw() {
     devices.show(state.workers, colouring);
     allowances.show(state.particles, online);
     invitation.show(state.join);
-    loader.show(state, online);
+    loader.show(state.problem);
 }
 
 /** Once a frame at most, and never while the page is hidden. */
@@ -164,7 +160,11 @@ for (const control of [startButton, stopButton, flowsLink, statsLink]) {
     control.addEventListener("click", (event) => {
         if (!isEnabled(control)) return event.preventDefault();
         complaint = "";
-        if (control instanceof HTMLButtonElement) socket.send({ type: control.id });
+        if (control instanceof HTMLButtonElement) {
+            socket.send({ type: control.id });
+            socket.expectMessage();
+        }
+        redraw();
     });
 }
 byType.addEventListener("change", redraw);

@@ -11,6 +11,7 @@
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 10000;
+const FIRST_PATIENCE_MS = 30000;
 
 export class Socket {
     /** @type {Status} */
@@ -20,6 +21,8 @@ export class Socket {
     #listener;
     #delay = FIRST_DELAY_MS;
     #timer = 0;
+    #patience = FIRST_PATIENCE_MS;
+    #watchdog = 0;
 
     /** @param {Listener} listener It is first called after the constructor has returned. */
     constructor(listener) {
@@ -47,7 +50,17 @@ export class Socket {
         return true;
     }
 
-    /** Gives up this connection, which may have died without a word, and tries for another. */
+    /** The server owes a message. A connection that stays silent has died without a word. */
+    expectMessage() {
+        if (!this.#socket) return;
+        this.#watchdog ||= setTimeout(() => {
+            // Or else a long message needs longer to arrive.
+            if (this.status === "open") this.#patience *= 2;
+            this.reconnect();
+        }, this.#patience);
+    }
+
+    /** Gives up this connection, and tries for another. */
     reconnect() {
         if (this.status === "ended") return;
         this.#hangUp();
@@ -76,10 +89,12 @@ export class Socket {
         };
         socket.onmessage = (event) => this.#receive(event.data);
         socket.onclose = () => this.reconnect();
+        this.expectMessage();
     }
 
     /** @param {string | ArrayBuffer} data */
     #receive(data) {
+        this.#stopWatching();
         if (typeof data !== "string") {
             this.#listener.binary?.(data);
             return;
@@ -93,7 +108,13 @@ export class Socket {
         if (this.status === "lost" && !this.#socket && !document.hidden) this.#connect();
     }
 
+    #stopWatching() {
+        clearTimeout(this.#watchdog);
+        this.#watchdog = 0;
+    }
+
     #hangUp() {
+        this.#stopWatching();
         clearTimeout(this.#timer);
         if (!this.#socket) return;
         this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;

@@ -6,6 +6,7 @@ with Browser() as browser:
     page.wait_for_text("#status", "Paused")
 """
 
+import contextlib
 import os
 import re
 import shutil
@@ -55,7 +56,7 @@ PHONE = Device(
 )
 
 
-def eventually(probe, what, seconds=30):
+def eventually(probe, what, seconds=60):
     """The first true value of probe(). `what` is a text, or makes one, for when none comes."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
@@ -66,7 +67,7 @@ def eventually(probe, what, seconds=30):
 
 
 class Browser:
-    """Leaving it fails if a page threw an exception or broke its content security policy."""
+    """Leaving it fails if a page logged an error, other than that of a request that failed."""
 
     def __init__(self, downloads="."):
         self.downloads = Path(downloads).resolve()
@@ -93,7 +94,7 @@ class Browser:
             faults = [
                 entry["message"]
                 for entry in self.driver.get_log("browser")
-                if re.search("Uncaught|Content Security Policy", entry["message"])
+                if entry["source"] != "network" and "by CORS policy" not in entry["message"]
             ]
         finally:
             self.driver.quit()
@@ -181,6 +182,18 @@ class Page:
             lambda: re.search(pattern, self.text(selector)),
             lambda: f"{selector} matches {pattern!r}; it is {self.text(selector)!r}",
         )
+
+    @contextlib.contextmanager
+    def showing(self, selector, text):
+        """What is done within must make the element show that text, however briefly."""
+        self.run(
+            "const element = document.querySelector(arguments[0]), texts = (window.shown = []);"
+            "new MutationObserver(() => texts.push(element.textContent))"
+            ".observe(element, { childList: true })",
+            selector,
+        )
+        yield
+        eventually(lambda: text in self.run("return shown"), f"{selector} shows {text!r}")
 
     def screenshot(self, path):
         self.driver.save_screenshot(str(path))

@@ -47,7 +47,11 @@ def works(page):
     assert not page.run("return isSecureContext")
     expect(name="Android phone", device="phone", system="Android", particles=1)
     page.wait_for_text("#improvements", "^[1-9]")
-    assert page.run("return document.documentElement.scrollWidth") <= PHONE.width
+    widest = (
+        "cost.textContent = bound.textContent = '-999,999,999,999,999';"
+        "return document.documentElement.scrollWidth"
+    )
+    assert page.run(widest) <= PHONE.width
 
 
 def guesses(page):
@@ -80,8 +84,8 @@ def is_corrected(page):
 
 
 def comes_back(page):
-    os.kill(int(os.environ["wire"]), signal.SIGUSR1)
-    page.wait_for_text("#status", "Reconnecting")
+    with page.showing("#status", "Reconnecting"):
+        os.kill(int(os.environ["wire"]), signal.SIGUSR1)
     page.wait_for_text("#status", "Working")
     expect_progress()
 

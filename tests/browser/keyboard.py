@@ -9,7 +9,7 @@ import socket
 from pathlib import Path
 
 from browser import PROXY_HOST, Browser, eventually
-from panel import HOSTILE, file_server, is_sound
+from panel import HOSTILE, file_server, is_sound, wait_until_free
 from selenium.webdriver import Keys
 
 
@@ -28,6 +28,7 @@ def tab_to(panel, name):
 
 
 def replace(panel, text):
+    wait_until_free(panel)
     panel.driver.switch_to.active_element.send_keys(Keys.CONTROL, "a", Keys.NULL, text, Keys.ENTER)
 
 
@@ -51,7 +52,7 @@ def try_bad_urls(panel, site):
             replace(panel, url)
             panel.wait_for_text("#load-error", complaint)
     assert is_sound(panel)
-    assert panel.text("#status") == "No problem yet"
+    panel.wait_for_text("#status", "No problem yet")
 
 
 def load(panel):
@@ -65,6 +66,7 @@ def load(panel):
         tab_to(panel, "summary")
         panel.press(Keys.ENTER)
         tab_to(panel, "format")
+        wait_until_free(panel)
         panel.press("Math", Keys.TAB, Keys.ENTER)
         panel.wait_for_text("#problem-name", "^nameless.mod$")
         tab_to(panel, "network-url")
@@ -79,15 +81,19 @@ def set_particles(panel):
     tab_to(panel, "tablet")
     replace(panel, "-1")
     panel.wait_for_text("#particles-error", "tablet: give a whole number")
+    tab_to(panel, "phone")
+    replace(panel, "3")
+    tab_to(panel, "tablet")
     replace(panel, "7")
     assert not panel.text("#particles-error")
     panel.driver.refresh()
-    eventually(lambda: panel.find("#tablet").get_property("value") == "7", "7 particles")
+    counts = "return [tablet.value, phone.value]"
+    eventually(lambda: panel.run(counts) == ["7", "3"], "the counts that were typed")
 
 
 def run(browser, panel):
     tab_to(panel, "start")
-    assert panel.texts("#drawing .x")[-1] == "1 s"
+    panel.wait_for_text("#drawing .x", "\n1 s$")
     panel.press(Keys.SPACE)
     panel.wait_for_text("#status", "Running")
     panel.press(Keys.TAB, Keys.ENTER)
@@ -108,8 +114,8 @@ with Browser() as browser:
     run(browser, panel)
 
     tab_to(panel, "copy")
-    panel.press(Keys.ENTER)
-    panel.wait_for_text("#copy", "Copied")
+    with panel.showing("#copy", "Copied"):
+        panel.press(Keys.ENTER)
     panel.screenshot("qr.png")
     Path("link.txt").write_text(panel.find("#link").get_property("value") + "\n")
 

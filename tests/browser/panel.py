@@ -58,6 +58,11 @@ def wait_for_devices(panel, condition):
     eventually(lambda: condition(devices(panel)), lambda: f"as awaited: {devices(panel)}")
 
 
+def wait_until_free(panel):
+    """An upload's error comes before the news that another may be sent."""
+    eventually(lambda: panel.find("#load").get_attribute("aria-disabled") == "false", "Load is on")
+
+
 def is_sound(page):
     """No name became markup, or made the page wider than its window."""
     return page.run(

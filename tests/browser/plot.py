@@ -1,6 +1,7 @@
 """The panel is told of crowds and of awkward costs, and what it draws is read back."""
 
 import os
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def device(n):
 
 
 def tell(panel, costs, bound, finders=None, crowd=1):
-    """Of a new problem, with ten solutions a second."""
+    """Of a new problem, with ten solutions a second. Returns the state."""
     problem = panel.run("return (window.problem = (window.problem ?? 0) + 1)")
     workers = [device(n) for n in range(crowd)]
     items = [
@@ -67,6 +68,7 @@ def tell(panel, costs, bound, finders=None, crowd=1):
     }
     solutions = {"type": "solutions", "problem": problem, "from": 0, "items": items}
     panel.run("await server.tell(...arguments)", state, solutions)
+    return state
 
 
 def read_axes(panel):
@@ -142,11 +144,20 @@ def check_links(panel):
         assert panel.run(script, page, offered) == expected
 
 
-def check_reconnection(panel):
-    lost = "server.onclose(); await server.tell();"
-    status = "return document.getElementById('status').textContent"
-    assert panel.run(lost + status) == "Reconnecting"
-    panel.wait_for_text("#status", "Running")
+def check_later_news(panel):
+    """The bound rises, the finder takes another name, and the run ends; all without a solution."""
+    state = tell(panel, [100, 90], 84.5)
+    state |= {"bound": 85, "workers": [device(0) | {"name": "new"}]}
+    for seconds in 5, 10:
+        panel.run("await server.tell(arguments[0])", state | {"seconds": seconds})
+    assert panel.texts("#legend .name") == ["new"]
+    middle = next(tick["x"] for tick in panel.run(GEOMETRY)["times"] if tick["text"] == "5 s")
+    line = panel.find("#drawing .bound-line").get_attribute("d")
+    assert re.fullmatch(rf"M[\d ]+V\d+H{middle}V\d+H\d+", line), (line, middle)
+
+    for ending, is_final in ("panel", "false"), ("gap", "true"), ("optimal", "true"):
+        panel.run("await server.tell(arguments[0])", state | {"state": "stopped", "ending": ending})
+        assert panel.find("#start").get_attribute("aria-disabled") == is_final, ending
 
 
 with Browser() as browser:
@@ -155,5 +166,5 @@ with Browser() as browser:
     check_axes(panel)
     panel.emulate(LAPTOP)
     check_links(panel)
-    check_reconnection(panel)
+    check_later_news(panel)
     check_a_crowd(panel)
