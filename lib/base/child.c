@@ -2,13 +2,13 @@
 
 #include "base/clock.h"
 #include "base/descriptor.h"
+#include "base/fork.h"
 #include "base/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -73,21 +73,13 @@ static bool receive(const px_child *child, void *message, size_t size, px_error 
 
 static bool fork_keeper(px_child *child, const px_keeper_orders *orders, px_error *error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    const pid_t keeper = px_fork_linked(SOCK_SEQPACKET, &child->link);
+    if (keeper < 0)
         return cannot_start(errno, error);
-    sigset_t all, before; /* our handlers must never run in the keeper */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const pid_t keeper = fork();
     if (keeper == 0)
-        px_keep(ends[1], orders);
-    const int failure = errno;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    close(ends[1]);
-    child->link = ends[0];
-    child->keeper = keeper > 0 ? keeper : 0;
-    return keeper > 0 || cannot_start(failure, error);
+        px_keep(child->link, orders);
+    child->keeper = keeper;
+    return true;
 }
 
 static bool no_folder(const char *parent, int number, px_error *error)

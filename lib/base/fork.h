@@ -6,18 +6,22 @@
 
 #include <sys/types.h>
 
-/* The number that a bare child's one descriptor has there. */
-enum { PX_KEPT_DESCRIPTOR = 3 };
-
 /*
- * As fork(), but the child runs none of our signal handlers, dies with this thread, and has no
- * descriptors but standard error and `kept`, which may be -1. It must end by _exit().
+ * As fork(), but each of the two gets in `*link` its end of a socket of this type, or -1 on
+ * failure. The child starts with all signals blocked, so that none of our handlers runs there, and
+ * must end by _exit().
  */
-pid_t px_fork_bare(const char *name, int kept);
+pid_t px_fork_linked(int type, int *link);
 
 /*
- * For any child that was forked with all signals blocked: the terminal may suspend it with its
- * parent, but only the parent, or the parent's death, ends it. False if that has come already.
+ * The same with a stream, or for a NULL `link` with no socket. This child follows its parent, and
+ * has no other descriptor but standard error.
+ */
+pid_t px_fork_bare(const char *name, int *link);
+
+/*
+ * For a child: the terminal may suspend it with its parent, but only the parent, or the death of
+ * the thread that forked, ends it. False if that has come already.
  */
 PX_MUST_USE bool px_follow_parent(pid_t parent, const char *name);
 

@@ -43,7 +43,7 @@ typedef struct {
     double seconds;
 } px_keeper_report;
 
-/* To be called straight after fork(), with all signals blocked. `link` is a SOCK_SEQPACKET. */
+/* To be called straight after px_fork_linked(), whose socket is a SOCK_SEQPACKET. */
 _Noreturn void px_keep(int link, const px_keeper_orders *orders);
 
 #endif

@@ -92,7 +92,7 @@ static bool launch(px_bound_child *c, const px_routing *start, px_error *error)
     if (!bounder)
         return false;
     publish(c, bounder);
-    c->process = px_fork_bare("pessimax-bound", -1);
+    c->process = px_fork_bare("pessimax-bound", NULL);
     if (c->process == 0)
         work(c, bounder);
     /* Later children, which strangers may direct, are not to see the window. */

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -25,25 +24,14 @@ struct px_bridge {
     px_arena arena;
 };
 
+/* It keeps our descriptors, since a model may read from /dev/stdin and its like. */
 static bool fork_child(px_bridge *bridge, px_error *error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return px_glpk_cannot_start(errno, error);
-    sigset_t all, before; /* our handlers must never run in the child */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t parent = getpid();
-    bridge->child = fork();
-    if (bridge->child == 0) {
-        close(ends[0]);
-        px_glpk_serve(ends[1], parent);
-    }
-    const int failure = errno;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    close(ends[1]);
-    bridge->socket = ends[0];
-    return bridge->child > 0 || px_glpk_cannot_start(failure, error);
+    bridge->child = px_fork_linked(SOCK_STREAM, &bridge->socket);
+    if (bridge->child == 0)
+        px_glpk_serve(bridge->socket, parent);
+    return bridge->child > 0 || px_glpk_cannot_start(errno, error);
 }
 
 px_bridge *px_bridge_new(px_error *error)
@@ -51,7 +39,6 @@ px_bridge *px_bridge_new(px_error *error)
     px_bridge *bridge = px_allocate(sizeof *bridge, error);
     if (!bridge)
         return NULL;
-    bridge->socket = -1;
     if (fork_child(bridge, error))
         return bridge;
     px_bridge_free(bridge);

@@ -40,7 +40,7 @@ static bool open_stream(px_named_text text, px_glpk_input *input, px_error *erro
 
 static _Noreturn void read_in_child(const job *j)
 {
-    const int socket = PX_KEPT_DESCRIPTOR;
+    const int socket = j->socket;
     px_glpk_input model, data;
     px_error error, unheard;
     close(STDERR_FILENO);
@@ -55,17 +55,13 @@ static _Noreturn void read_in_child(const job *j)
 
 static bool start_child(job *j, px_error *error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    j->child = px_fork_bare("pessimax-model", &j->socket);
+    if (j->child < 0)
         return px_glpk_cannot_start(errno, error);
-    j->socket = ends[0];
-    setsockopt(j->socket, SOL_SOCKET, SO_RCVTIMEO, &LONGEST_PAUSE, sizeof LONGEST_PAUSE);
-    j->child = px_fork_bare("pessimax-model", ends[1]);
     if (j->child == 0)
         read_in_child(j);
-    const int failure = errno;
-    close(ends[1]);
-    return j->child > 0 || px_glpk_cannot_start(failure, error);
+    setsockopt(j->socket, SOL_SOCKET, SO_RCVTIMEO, &LONGEST_PAUSE, sizeof LONGEST_PAUSE);
+    return true;
 }
 
 static bool await_answer(const job *j, const px_monitor *monitor, px_error *error)

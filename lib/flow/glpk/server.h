@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-/* To be called straight after fork(), with all signals blocked. */
+/* To be called straight after px_fork_linked(). */
 _Noreturn void px_glpk_serve(int socket, pid_t parent);
 
 typedef struct {
