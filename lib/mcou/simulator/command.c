@@ -185,7 +185,7 @@ bool px_command_accepts(const px_command *command, const double *values)
     return true;
 }
 
-static bool start_filter(px_command *command, px_child *child, const px_matrix *cases,
+static bool start_filter(px_command *command, px_shell *shell, const px_matrix *cases,
                          px_error *error)
 {
     px_text *table = &command->scratch;
@@ -199,7 +199,7 @@ static bool start_filter(px_command *command, px_child *child, const px_matrix *
     }
     const size_t most = MOST_OUTPUT + table->length + cases->rows * MOST_OUTPUT_PER_CASE;
     return px_text_check(table, error) &&
-           px_child_start(child, command->simulation->options->filter, px_text_span(table), most,
+           px_shell_start(shell, command->simulation->options->filter, px_text_span(table), most,
                           error);
 }
 
@@ -215,14 +215,14 @@ static bool write_deck(const template *t, const char *folder, px_span deck, px_e
            px_fail(error, "%s: cannot write: %s", path, strerror(errno));
 }
 
-static bool start_each(px_command *command, px_child *child, const double *values, px_error *error)
+static bool start_each(px_command *command, px_shell *shell, const double *values, px_error *error)
 {
     px_text *text = &command->scratch;
     for (size_t i = 0; i < command->template_count; i++) {
         const template *t = &command->templates[i];
         text->length = 0;
         if (!px_stencil_fill(&t->stencil, values, text, error) ||
-            !write_deck(t, child->folder.bytes, px_text_span(text), error))
+            !write_deck(t, shell->folder.bytes, px_text_span(text), error))
             return false;
     }
     text->length = 0;
@@ -231,13 +231,13 @@ static bool start_each(px_command *command, px_child *child, const double *value
         return false;
     px_text_add(text, (px_span){"", 1});
     return px_text_check(text, error) &&
-           px_child_start(child, text->bytes, px_span_of(""), MOST_OUTPUT, error);
+           px_shell_start(shell, text->bytes, px_span_of(""), MOST_OUTPUT, error);
 }
 
-bool px_command_start(px_command *command, px_child *child, const px_matrix *cases, px_error *error)
+bool px_command_start(px_command *command, px_shell *shell, const px_matrix *cases, px_error *error)
 {
-    return command->simulation->options->filter ? start_filter(command, child, cases, error)
-                                                : start_each(command, child, cases->values, error);
+    return command->simulation->options->filter ? start_filter(command, shell, cases, error)
+                                                : start_each(command, shell, cases->values, error);
 }
 
 void px_command_free(px_command *command)

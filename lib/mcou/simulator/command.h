@@ -2,7 +2,7 @@
 #ifndef PX_MCOU_SIMULATOR_COMMAND_H
 #define PX_MCOU_SIMULATOR_COMMAND_H
 
-#include "base/child.h"
+#include "base/shell.h"
 #include "mcou/simulator/simulator.h"
 #include "mcou/simulator/stencil.h"
 
@@ -29,8 +29,8 @@ PX_MUST_USE bool px_command_open(px_command *command, const px_simulation *simul
 /* False if the simulator would be given a NaN, which many programs take for 0. */
 bool px_command_accepts(const px_command *command, const double *values);
 
-/* Starts a prepared child on some cases: one, unless the command is a filter. */
-PX_MUST_USE bool px_command_start(px_command *command, px_child *child, const px_matrix *cases,
+/* Starts a prepared shell on some cases: one, unless the command is a filter. */
+PX_MUST_USE bool px_command_start(px_command *command, px_shell *shell, const px_matrix *cases,
                                   px_error *error);
 
 void px_command_free(px_command *command);

@@ -33,7 +33,7 @@ typedef struct {
     const size_t *numbers;
     px_matrix outputs, brought; /* of all cases; and the latest from an outpost */
 
-    task *tasks, *running; /* all there have been; and each child's, which has no cases if idle */
+    task *tasks, *running; /* all there have been; and each shell's, which has no cases if idle */
     task *posted;          /* each busy outpost's */
     size_t task_count, capacity, next_task, next_probe_task;
     size_t ended, probes, failed_probes;
@@ -106,16 +106,16 @@ static bool post_tasks(shift *s, px_error *error)
 
 static bool start_tasks(shift *s, px_error *error)
 {
-    px_children *children = &s->dispatcher->children;
-    for (size_t i = 0; i < children->count; i++) {
+    px_shells *shells = &s->dispatcher->shells;
+    for (size_t i = 0; i < shells->count; i++) {
         task *t = s->running[i].count == 0 ? next_task(s) : NULL;
         if (!t)
             continue;
         s->running[i] = *t;
         t->taken = true;
         const px_matrix cases = px_matrix_view(s->cases, t->first, t->count);
-        if (!px_child_prepare(children, &children->items[i], error) ||
-            !px_command_start(&s->dispatcher->command, &children->items[i], &cases, error))
+        if (!px_shell_prepare(shells, &shells->items[i], error) ||
+            !px_command_start(&s->dispatcher->command, &shells->items[i], &cases, error))
             return false;
     }
     return true;
@@ -244,17 +244,17 @@ static bool end_task(shift *s, task t, const px_reply *reply, px_error *error)
     return true;
 }
 
-static bool hear_children(shift *s, px_error *error)
+static bool hear_shells(shift *s, px_error *error)
 {
     px_dispatcher *d = s->dispatcher;
-    for (size_t i = 0; i < d->children.count; i++) {
+    for (size_t i = 0; i < d->shells.count; i++) {
         const task t = s->running[i];
-        if (t.count == 0 || d->children.items[i].running)
+        if (t.count == 0 || d->shells.items[i].running)
             continue;
         const px_matrix cases = px_matrix_view(s->cases, t.first, t.count);
         const px_matrix outputs = px_matrix_view(&s->outputs, t.first, t.count);
         px_reply reply;
-        px_read_reply(&d->command, &d->children.items[i], &cases, &outputs, &reply);
+        px_read_reply(&d->command, &d->shells.items[i], &cases, &outputs, &reply);
         s->running[i].count = 0;
         if (!end_task(s, t, &reply, error))
             return false;
@@ -301,9 +301,9 @@ static bool collect(shift *s, px_error *error)
 {
     px_dispatcher *d = s->dispatcher;
     const double patience = fmin(PROGRESS_INTERVAL, px_outposts_patience(&d->outposts));
-    if (!px_children_wait(&d->children, patience, error))
+    if (!px_shells_wait(&d->shells, patience, error))
         return false;
-    const bool ok = hear_children(s, error) && hear_outposts(s, error);
+    const bool ok = hear_shells(s, error) && hear_outposts(s, error);
     return px_log_flush(&d->log, error) && ok;
 }
 
@@ -319,7 +319,7 @@ static bool may_go_on(const shift *s, px_error *error)
 static bool work(shift *s, px_error *error)
 {
     const size_t rows = s->cases->rows, batch = batch_size(s);
-    s->running = PX_NEW(&s->arena, task, s->dispatcher->children.count);
+    s->running = PX_NEW(&s->arena, task, s->dispatcher->shells.count);
     s->posted = PX_NEW(&s->arena, task, s->dispatcher->outposts.count);
     if (!px_arena_check(&s->arena, error) ||
         !px_matrix_resize(&s->outputs, rows, s->simulation->output_count, error))
@@ -345,7 +345,7 @@ bool px_dispatch(px_dispatcher *dispatcher, const px_matrix *cases, const size_t
     const bool ok = work(&s, error);
     if (!ok) {
         px_outposts_recall(&dispatcher->outposts);
-        px_children_end(&dispatcher->children);
+        px_shells_end(&dispatcher->shells);
     }
     dispatcher->dispatched += cases->rows;
     return ok;

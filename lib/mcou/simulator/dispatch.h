@@ -1,4 +1,4 @@
-/* Deals cases out to children and outposts, tries again what fails, and keeps the accounts. */
+/* Deals cases out to shells and outposts, tries again what fails, and keeps the accounts. */
 #ifndef PX_MCOU_SIMULATOR_DISPATCH_H
 #define PX_MCOU_SIMULATOR_DISPATCH_H
 
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     px_command command;
-    px_children children;
+    px_shells shells;
     px_outposts outposts;
     px_log log;
     px_casebook book;

@@ -5,7 +5,7 @@
 #include "cluster/parcel.h"
 
 /*
- * A letter cannot wake a rank that waits for its children, so it has to look. It does so ever more
+ * A letter cannot wake a rank that waits for its shells, so it has to look. It does so ever more
  * seldom, which keeps both the delay and the work of looking to a small share of a run.
  */
 static const double SHORTEST_NAP = 200e-6, LONGEST_NAP = 10e-3, NAP_SHARE = 1.0 / 32;
@@ -141,7 +141,7 @@ void px_outposts_free(px_outposts *o)
     px_arena_free(&o->arena);
 }
 
-/* What one of a deputy's children is running. Its ticket has no rows if it is idle. */
+/* What one of a deputy's shells is running. Its ticket has no rows if it is idle. */
 typedef struct {
     ticket ticket;
     px_matrix cases;
@@ -149,7 +149,7 @@ typedef struct {
 
 typedef struct {
     px_command *command;
-    px_children *children;
+    px_shells *shells;
     run *runs;
     size_t busy_count;
     double last_news;
@@ -160,7 +160,7 @@ typedef struct {
 
 static void garrison_free(garrison *g)
 {
-    for (size_t i = 0; g->runs && i < g->children->count; i++)
+    for (size_t i = 0; g->runs && i < g->shells->count; i++)
         px_matrix_free(&g->runs[i].cases);
     px_letter_free(&g->letter);
     px_matrix_free(&g->outputs);
@@ -169,8 +169,8 @@ static void garrison_free(garrison *g)
 
 static void end_runs(garrison *g)
 {
-    px_children_end(g->children);
-    for (size_t i = 0; i < g->children->count; i++)
+    px_shells_end(g->shells);
+    for (size_t i = 0; i < g->shells->count; i++)
         g->runs[i].ticket.rows = 0;
     g->busy_count = 0;
 }
@@ -189,22 +189,22 @@ static bool obey(garrison *g, px_error *error)
     run *r = g->runs;
     while (r->ticket.rows > 0)
         r++;
-    px_child *child = &g->children->items[r - g->runs];
+    px_shell *shell = &g->shells->items[r - g->runs];
     r->ticket = t;
     g->busy_count++;
     return unpack_rows(&rest, &r->cases, t.rows, g->command->simulation->input_count, error) &&
-           px_child_prepare(g->children, child, error) &&
-           px_command_start(g->command, child, &r->cases, error);
+           px_shell_prepare(g->shells, shell, error) &&
+           px_command_start(g->command, shell, &r->cases, error);
 }
 
-static bool report(garrison *g, run *r, const px_child *child, px_error *error)
+static bool report(garrison *g, run *r, const px_shell *shell, px_error *error)
 {
     const px_simulation *simulation = g->command->simulation;
     px_text *answer = &g->letter.body;
     px_reply reply;
     if (!px_matrix_resize(&g->outputs, r->cases.rows, simulation->output_count, error))
         return false;
-    px_read_reply(g->command, child, &r->cases, &g->outputs, &reply);
+    px_read_reply(g->command, shell, &r->cases, &g->outputs, &reply);
     answer->length = 0;
     PX_PACK(answer, &r->ticket, 1);
     pack_reply(answer, &reply);
@@ -216,25 +216,25 @@ static bool report(garrison *g, run *r, const px_child *child, px_error *error)
            px_cluster_send(simulation->cluster, 0, px_text_span(answer), error);
 }
 
-/* With no child idle, only a recall can come. */
+/* With no shell idle, only a recall can come. */
 static bool watch(garrison *g, px_error *error)
 {
-    px_children *children = g->children;
-    const double nap = g->busy_count < children->count ? nap_since(g->last_news) : LONGEST_NAP;
-    if (!px_children_wait(children, nap, error))
+    px_shells *shells = g->shells;
+    const double nap = g->busy_count < shells->count ? nap_since(g->last_news) : LONGEST_NAP;
+    if (!px_shells_wait(shells, nap, error))
         return false;
-    for (size_t i = 0; i < children->count; i++)
-        if (g->runs[i].ticket.rows > 0 && !children->items[i].running &&
-            !report(g, &g->runs[i], &children->items[i], error))
+    for (size_t i = 0; i < shells->count; i++)
+        if (g->runs[i].ticket.rows > 0 && !shells->items[i].running &&
+            !report(g, &g->runs[i], &shells->items[i], error))
             return false;
     return true;
 }
 
-bool px_keep_outposts(px_command *command, px_children *children, px_error *error)
+bool px_keep_outposts(px_command *command, px_shells *shells, px_error *error)
 {
     const px_simulation *simulation = command->simulation;
-    PX_AUTO(garrison) g = {.command = command, .children = children, .last_news = px_now()};
-    g.runs = PX_NEW(&g.arena, run, children->count);
+    PX_AUTO(garrison) g = {.command = command, .shells = shells, .last_news = px_now()};
+    g.runs = PX_NEW(&g.arena, run, shells->count);
     if (!px_arena_check(&g.arena, error))
         return false;
     while (px_poll_order(simulation->cluster, simulation->monitor, &g.letter, error)) {

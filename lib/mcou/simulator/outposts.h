@@ -44,6 +44,6 @@ void px_outposts_recall(px_outposts *outposts);
 void px_outposts_free(px_outposts *outposts);
 
 /* A deputy's part, until it is dismissed. */
-PX_MUST_USE bool px_keep_outposts(px_command *command, px_children *children, px_error *error);
+PX_MUST_USE bool px_keep_outposts(px_command *command, px_shells *shells, px_error *error);
 
 #endif

@@ -185,28 +185,28 @@ static bool read_table(const px_command *command, px_span text, const px_matrix 
                                            px_plural(count), cases->rows, px_plural(cases->rows));
 }
 
-static px_case_status judge_ending(const px_command *command, const px_child *child, px_error *why)
+static px_case_status judge_ending(const px_command *command, const px_shell *shell, px_error *why)
 {
-    switch (child->ending) {
+    switch (shell->ending) {
     case PX_TIMED_OUT:
         px_error_set(why, PX_FAILED, "it took more than %s s",
                      px_numeral_of(command->simulation->options->timeout).text);
         return PX_CASE_TIMEOUT;
     case PX_FLOODED: px_error_set(why, PX_FAILED, "it wrote too much"); return PX_CASE_FLOOD;
     case PX_SIGNALLED:
-        px_error_set(why, PX_FAILED, "signal %d (%s)", child->code, strsignal(child->code));
+        px_error_set(why, PX_FAILED, "signal %d (%s)", shell->code, strsignal(shell->code));
         return PX_CASE_CRASHED;
     default:
-        px_error_set(why, PX_FAILED, "exit status %d", child->code);
-        return child->code == 0 ? PX_CASE_OK : PX_CASE_CRASHED;
+        px_error_set(why, PX_FAILED, "exit status %d", shell->code);
+        return shell->code == 0 ? PX_CASE_OK : PX_CASE_CRASHED;
     }
 }
 
-static px_case_status read_outputs(const px_command *command, const px_child *child,
+static px_case_status read_outputs(const px_command *command, const px_shell *shell,
                                    const px_matrix *cases, const px_matrix *outputs, px_error *why)
 {
-    const px_case_status status = judge_ending(command, child, why);
-    const px_span text = px_text_span(&child->output);
+    const px_case_status status = judge_ending(command, shell, why);
+    const px_span text = px_text_span(&shell->output);
     if (status == PX_CASE_OK &&
         (command->simulation->options->filter ? read_table(command, text, cases, outputs, why)
                                               : read_lines(command, text, outputs->values, why)))
@@ -238,11 +238,11 @@ static void add_printable(px_text *words, px_span line)
     }
 }
 
-static void take_last_words(const px_child *child, px_error *last_words)
+static void take_last_words(const px_shell *shell, px_error *last_words)
 {
-    px_span text = last_lines(px_text_span(&child->errors));
+    px_span text = last_lines(px_text_span(&shell->errors));
     if (text.length == 0)
-        text = last_lines(px_text_span(&child->output));
+        text = last_lines(px_text_span(&shell->output));
     PX_AUTO(px_text) words = {0};
     while (text.length > 0) {
         const px_span line = px_span_trim(px_span_take_line(&text));
@@ -260,17 +260,17 @@ static bool has_nan(const px_matrix *outputs)
     return false;
 }
 
-void px_read_reply(const px_command *command, const px_child *child, const px_matrix *cases,
+void px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
                    const px_matrix *outputs, px_reply *reply)
 {
-    *reply = (px_reply){.cannot_run = child->ending == PX_EXITED &&
-                                      (child->code == NOT_EXECUTABLE || child->code == NOT_FOUND),
-                        .seconds = child->seconds};
-    reply->status = read_outputs(command, child, cases, outputs, &reply->fault);
+    *reply = (px_reply){.cannot_run = shell->ending == PX_EXITED &&
+                                      (shell->code == NOT_EXECUTABLE || shell->code == NOT_FOUND),
+                        .seconds = shell->seconds};
+    reply->status = read_outputs(command, shell, cases, outputs, &reply->fault);
     if (reply->status == PX_CASE_OK)
         reply->fault.message[0] = '\0';
     if (has_nan(outputs))
-        take_last_words(child, &reply->last_words);
+        take_last_words(shell, &reply->last_words);
 }
 
 void px_add_last_words(const px_reply *reply, px_error *why)

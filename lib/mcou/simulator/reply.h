@@ -14,8 +14,8 @@ typedef struct {
     px_error last_words; /* the end of its errors, or else of its output, if an output is NaN */
 } px_reply;
 
-/* Fills in `reply`, and a row of `outputs` for each of the cases that the child was given. */
-void px_read_reply(const px_command *command, const px_child *child, const px_matrix *cases,
+/* Fills in `reply`, and a row of `outputs` for each of the cases that the shell was given. */
+void px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
                    const px_matrix *outputs, px_reply *reply);
 
 void px_add_last_words(const px_reply *reply, px_error *why);

@@ -65,11 +65,11 @@ static bool set_up(px_simulator *simulator, px_error *error)
          !px_log_open(&d->log, simulation, d->command.fingerprint, &d->book, error)))
         return false;
     d->proven = d->book.cases.count > 0;
-    d->children = (px_children){.environment = d->command.environment,
-                                .timeout = options->timeout,
-                                .fresh_folders = options->each != NULL};
-    return px_children_open(&d->children, px_thread_count(), error) &&
-           px_outposts_open(&d->outposts, simulation->cluster, d->children.count, error);
+    d->shells = (px_shells){.environment = d->command.environment,
+                            .timeout = options->timeout,
+                            .fresh_folders = options->each != NULL};
+    return px_shells_open(&d->shells, px_thread_count(), error) &&
+           px_outposts_open(&d->outposts, simulation->cluster, d->shells.count, error);
 }
 
 px_simulator *px_simulator_new(const px_simulation *simulation, px_error *error)
@@ -86,7 +86,7 @@ px_simulator *px_simulator_new(const px_simulation *simulation, px_error *error)
 
 bool px_simulator_serve(px_simulator *simulator, px_error *error)
 {
-    return px_keep_outposts(&simulator->dispatcher.command, &simulator->dispatcher.children, error);
+    return px_keep_outposts(&simulator->dispatcher.command, &simulator->dispatcher.shells, error);
 }
 
 /* The cases of one call that have to be run. */
@@ -211,7 +211,7 @@ void px_simulator_free(px_simulator *simulator)
     if (!simulator)
         return;
     px_dispatcher *d = &simulator->dispatcher;
-    px_children_free(&d->children);
+    px_shells_free(&d->shells);
     px_outposts_free(&d->outposts);
     px_log_free(&d->log);
     px_casebook_free(&d->book);

@@ -37,7 +37,7 @@ PX_MUST_USE bool px_simulator_serve(px_simulator *simulator, px_error *error);
 
 /*
  * Makes `outputs` a row for each case, which is NaN where the case failed. If the monitor asks to
- * stop, the children are ended and this fails, after which px_simulator_stopped() is true.
+ * stop, the shells are ended and this fails, after which px_simulator_stopped() is true.
  */
 PX_MUST_USE bool px_simulate(px_simulator *simulator, const px_matrix *cases, px_matrix *outputs,
                              px_error *error);
