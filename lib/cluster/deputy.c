@@ -47,7 +47,7 @@ bool px_is_stop_requested(px_cluster *cluster)
 {
     if (!cluster)
         return false;
-    px_envelope request;
+    px_wire_envelope request;
     pthread_mutex_lock(&cluster->lock);
     const bool has_come = cluster->wire->probe(PX_NONE, PX_TAG_STOP, &request);
     pthread_mutex_unlock(&cluster->lock);

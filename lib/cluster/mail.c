@@ -28,7 +28,7 @@ static bool sweep_outbox(px_cluster *cluster)
 /* An alarm stays unread, so that every thread and every later call finds it. */
 static bool check_alarms(px_cluster *cluster, px_error *error)
 {
-    px_envelope alarm;
+    px_wire_envelope alarm;
     if (cluster->is_broken || cluster->wire->probe(PX_NONE, PX_TAG_ALARM, &alarm))
         return px_cluster_echo(cluster, error);
     return true;
@@ -60,7 +60,7 @@ bool px_send_tagged(px_cluster *cluster, size_t to, px_tag tag, px_span body, px
 static bool take_letter(px_cluster *cluster, size_t from, px_tag tag, px_letter *letter,
                         px_error *error)
 {
-    px_envelope envelope;
+    px_wire_envelope envelope;
     letter->sender = PX_NONE;
     letter->body.length = 0;
     if (!cluster->wire->probe(from, (int)tag, &envelope))

@@ -66,7 +66,7 @@ static px_wire_request start_send(size_t to, int tag, px_span bytes)
     return request;
 }
 
-static bool probe(size_t from, int tag, px_envelope *envelope)
+static bool probe(size_t from, int tag, px_wire_envelope *envelope)
 {
     const int source = from == PX_NONE ? MPI_ANY_SOURCE : (int)from;
     MPI_Status status;
@@ -77,11 +77,11 @@ static bool probe(size_t from, int tag, px_envelope *envelope)
     if (!found)
         return false;
     mpi.Get_count(&status, mpi.the_byte, &size);
-    *envelope = (px_envelope){(size_t)status.MPI_SOURCE, (size_t)size};
+    *envelope = (px_wire_envelope){(size_t)status.MPI_SOURCE, (size_t)size};
     return true;
 }
 
-static void receive(px_envelope envelope, int tag, void *bytes)
+static void receive(px_wire_envelope envelope, int tag, void *bytes)
 {
     mpi.Recv(bytes, (int)envelope.size, mpi.the_byte, (int)envelope.sender, tag, mpi.the_comm_world,
              MPI_STATUS_IGNORE);

@@ -14,7 +14,7 @@ typedef void *px_wire_request;
 
 typedef struct {
     size_t sender, size;
-} px_envelope;
+} px_wire_envelope;
 
 typedef struct {
     void (*reduce)(void *values, size_t count, px_wire_type type, px_wire_fold fold);
@@ -26,8 +26,8 @@ typedef struct {
 
     px_wire_request (*start_send)(size_t to, int tag, px_span bytes);
     /* Whether something has come from that rank, or with PX_NONE from any. */
-    bool (*probe)(size_t from, int tag, px_envelope *envelope);
-    void (*receive)(px_envelope envelope, int tag, void *bytes);
+    bool (*probe)(size_t from, int tag, px_wire_envelope *envelope);
+    void (*receive)(px_wire_envelope envelope, int tag, void *bytes);
     /* Moves all transfers on. Once it has said yes, the request is gone. */
     bool (*is_done)(px_wire_request request);
 

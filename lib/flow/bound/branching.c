@@ -90,8 +90,8 @@ void px_branching_learn(px_branching *tree, const px_branch_point *node, double 
         return;
     /* Over a very short distance, a rise is mostly noise. */
     const double rise = (bound - node->bound) / px_greater(node->distance, 0.05);
-    px_record *own = &tree->records[node->choice][node->opens];
-    *own = (px_record){own->sum + rise, own->count + 1};
+    px_rise_tally *own = &tree->records[node->choice][node->opens];
+    *own = (px_rise_tally){own->sum + rise, own->count + 1};
 }
 
 /* Until there is a record, a rise of a quarter of the fee is assumed. */
@@ -99,7 +99,7 @@ static double merit_of(const px_branching *tree, size_t choice, double fee, doub
 {
     double merit = opening * (1 - opening);
     for (size_t opens = 0; opens < 2; opens++) {
-        const px_record own = tree->records[choice][opens];
+        const px_rise_tally own = tree->records[choice][opens];
         merit *= (own.sum + fee / 4) / (own.count + 1);
     }
     return merit;

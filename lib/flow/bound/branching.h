@@ -15,13 +15,13 @@ typedef struct {
 /* The rises of the bound that one decision has brought, each for a distance of 1. */
 typedef struct {
     double sum, count;
-} px_record;
+} px_rise_tally;
 
 /* A choice is an arc with a fee. */
 typedef struct {
     uint32_t *arcs; /* of the choices */
     size_t choice_count;
-    px_record (*records)[2]; /* by choice, for closing and for opening */
+    px_rise_tally (*records)[2]; /* by choice, for closing and for opening */
 
     px_branch_point *nodes; /* a stack */
     uint8_t *decisions;     /* of the choices, node by node */

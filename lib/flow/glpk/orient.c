@@ -65,8 +65,8 @@ static bool visit(px_mip_roles *r, size_t row, region *g, bool *is_seen, px_erro
         } else if (r->rows[other.row].divisor != divisor) {
             return px_fail_as_no_network(
                 error, "variable \"%s\" leaves both of the rows \"%s\" and \"%s\", or enters both",
-                px_column_excerpt(r, term.column).text, px_row_excerpt(r, row).text,
-                px_row_excerpt(r, other.row).text);
+                px_mip_column_name(r, term.column).text, px_mip_row_name(r, row).text,
+                px_mip_row_name(r, other.row).text);
         }
     }
     return true;
@@ -84,7 +84,7 @@ static bool check_balance(const px_mip_roles *r, const region *g, px_error *erro
            px_fail_infeasible(error,
                               "row \"%s\" and those joined to it are equations, but their supplies "
                               "and demands differ by %s",
-                              px_row_excerpt(r, g->rows[0]).text,
+                              px_mip_row_name(r, g->rows[0]).text,
                               px_numeral_of(fabs(surplus)).text);
 }
 

@@ -221,7 +221,7 @@ static bool refuse_fraction(const builder *b, size_t integer, const char *kind, 
     return px_fail_as_no_network(
         error,
         "variable \"%s\" must be whole, but %s \"%s\" has a limit of %s; let it be continuous",
-        px_column_excerpt(&b->roles, integer).text, kind, px_excerpt_of(name).text,
+        px_mip_column_name(&b->roles, integer).text, kind, px_excerpt_of(name).text,
         px_numeral_of(fabs(amount)).text);
 }
 

@@ -3,12 +3,12 @@
 
 #include "table/number.h"
 
-px_excerpt px_row_excerpt(const px_mip_roles *r, size_t row)
+px_excerpt px_mip_row_name(const px_mip_roles *r, size_t row)
 {
     return px_excerpt_of(px_span_of(r->mip->names + r->mip->rows[row].name));
 }
 
-px_excerpt px_column_excerpt(const px_mip_roles *r, size_t column)
+px_excerpt px_mip_column_name(const px_mip_roles *r, size_t column)
 {
     return px_excerpt_of(px_span_of(r->mip->names + r->mip->columns[column].name));
 }
@@ -61,7 +61,7 @@ static bool narrow(px_mip_roles *r, size_t column, px_mip_limits limits, px_erro
     c->upper = fmin(c->upper, is_integer ? floor(limits.upper) : limits.upper);
     return c->lower <= c->upper ||
            px_fail_infeasible(error, "variable \"%s\" cannot be at least %s and at most %s",
-                              px_column_excerpt(r, column).text, px_numeral_of(c->lower).text,
+                              px_mip_column_name(r, column).text, px_numeral_of(c->lower).text,
                               px_numeral_of(c->upper).text);
 }
 
@@ -71,7 +71,7 @@ static bool fold(px_mip_roles *r, size_t row, px_error *error)
     const px_mip_term *term = first_flow(r, row);
     r->rows[row].is_node = false;
     return narrow(r, term->column, px_row_limits(r, row, term->value), error) ||
-           px_fail_within(error, "row \"%s\": ", px_row_excerpt(r, row).text);
+           px_fail_within(error, "row \"%s\": ", px_mip_row_name(r, row).text);
 }
 
 /* "Minimise z, where z is the sum of the costs": the sum replaces z, if z's bounds are idle. */
@@ -200,7 +200,7 @@ static bool charge_fee(px_mip_roles *r, px_column_role *binary, px_error *error)
     r->columns[flow->column].fee += binary->cost;
     const px_mip_limits open = {-INFINITY, px_quotient(-binary->ends[0].value, flow->value)};
     return narrow(r, flow->column, open, error) ||
-           px_fail_within(error, "row \"%s\": ", px_row_excerpt(r, row).text);
+           px_fail_within(error, "row \"%s\": ", px_mip_row_name(r, row).text);
 }
 
 static bool refuse_binary(const px_mip_roles *r, size_t column, px_error *error)
@@ -209,11 +209,11 @@ static bool refuse_binary(const px_mip_roles *r, size_t column, px_error *error)
     if (find_entries(r, column, entries) > 1)
         return px_fail_as_no_network(
             error, "binary \"%s\" is in rows \"%s\" and \"%s\", but may open only one",
-            px_column_excerpt(r, column).text, px_row_excerpt(r, entries[0].row).text,
-            px_row_excerpt(r, entries[1].row).text);
+            px_mip_column_name(r, column).text, px_mip_row_name(r, entries[0].row).text,
+            px_mip_row_name(r, entries[1].row).text);
     return px_fail_as_no_network(error, "row \"%s\" is not of the form flow <= most * \"%s\"",
-                                 px_row_excerpt(r, entries[0].row).text,
-                                 px_column_excerpt(r, column).text);
+                                 px_mip_row_name(r, entries[0].row).text,
+                                 px_mip_column_name(r, column).text);
 }
 
 /* A row of one column stays a node, for the sake of its name, if the flow has an end to spare. */
@@ -235,8 +235,8 @@ static bool find_ends(px_mip_roles *r, size_t column, px_error *error)
                 return px_fail_as_no_network(
                     error,
                     "variable \"%s\" is in rows \"%s\", \"%s\" and \"%s\", but an arc has two ends",
-                    px_column_excerpt(r, column).text, px_row_excerpt(r, c->ends[1].row).text,
-                    px_row_excerpt(r, c->ends[0].row).text, px_row_excerpt(r, row).text);
+                    px_mip_column_name(r, column).text, px_mip_row_name(r, c->ends[1].row).text,
+                    px_mip_row_name(r, c->ends[0].row).text, px_mip_row_name(r, row).text);
             else if (!fold(r, row, error))
                 return false;
         }
@@ -251,7 +251,7 @@ static bool check_constant_row(px_mip_roles *r, size_t row, px_error *error)
     r->rows[row].is_node = is_equation(r, row);
     return (limits.lower <= 0 && limits.upper >= 0) ||
            px_fail_infeasible(error, "row \"%s\" cannot hold, as no variable in it can change",
-                              px_row_excerpt(r, row).text);
+                              px_mip_row_name(r, row).text);
 }
 
 /* All of a node's flows have coefficients of one size. */
@@ -270,8 +270,8 @@ static bool measure_node(px_mip_roles *r, size_t row, px_error *error)
         return px_fail_as_no_network(
             error,
             "row \"%s\" weighs \"%s\" by %s and \"%s\" by %s, but a node counts all flows alike",
-            px_row_excerpt(r, row).text, px_column_excerpt(r, first->column).text,
-            px_numeral_of(first->value).text, px_column_excerpt(r, term->column).text,
+            px_mip_row_name(r, row).text, px_mip_column_name(r, first->column).text,
+            px_numeral_of(first->value).text, px_mip_column_name(r, term->column).text,
             px_numeral_of(term->value).text);
     }
     return true;
@@ -292,7 +292,7 @@ static bool start(px_mip_roles *r, const px_mip *mip, px_error *error)
         r->rows[row].live = r->sums.starts[row + 1] - r->sums.starts[row];
         if (mip->rows[row].lower > mip->rows[row].upper)
             return px_fail_infeasible(error, "row \"%s\" has a lower bound above its upper one",
-                                      px_row_excerpt(r, row).text);
+                                      px_mip_row_name(r, row).text);
     }
     for (size_t column = 0; column < mip->column_count; column++) {
         const px_mip_column *c = &mip->columns[column];

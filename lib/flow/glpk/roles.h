@@ -52,8 +52,8 @@ typedef struct {
 px_mip_limits px_row_limits(const px_mip_roles *roles, size_t row, double divisor);
 
 /* Names, for messages. */
-px_excerpt px_row_excerpt(const px_mip_roles *roles, size_t row);
-px_excerpt px_column_excerpt(const px_mip_roles *roles, size_t column);
+px_excerpt px_mip_row_name(const px_mip_roles *roles, size_t row);
+px_excerpt px_mip_column_name(const px_mip_roles *roles, size_t column);
 
 #define px_fail_as_no_network(error, ...) px_fail(error, "not a fixed-charge network: " __VA_ARGS__)
 

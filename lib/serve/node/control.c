@@ -28,7 +28,7 @@ void px_control_free(px_control *c)
         return;
     px_muster_free(&c->muster);
     px_message_free(c->best);
-    px_parcel_free(c->parcel);
+    px_bundle_free(c->bundle);
     px_campaign_free(c->campaign);
     free(c);
 }
@@ -104,7 +104,7 @@ void px_control_host(px_control *c, px_gate_settings *gate)
 
 const px_upload *px_control_upload(const px_control *c)
 {
-    return c->parcel ? &c->parcel->upload : NULL;
+    return c->bundle ? &c->bundle->upload : NULL;
 }
 
 bool px_control_is_upload_cancelled(const px_control *c)
@@ -114,8 +114,8 @@ bool px_control_is_upload_cancelled(const px_control *c)
 
 static void end_upload(px_control *c)
 {
-    px_parcel_free(c->parcel);
-    c->parcel = NULL;
+    px_bundle_free(c->bundle);
+    c->bundle = NULL;
     c->is_cancelled = false;
     c->has_urgent_news = true;
 }
@@ -154,7 +154,7 @@ bool px_control_start(px_control *c, px_error *error)
 {
     if (isfinite(c->last_call))
         return px_fail(error, "the server is ending");
-    if (c->parcel)
+    if (c->bundle)
         return px_fail(error, "the problem is still being loaded");
     if (!c->campaign)
         return px_fail(error, "there is no problem to solve; load one first");
@@ -213,7 +213,7 @@ void px_control_close(px_control *c)
 
 static bool has_quorum(const px_control *c)
 {
-    return c->campaign && !c->parcel && !isfinite(c->last_call) &&
+    return c->campaign && !c->bundle && !isfinite(c->last_call) &&
            c->muster.present_count >= c->settings.quorum;
 }
 
@@ -234,7 +234,7 @@ bool px_control_work(px_control *c, double *leisure, px_error *error)
         (px_control_is_running(c) && !follow_run(c, error)))
         return false;
     const bool is_running = px_control_is_running(c);
-    if (!is_running && !c->parcel)
+    if (!is_running && !c->bundle)
         px_progress(c->settings.monitor, NAN, "%s; %zu worker%s", px_control_state_name(c),
                     c->muster.present_count, px_plural(c->muster.present_count));
 

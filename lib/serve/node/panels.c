@@ -102,7 +102,7 @@ static bool obey(px_control *c, px_viewer *viewer, px_span text, px_error *error
         return px_fail(error, "this is the panel's link; a worker needs the join link");
     if (!px_span_is(type, "stop"))
         return px_fail(error, "a panel cannot send \"%s\"", px_excerpt_of(type).text);
-    c->is_cancelled = c->parcel != NULL;
+    c->is_cancelled = c->bundle != NULL;
     px_control_stop(c, PX_ENDED_BY_USER);
     return true;
 }
@@ -113,12 +113,12 @@ static bool take_upload(px_control *c, px_text *content, px_error *error)
         return px_fail(error, "the server is ending");
     if (px_control_is_running(c))
         return px_fail(error, "a search is running; stop it first");
-    if (c->parcel)
+    if (c->bundle)
         return px_fail(error, "another problem is being loaded; wait for it, or stop it");
-    c->parcel = px_parcel_open(content, error);
+    c->bundle = px_bundle_open(content, error);
     c->is_cancelled = false;
-    c->has_urgent_news |= c->parcel != NULL;
-    return c->parcel;
+    c->has_urgent_news |= c->bundle != NULL;
+    return c->bundle;
 }
 
 void px_viewer_receive(px_control *c, px_viewer *viewer, px_message_kind kind, px_text *content)

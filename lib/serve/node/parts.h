@@ -2,8 +2,8 @@
 #ifndef PX_SERVE_NODE_PARTS_H
 #define PX_SERVE_NODE_PARTS_H
 
+#include "serve/node/bundle.h"
 #include "serve/node/control.h"
-#include "serve/node/parcel.h"
 
 enum { PX_PROTOCOL_VERSION = 1 };
 
@@ -44,7 +44,7 @@ struct px_control {
     px_control_settings settings;
     const char *join_link;
     px_campaign *campaign; /* or NULL */
-    px_parcel *parcel;     /* that is being loaded, or NULL */
+    px_bundle *bundle;     /* that is being loaded, or NULL */
     bool is_cancelled;     /* that loading */
     double last_call;      /* for the workers' last words; INFINITY until it is wound up */
 

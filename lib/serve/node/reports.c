@@ -10,7 +10,7 @@ static const double RATE_LIFE = 5;
 
 const char *px_control_state_name(const px_control *c)
 {
-    if (c->parcel)
+    if (c->bundle)
         return "loading";
     if (!c->campaign)
         return "empty";

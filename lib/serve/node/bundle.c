@@ -1,4 +1,4 @@
-#include "serve/node/parcel.h"
+#include "serve/node/bundle.h"
 
 #include "base/memory.h"
 #include "serve/node/caption.h"
@@ -29,10 +29,10 @@ static bool take_head(px_span *rest, px_span *head, px_error *error)
                                   : px_fail(error, "its head is too long");
 }
 
-static bool take_file(px_parcel *parcel, const px_json *entry, px_span *rest, px_error *error)
+static bool take_file(px_bundle *bundle, const px_json *entry, px_span *rest, px_error *error)
 {
     static const char *const roles[] = {"network", "data", "supplies", "scenarios"};
-    px_upload *upload = &parcel->upload;
+    px_upload *upload = &bundle->upload;
     px_upload_file *const files[] = {&upload->network, &upload->data, &upload->supplies,
                                      &upload->scenarios};
     px_span role = px_span_of(""), name = role;
@@ -49,13 +49,13 @@ static bool take_file(px_parcel *parcel, const px_json *entry, px_span *rest, px
                        px_excerpt_of(role).text);
     if (files[i]->name)
         return px_fail(error, "two files have the role %s", roles[i]);
-    if (!px_make_caption(parcel->names[i], sizeof parcel->names[i], name))
+    if (!px_make_caption(bundle->names[i], sizeof bundle->names[i], name))
         return px_fail(error, "the name \"%s\" is too long", px_excerpt_of(name).text);
-    files[i]->name = *parcel->names[i] ? parcel->names[i] : roles[i];
+    files[i]->name = *bundle->names[i] ? bundle->names[i] : roles[i];
     return take(rest, size, &files[i]->bytes, error);
 }
 
-static bool unpack(px_parcel *parcel, px_span rest, px_error *error)
+static bool unpack(px_bundle *bundle, px_span rest, px_error *error)
 {
     px_span head_text;
     if (!take_head(&rest, &head_text, error))
@@ -65,30 +65,30 @@ static bool unpack(px_parcel *parcel, px_span rest, px_error *error)
         return false;
     const px_json *entry;
     for (size_t i = 0; (entry = px_json_get_item(head, "files", i)); i++) {
-        if (!take_file(parcel, entry, &rest, error))
+        if (!take_file(bundle, entry, &rest, error))
             return false;
     }
-    if (!parcel->upload.network.name)
+    if (!bundle->upload.network.name)
         return px_fail(error, "it has no network");
     return rest.length == 0 || px_fail(error, "it is longer than its files");
 }
 
-px_parcel *px_parcel_open(px_text *message, px_error *error)
+px_bundle *px_bundle_open(px_text *message, px_error *error)
 {
-    px_parcel *parcel = px_allocate(sizeof *parcel, error);
-    if (!parcel || !unpack(parcel, px_text_span(message), error)) {
+    px_bundle *bundle = px_allocate(sizeof *bundle, error);
+    if (!bundle || !unpack(bundle, px_text_span(message), error)) {
         px_error_prefix(error, "the upload: ");
-        free(parcel);
+        free(bundle);
         return NULL;
     }
-    parcel->message = *message;
+    bundle->message = *message;
     *message = (px_text){0};
-    return parcel;
+    return bundle;
 }
 
-void px_parcel_free(px_parcel *parcel)
+void px_bundle_free(px_bundle *bundle)
 {
-    if (parcel)
-        px_text_free(&parcel->message);
-    free(parcel);
+    if (bundle)
+        px_text_free(&bundle->message);
+    free(bundle);
 }
