@@ -32,6 +32,7 @@ static bool load_categories_as_x(px_scene *s, px_view *view, size_t column, px_e
     px_categories categories = {0};
     double *x = PX_NEW(&s->arena, double, s->table->row_count);
     const bool ok = px_column_categories(s->table, column, &s->arena, &categories, error);
+    px_names_free(&s->figure->categories); /* each view finds the same ones */
     s->figure->categories = categories.names;
     if (!ok)
         return false;

@@ -48,8 +48,8 @@ static void draw_x_axis(px_screen *screen, const px_axis *axis, const px_area *p
     const int y = plot->top + plot->height;
     px_ticks ticks;
     px_axis_ticks_across(axis, plot->width, &ticks);
-    const int room =
-        axis->categories ? at_least(2, plot->width / (int)ticks.count - 1) : plot->width;
+    const int room = axis->categories ? at_least(2, plot->width / at_least(1, (int)ticks.count) - 1)
+                                      : plot->width;
     px_screen_put(screen, plot->left - 1, y, U'\u2514', PX_DEFAULT_COLOUR);
     for (int x = plot->left; x < plot->left + plot->width; x++)
         px_screen_put(screen, x, y, U'\u2500', PX_DEFAULT_COLOUR);
