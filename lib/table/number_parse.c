@@ -15,15 +15,29 @@ static bool is_missing(px_span text)
     return false;
 }
 
+/* Whether a number that is out of range lies below 1. Many digits can outweigh its exponent. */
+static bool is_tiny(px_span text)
+{
+    double magnitude = 0, exponent = 0;
+    bool after_point = false, significant = false;
+    size_t at = 0;
+    for (; at < text.length && text.bytes[at] != 'e' && text.bytes[at] != 'E'; at++) {
+        after_point |= text.bytes[at] == '.';
+        significant |= text.bytes[at] > '0';
+        magnitude += after_point ? -!significant : significant;
+    }
+    for (; at < text.length; at++)
+        exponent = px_is_digit(text.bytes[at]) ? 10 * exponent + (text.bytes[at] - '0') : 0;
+    return memchr(text.bytes, '-', text.length) ? magnitude < exponent : magnitude < -exponent;
+}
+
 static px_reading parse_unsigned(px_span text, double *value)
 {
     if (text.length == 0 || text.bytes[0] == '-')
         return PX_WORD;
     switch (px_from_chars(text.bytes, text.bytes + text.length, false, value)) {
     case PX_CHARS_OK: return !isnan(*value) ? PX_NUMBER : text.length == 3 ? PX_MISSING : PX_WORD;
-    case PX_CHARS_OUT_OF_RANGE:
-        *value = 0; /* right if the exponent is negative */
-        return memchr(text.bytes, '-', text.length) ? PX_NUMBER : PX_OVERFLOW;
+    case PX_CHARS_OUT_OF_RANGE: *value = 0; return is_tiny(text) ? PX_NUMBER : PX_OVERFLOW;
     default: return PX_WORD;
     }
 }

@@ -56,6 +56,25 @@ START_TEST(reads_numbers_and_nothing_else)
 }
 END_TEST
 
+START_TEST(many_digits_outweigh_an_exponent)
+{
+    static const struct {
+        const char *before, *after; /* 400 zeros */
+        px_reading reading;
+    } cases[] = {{"1", "", PX_OVERFLOW},    {"1", "e-5", PX_OVERFLOW},  {"1", ".5e-800", PX_NUMBER},
+                 {"0.", "1", PX_NUMBER},    {"-0.", "1E+5", PX_NUMBER}, {".", "1e800", PX_OVERFLOW},
+                 {"", "1e-330", PX_NUMBER}, {"1.", "e310", PX_OVERFLOW}};
+    for (size_t i = 0; i < PX_LENGTH(cases); i++) {
+        char text[512];
+        double value;
+        snprintf(text, sizeof text, "%s%0400d%s", cases[i].before, 0, cases[i].after);
+        EXPECT(px_parse_number(px_span_of(text), &value) == cases[i].reading &&
+                   (cases[i].reading == PX_OVERFLOW || value == 0),
+               "%s", text);
+    }
+}
+END_TEST
+
 START_TEST(reads_as_strtod_does)
 {
     px_random random = {1};
@@ -135,6 +154,7 @@ END_TEST
 TESTS
 {
     tcase_add_test(plain, reads_numbers_and_nothing_else);
+    tcase_add_test(plain, many_digits_outweigh_an_exponent);
     tcase_add_test(plain, reads_as_strtod_does);
     tcase_add_test(plain, reads_long_fractions_as_strtod_does);
     tcase_add_test(plain, writes_whole_numbers_and_specials_plainly);
