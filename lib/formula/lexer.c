@@ -5,6 +5,7 @@
 #include "table/number.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { CONTEXT_BYTES = 100 }; /* shown on either side of the caret */
@@ -87,7 +88,8 @@ static bool read_number(lexer *l, px_token *token)
     token->kind = PX_TOKEN_NUMBER;
     token->text = text;
     if (hexadecimal &&
-        px_from_chars(text.bytes + 2, text.bytes + length, true, &token->number) == PX_CHARS_OK)
+        px_from_chars(text.bytes + 2, text.bytes + length, true, &token->number) == PX_CHARS_OK &&
+        isfinite(token->number))
         return true;
     const px_reading reading = px_parse_number(text, &token->number);
     return reading == PX_NUMBER ||
