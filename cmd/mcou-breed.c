@@ -30,8 +30,7 @@ static bool read_parents(px_app *app, const px_factors *variables, parents *p, p
         return false;
     size_t fitness_column = px_header_exact(header, "fitness");
     const px_columns fitness = {.items = &fitness_column, .count = 1};
-    const bool has_fitness = fitness_column != PX_NONE &&
-                             app->criteria.minimize.count + app->criteria.maximize.count == 0;
+    const bool has_fitness = fitness_column != PX_NONE && !px_criteria_are_chosen(&app->criteria);
     if (!has_fitness && !px_criteria_require(&criteria, header, error))
         return false;
 

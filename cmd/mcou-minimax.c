@@ -32,10 +32,10 @@ static bool judge_table(px_app *app, const settings *s, px_error *error)
 
 static bool judge_by_problem(px_app *app, const settings *s, px_error *error)
 {
-    if (app->criteria.minimize.count + app->criteria.maximize.count > 0)
+    if (px_criteria_are_chosen(&app->criteria))
         return px_fail_usage(error, "--min and --max are for a table of outcomes; give --by or "
                                     "--over too");
-    if (!app->problem.path && app->problem.statements.count == 0)
+    if (!px_problem_is_given(&app->problem))
         return px_fail_usage(error, "no problem; give -p FILE or -e TEXT, or for a table of "
                                     "outcomes --by or --over");
     if (app->scenario_path && strcmp(app->scenario_path, "-") == 0 && app->operands.count == 0)

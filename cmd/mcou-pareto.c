@@ -36,8 +36,7 @@ static bool read_weights(const char *list, size_t count, double *weights, px_err
 /* A list goes by the table's order, which need not be the one typed after --min and --max. */
 static void tell_order(px_app *app, const px_criteria *criteria, const char *list)
 {
-    if (!list || !strchr(list, ',') ||
-        app->criteria.minimize.count + app->criteria.maximize.count == 0)
+    if (!list || !strchr(list, ',') || !px_criteria_are_chosen(&app->criteria))
         return;
     PX_AUTO(px_text) names = {0};
     for (size_t j = 0; j < criteria->count; j++)

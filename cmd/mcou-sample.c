@@ -36,7 +36,7 @@ static bool add_range(px_problem *problem, const char *operand, px_error *error)
 static bool load_factors(px_app *app, const settings *s, px_problem *problem,
                          const px_factors **factors, px_error *error)
 {
-    const bool has_problem = app->problem.path || app->problem.statements.count > 0;
+    const bool has_problem = px_problem_is_given(&app->problem);
     *factors = has_problem && s->uncertain ? &problem->uncertain : &problem->variables;
     if (has_problem == (app->operands.count > 0) ||
         (!has_problem && app->problem.definitions.count > 0))

@@ -12,11 +12,7 @@ bool px_extract(px_graph *part, const px_graph *whole, px_target *targets, size_
         return false;
     for (size_t i = 0; i < count; i++)
         needed[targets[i].node] = true;
-    for (size_t ref = whole->count; ref-- > 0;) {
-        const px_node *node = &whole->nodes[ref];
-        for (size_t i = 0; needed[ref] && i < px_operations[node->operation].operands; i++)
-            needed[node->operands[i]] = true;
-    }
+    px_graph_flag_operands(whole, needed, whole->count);
 
     for (px_ref ref = 0; ref < whole->count; ref++) {
         if (!needed[ref])

@@ -75,6 +75,13 @@ size_t px_factor_level(const px_factor *factor, double value)
     return low;
 }
 
+double px_factor_share(const px_factor *factor, double value)
+{
+    if (factor->levels > 0)
+        return ((double)px_factor_level(factor, value) + 0.5) / (double)factor->levels;
+    return px_clamp((value - factor->low) / (factor->high - factor->low), 0, 1);
+}
+
 bool px_factor_check(const px_factor *factor, double value, px_error *error)
 {
     if (isnan(value))

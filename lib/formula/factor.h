@@ -45,6 +45,9 @@ static inline double px_factor_value(const px_factor *factor, double share)
     return share >= 1 || value > factor->high ? factor->high : value;
 }
 
+/* The reverse. A level's share is the middle of its part. */
+double px_factor_share(const px_factor *factor, double value);
+
 /* Fails, saying what is allowed, if the factor cannot have the value. */
 PX_MUST_USE bool px_factor_check(const px_factor *factor, double value, px_error *error);
 

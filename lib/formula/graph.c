@@ -128,6 +128,15 @@ px_ref px_graph_swapped(px_graph *graph, px_operation comparison, px_ref a, px_r
     return intern(graph, node);
 }
 
+void px_graph_flag_operands(const px_graph *graph, bool *flags, size_t count)
+{
+    for (size_t ref = count; ref-- > 0;) {
+        const px_node *node = &graph->nodes[ref];
+        for (size_t i = 0; flags[ref] && i < px_operations[node->operation].operands; i++)
+            flags[node->operands[i]] = true;
+    }
+}
+
 bool px_graph_check(const px_graph *graph, px_error *error)
 {
     if (graph->failed && graph->count == PX_MOST_NODES)

@@ -43,6 +43,9 @@ px_ref px_graph_swapped(px_graph *graph, px_operation comparison, px_ref a, px_r
 /* Whether the node is a constant, and then its value. */
 bool px_graph_is_constant(const px_graph *graph, px_ref ref, double *value);
 
+/* Adds to the flags of the first `count` nodes all that the flagged ones are computed from. */
+void px_graph_flag_operands(const px_graph *graph, bool *flags, size_t count);
+
 PX_MUST_USE bool px_graph_check(const px_graph *graph, px_error *error);
 void px_graph_free(px_graph *graph);
 

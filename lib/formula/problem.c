@@ -547,7 +547,7 @@ static bool load(px_problem *problem, const px_problem_source *source, px_scope 
 
 bool px_problem_load(px_problem *problem, const px_problem_source *source, px_error *error)
 {
-    if (!source->path && source->statements.count == 0)
+    if (!px_problem_is_given(source))
         return px_fail_usage(error, "no problem; give -p FILE or -e TEXT");
     return load(problem, source, (px_scope){.advice = "declare it above its use"}, error) &&
            px_find_edges(problem, error);

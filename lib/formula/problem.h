@@ -56,6 +56,11 @@ typedef struct {
     px_cluster *cluster;    /* if all its ranks load the problem, the first reads for them */
 } px_problem_source;
 
+static inline bool px_problem_is_given(const px_problem_source *source)
+{
+    return source->path || source->statements.count > 0;
+}
+
 /* Fills a zeroed problem, which must be freed even if this fails. */
 PX_MUST_USE bool px_problem_load(px_problem *problem, const px_problem_source *source,
                                  px_error *error);

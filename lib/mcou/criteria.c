@@ -11,7 +11,7 @@ static bool mark_chosen(const px_header *header, const px_strings *lists, px_dir
         const size_t column = columns.items[i];
         if (directions[column] == -direction)
             return px_fail_usage(error, "the column \"%s\" is in both --min and --max",
-                                 px_excerpt_of(px_span_of(px_header_name(header, column))).text);
+                                 px_column_excerpt(header, column).text);
         directions[column] = direction;
     }
     return true;
@@ -26,7 +26,7 @@ bool px_criteria_find(px_criteria *criteria, const px_header *header,
         !mark_chosen(header, &choice->maximize, PX_MAXIMIZE, directions, error))
         return false;
 
-    const bool chosen = choice->minimize.count + choice->maximize.count > 0;
+    const bool chosen = px_criteria_are_chosen(choice);
     for (size_t column = 0; column < header->count; column++) {
         const px_direction direction =
             chosen ? directions[column] : px_name_direction(px_header_name(header, column));
@@ -40,7 +40,12 @@ bool px_criteria_find(px_criteria *criteria, const px_header *header,
     if (criteria->count > PX_MOST_CRITERIA)
         return px_fail(error, "%s: more than %d criteria", header->file, PX_MOST_CRITERIA);
 
-    /* A violation that is a criterion is to be traded off, and so rules nothing out. */
+    return px_criteria_add_violation(criteria, header, error);
+}
+
+/* A violation that is a criterion is to be traded off, and so rules nothing out. */
+bool px_criteria_add_violation(px_criteria *criteria, const px_header *header, px_error *error)
+{
     const size_t violation = px_header_lookup(header, px_span_of("violation"));
     return px_columns_add(&criteria->columns,
                           px_columns_have(&criteria->columns, violation) ? PX_NONE : violation,

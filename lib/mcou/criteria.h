@@ -11,6 +11,11 @@ typedef struct {
     px_strings minimize, maximize;
 } px_criteria_choice;
 
+static inline bool px_criteria_are_chosen(const px_criteria_choice *choice)
+{
+    return choice->minimize.count + choice->maximize.count > 0;
+}
+
 typedef struct {
     size_t count;
     px_columns columns; /* the criteria in the table's order; then the violation, or PX_NONE */
@@ -22,7 +27,11 @@ typedef struct {
 PX_MUST_USE bool px_criteria_find(px_criteria *criteria, const px_header *header,
                                   const px_criteria_choice *choice, px_error *error);
 
-/* Fails if there are none. */
+/* The last step of that, for those who list the criteria's columns themselves. */
+PX_MUST_USE bool px_criteria_add_violation(px_criteria *criteria, const px_header *header,
+                                           px_error *error);
+
+/* Fails if there are no criteria. */
 PX_MUST_USE bool px_criteria_require(const px_criteria *criteria, const px_header *header,
                                      px_error *error);
 

@@ -112,8 +112,7 @@ static bool select_by_groups(px_selection *selection, const px_matrix *scores,
         count_kept(selection, kept, count);
         for (size_t i = 0; i < count; i++) {
             selection->kept[rows[i]] = kept[i];
-            memcpy(px_row(&selection->marks, rows[i]), px_row(&marks, i),
-                   marks.columns * sizeof(double));
+            px_copy_row(px_row(&selection->marks, rows[i]), &marks, i);
         }
     }
     return true;

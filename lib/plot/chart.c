@@ -40,9 +40,7 @@ static bool load_categories_as_x(px_scene *s, px_view *view, size_t column, px_e
         return px_fail(error,
                        "%s: the column \"%s\" is text, which suits a plain x axis of at most "
                        "%d values",
-                       s->header->file,
-                       px_excerpt_of(px_span_of(px_header_name(s->header, column))).text,
-                       PX_MOST_TICKS);
+                       s->header->file, px_column_excerpt(s->header, column).text, PX_MOST_TICKS);
     for (size_t row = 0; row < s->table->row_count; row++)
         x[row] = categories.of_rows[row];
     view->x = x;

@@ -164,7 +164,7 @@ enum { FACET, INK, SHADE, ALONG, KEYS };
 /* Orders the rows as they are drawn, which for a line is along x. */
 static bool order_rows(px_scene *s, px_matrix *keys, uint32_t *order, px_error *error)
 {
-    const bool is_line = s->kind == PX_LINE || s->kind == PX_STEP;
+    const bool is_line = px_scene_has_lines(s);
     if (!px_matrix_resize(keys, s->table->row_count, KEYS, error))
         return false;
     for (uint32_t row = 0; row < keys->rows; row++) {

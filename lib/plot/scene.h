@@ -45,6 +45,11 @@ static inline size_t px_scene_facet_count(const px_scene *scene)
     return scene->facets.of_rows ? scene->facets.names.count : 1;
 }
 
+static inline bool px_scene_has_lines(const px_scene *scene)
+{
+    return scene->kind == PX_LINE || scene->kind == PX_STEP;
+}
+
 /* How many series a shade has: several columns on one axis are told apart by colour too. */
 static inline size_t px_scene_strands(const px_scene *scene)
 {

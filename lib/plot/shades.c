@@ -5,11 +5,6 @@ enum { MOST_NUMBERED_SERIES = 10, MOST_LINES = 1000 };
 
 enum { SINGLE_COLOUR = 0x1f77b4, DOMINATED_COLOUR = 0x4f86c0, INFEASIBLE_COLOUR = 0xc8c8c8 };
 
-static bool is_line(const px_scene *s)
-{
-    return s->kind == PX_LINE || s->kind == PX_STEP;
-}
-
 /* The step after the last is for values that have no place. */
 static size_t step_on(const px_axis *ramp, double value)
 {
@@ -32,13 +27,13 @@ static bool make_ramp(px_scene *s, px_error *error)
     px_axis_close(ramp, 0);
     s->figure->ramp = ramp;
 
-    if (!is_line(s)) {
+    if (!px_scene_has_lines(s)) {
         for (size_t row = 0; row < s->table->row_count; row++)
             s->shades.of_rows[row] = (uint32_t)step_on(ramp, values[s->shades.of_rows[row]]);
         s->shade_count = PX_RAMP_STEPS + 1;
     }
     for (size_t i = 0; i < s->shade_count; i++) {
-        const size_t step = is_line(s) ? step_on(ramp, values[i]) : i;
+        const size_t step = px_scene_has_lines(s) ? step_on(ramp, values[i]) : i;
         s->shade_colours[i] = step < PX_RAMP_STEPS ? px_ramp_colour(step) : INFEASIBLE_COLOUR;
     }
     return s->shade_count <= MOST_LINES ||
@@ -75,7 +70,7 @@ px_style px_scene_style(const px_scene *scene, size_t shade, size_t strand, px_i
 {
     static const px_colour colours[PX_INK_COUNT] = {INFEASIBLE_COLOUR, DOMINATED_COLOUR,
                                                     SINGLE_COLOUR, PX_FRONT_COLOUR};
-    px_style style = {.shape = is_line(scene)               ? PX_PATH
+    px_style style = {.shape = px_scene_has_lines(scene)    ? PX_PATH
                                : scene->kind == PX_PARALLEL ? PX_SEGMENTS
                                                             : PX_DOTS,
                       .ink = ink,

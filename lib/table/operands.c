@@ -8,6 +8,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+px_operands px_operands_of(const char *const *paths, size_t count)
+{
+    static const char *const standard_input[] = {"-"};
+    return (px_operands){.paths = count > 0 ? paths : standard_input, .count = px_max(count, 1)};
+}
+
 static bool keep_spool(px_operands *o, size_t file, px_cluster *receivers, size_t *size,
                        px_error *error)
 {

@@ -9,7 +9,6 @@
 #include "cluster/lender.h"
 #include "table/source.h"
 
-/* Set the paths and their count in a zeroed one. */
 typedef struct {
     const char *const *paths;
     size_t count;
@@ -22,6 +21,9 @@ typedef struct {
     px_lender *lender;
     px_arena arena;
 } px_operands;
+
+/* No path at all is standard input. The paths are borrowed. */
+px_operands px_operands_of(const char *const *paths, size_t count);
 
 /* Collective. Afterwards each file can be opened again and again, and read from any place. */
 PX_MUST_USE bool px_operands_measure(px_operands *operands, px_cluster *cluster, bool lends,

@@ -206,13 +206,12 @@ static bool read_first_header(px_reader *r, px_error *error)
 px_reader *px_reader_open(const char *const *paths, size_t count, const px_reader_options *options,
                           px_error *error)
 {
-    static const char *const standard_input[] = {"-"};
     px_reader *reader = px_allocate(sizeof *reader, error);
     if (!reader)
         return NULL;
     reader->options = *options;
-    reader->files.paths = count > 0 ? paths : standard_input;
-    reader->files.count = reader->to.file = px_max(count, 1);
+    reader->files = px_operands_of(paths, count);
+    reader->to.file = reader->files.count;
     if ((!options->cluster ||
          px_operands_measure(&reader->files, options->cluster, options->shares_rows, error)) &&
         open_source(reader, 0, error) && read_first_header(reader, error))
@@ -229,8 +228,8 @@ px_reader *px_reader_open_text(const char *name, px_span text, const px_reader_o
         return NULL;
     reader->options = *options;
     reader->source = px_source_of(name, text);
-    reader->files.paths = &reader->source.name;
-    reader->files.count = reader->files_opened = reader->to.file = 1;
+    reader->files = px_operands_of(&reader->source.name, 1);
+    reader->files_opened = reader->to.file = 1;
     if (read_first_header(reader, error))
         return reader;
     px_reader_free(reader);

@@ -46,7 +46,6 @@ static bool resemble(px_reader *twin, px_span parcel, px_error *error)
 px_reader *px_twin_open(const px_reader *reader, const char *const *paths, size_t count,
                         px_cluster *cluster, px_error *error)
 {
-    static const char *const standard_input[] = {"-"};
     PX_AUTO(px_text) parcel = {0};
     if (px_is_first_rank(cluster))
         describe(reader, &parcel);
@@ -55,7 +54,7 @@ px_reader *px_twin_open(const px_reader *reader, const char *const *paths, size_
     px_reader *twin = px_allocate(sizeof *twin, error);
     if (!twin)
         return NULL;
-    twin->files.paths = count > 0 ? paths : standard_input;
+    twin->files = px_operands_of(paths, count);
     twin->header.file = px_source_name(twin->files.paths[0]);
     if (resemble(twin, px_text_span(&parcel), error))
         return twin;

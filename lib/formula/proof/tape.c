@@ -15,12 +15,9 @@ static size_t mark_needed(const px_graph *graph, px_ref target, bool *needed)
 {
     size_t count = 0;
     needed[target] = true;
-    for (size_t ref = target + 1; ref-- > 0;) {
-        const px_node *node = &graph->nodes[ref];
-        for (size_t i = 0; needed[ref] && i < px_operations[node->operation].operands; i++)
-            needed[node->operands[i]] = true;
+    px_graph_flag_operands(graph, needed, target + 1);
+    for (px_ref ref = 0; ref <= target; ref++)
         count += needed[ref];
-    }
     return count;
 }
 

@@ -110,13 +110,8 @@ bool px_terrain_move(const px_terrain *terrain, px_climber *climber, size_t firs
 
 void px_terrain_locate(const px_terrain *terrain, const double *scenario, double *point)
 {
-    for (size_t j = 0; j < terrain->axes.count; j++) {
-        const px_factor *axis = &terrain->axes.items[j];
-        const double value = scenario[terrain->uncertain.items[j]];
-        point[j] = axis->levels > 0
-                       ? ((double)px_factor_level(axis, value) + 0.5) / (double)axis->levels
-                       : px_clamp((value - axis->low) / (axis->high - axis->low), 0, 1);
-    }
+    for (size_t j = 0; j < terrain->axes.count; j++)
+        point[j] = px_factor_share(&terrain->axes.items[j], scenario[terrain->uncertain.items[j]]);
 }
 
 void px_terrain_report(const px_terrain *terrain, const double *point, double *scenario)

@@ -112,13 +112,6 @@ static bool has_news(const px_refiner *r)
     return fabs(r->record - r->memory[POLISHED]) > r->resolution;
 }
 
-static double share_of(const px_factor *variable, double value)
-{
-    if (variable->levels > 0)
-        return ((double)px_factor_level(variable, value) + 0.5) / (double)variable->levels;
-    return (value - variable->low) / (variable->high - variable->low);
-}
-
 /* `centre` is room for a point. */
 static void start_run(px_refiner *r, const double *best, px_random *random, double *centre)
 {
@@ -127,7 +120,8 @@ static void start_run(px_refiner *r, const double *best, px_random *random, doub
     const bool explores =
         !is_first && !has_news(r) && (memory[EXPLORES] == 0 || px_random_below(random, 2) == 0);
     for (size_t j = 0; j < r->variables->count; j++)
-        centre[j] = explores ? px_random_unit(random) : share_of(&r->variables->items[j], best[j]);
+        centre[j] =
+            explores ? px_random_unit(random) : px_factor_share(&r->variables->items[j], best[j]);
     const int halvings = is_first || explores ? 0 : 4 + (int)px_random_below(random, 5);
     const px_gaussian gaussian = gaussian_of(r);
     px_gaussian_reset(&gaussian, centre, ldexp(WIDE_STEP, -halvings));

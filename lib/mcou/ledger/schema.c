@@ -27,7 +27,7 @@ static bool adopt_goals(px_schema *s, const px_criteria_choice *choice, px_error
     PX_AUTO(px_criteria) found = {0};
     if (!px_criteria_find(&found, s->header, choice, error))
         return false;
-    const bool chosen = choice->minimize.count + choice->maximize.count > 0;
+    const bool chosen = px_criteria_are_chosen(choice);
     const size_t adopted = chosen || s->problem.criteria.count == 0 ? found.count : 0;
     for (size_t j = 0; j < adopted; j++)
         if (!adopt_criterion(s, found.columns.items[j], found.directions[j], error))
@@ -77,9 +77,8 @@ static bool choose_keys(px_schema *s, const px_schema_choice *choice, px_error *
             return false;
     for (size_t i = 0; i < s->by.count; i++)
         if (px_columns_have(&s->over, s->by.items[i]))
-            return px_fail_usage(
-                error, "the column \"%s\" is in both --by and --over",
-                px_excerpt_of(px_span_of(px_header_name(s->header, s->by.items[i]))).text);
+            return px_fail_usage(error, "the column \"%s\" is in both --by and --over",
+                                 px_column_excerpt(s->header, s->by.items[i]).text);
     return true;
 }
 

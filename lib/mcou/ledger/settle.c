@@ -28,9 +28,7 @@ static bool check_keys_are_no_outcomes(const px_ledger *l, px_error *error)
                 error,
                 "%s: the column \"%s\" is in a formula, and may be an outcome or part of "
                 "a candidate; name the columns that identify a candidate with --by",
-                schema->header->file,
-                px_excerpt_of(px_span_of(px_header_name(schema->header, schema->by.items[i])))
-                    .text);
+                schema->header->file, px_column_excerpt(schema->header, schema->by.items[i]).text);
     return true;
 }
 

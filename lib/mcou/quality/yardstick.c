@@ -83,14 +83,11 @@ static bool match_criteria(const px_header *from, const px_criteria *criteria, c
             return false;
         if (px_columns_have(&matched->columns, column))
             return px_fail(error, "%s: the column \"%s\" matches two criteria; name it exactly",
-                           to->file, px_excerpt_of(px_span_of(px_header_name(to, column))).text);
+                           to->file, px_column_excerpt(to, column).text);
         if (!px_columns_add(&matched->columns, column, error))
             return false;
     }
-    const size_t violation = px_header_lookup(to, px_span_of("violation"));
-    return px_columns_add(&matched->columns,
-                          px_columns_have(&matched->columns, violation) ? PX_NONE : violation,
-                          error);
+    return px_criteria_add_violation(matched, to, error);
 }
 
 static bool add_true_points(const px_rows *rows, const px_criteria *criteria, px_matrix *truth,

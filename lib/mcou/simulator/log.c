@@ -62,12 +62,7 @@ static void write_header(const px_simulation *simulation, px_text *header)
 static bool read_at(const px_log *log, off_t offset, size_t count, px_text *text, px_error *error)
 {
     text->length = 0;
-    char *room = px_text_room(text, count);
-    if (!room)
-        return px_fail_memory(error);
-    const ssize_t length = pread(log->descriptor, room, count, offset);
-    text->length = length > 0 ? (size_t)length : 0;
-    return length >= 0 || cannot(log, "read", error);
+    return px_read_at(log->descriptor, (size_t)offset, count, text) || cannot(log, "read", error);
 }
 
 /* An empty file, or one that ends within the header, gets what it lacks. */

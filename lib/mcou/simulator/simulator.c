@@ -157,8 +157,7 @@ bool px_simulate(px_simulator *simulator, const px_matrix *cases, px_matrix *out
         !settle(simulator, cases, numbers, error))
         return false;
     for (size_t row = 0; row < cases->rows; row++)
-        memcpy(px_row(outputs, row), px_row(&book->outputs, numbers[row]),
-               outputs->columns * sizeof *outputs->values);
+        px_copy_row(px_row(outputs, row), &book->outputs, numbers[row]);
     return true;
 }
 
