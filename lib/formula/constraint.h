@@ -4,8 +4,7 @@
 
 #include "formula/graph.h"
 
-/* So large that a proof, to any tolerance, tells a constraint that holds from one that nearly does.
- */
+/* So large that any proof tells a constraint that holds from one that nearly does. */
 #define PX_LACK_SCALE 0x1p64
 
 typedef struct {

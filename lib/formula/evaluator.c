@@ -1,3 +1,5 @@
+#include "formula/evaluator.h"
+
 #include "formula/magnitude.h"
 
 #include <math.h>

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Beyond these, ranges and steps would overflow or vanish. */
 static const double LARGEST_VALUE = 1e300, SMALLEST_RANGE = 1e-300, FINEST_RANGE = 1e-14;
@@ -56,8 +55,7 @@ static void add_tick(const px_axis *axis, double value, px_span label, px_ticks 
         px_max(ticks->widest, px_text_width(px_span_of(ticks->items[ticks->count++].label.text)));
 }
 
-/* Writes the digits down to 10^finest. `size` decides for the whole axis whether to use an
- * exponent. */
+/* Writes the digits down to 10^finest. `size` decides on exponents, for the whole axis alike. */
 static void add_number(const px_axis *axis, double value, int finest, double size, px_ticks *ticks)
 {
     char label[64];

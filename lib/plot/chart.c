@@ -1,3 +1,5 @@
+#include "plot/chart.h"
+
 #include "mcou/selection.h"
 #include "plot/roles.h"
 

@@ -107,9 +107,8 @@ static void prove(trial *t, double tolerance, uint64_t budget)
 {
     const px_claim claim = {&t->problem.graph,     t->targets, t->target_count,
                             &t->problem.uncertain, tolerance,  budget};
-    PX_AUTO_POINTER(px_prover) prover = px_prover_new(&claim, &failure);
-    EXPECT(prover && px_prove(prover, &t->candidates, &t->values, &t->places, &t->bounds, &failure),
-           "%s", failure.message);
+    EXPECT(px_prove(&claim, &t->candidates, &t->values, &t->places, &t->bounds, &failure), "%s",
+           failure.message);
     for (size_t row = 0; row < t->candidates.rows; row++)
         for (size_t k = 0; k < t->target_count; k++)
             expect_witness(t, row, k);

@@ -1,15 +1,8 @@
 /* Shares the proofs among threads. Each proof stands alone, so it matters not who makes it. */
 #include "formula/proof/prover.h"
 
-#include "base/memory.h"
 #include "base/threads.h"
 #include "formula/proof/search.h"
-
-#include <stdlib.h>
-
-struct px_prover {
-    px_claim claim;
-};
 
 /* Proofs are numbered target by target, so that a thread seldom has to prepare another search. */
 typedef struct {
@@ -18,14 +11,6 @@ typedef struct {
     px_matrix *values, *places, *bounds;
     size_t count, next;
 } batch;
-
-px_prover *px_prover_new(const px_claim *claim, px_error *error)
-{
-    px_prover *prover = px_allocate(sizeof *prover, error);
-    if (prover)
-        prover->claim = *claim;
-    return prover;
-}
 
 static size_t take_proof(batch *b)
 {
@@ -55,10 +40,9 @@ static bool work_on(batch *b, px_error *error)
     return true;
 }
 
-bool px_prove(px_prover *prover, const px_matrix *candidates, px_matrix *values, px_matrix *places,
-              px_matrix *bounds, px_error *error)
+bool px_prove(const px_claim *claim, const px_matrix *candidates, px_matrix *values,
+              px_matrix *places, px_matrix *bounds, px_error *error)
 {
-    const px_claim *claim = &prover->claim;
     if (!px_matrix_resize(bounds, candidates->rows, claim->target_count, error))
         return false;
     batch b = {claim, candidates, values, places, bounds, candidates->rows * claim->target_count,
@@ -76,9 +60,4 @@ bool px_prove(px_prover *prover, const px_matrix *candidates, px_matrix *values,
         }
     }
     return !failed;
-}
-
-void px_prover_free(px_prover *prover)
-{
-    free(prover);
 }

@@ -8,7 +8,7 @@
 /* Most proofs need a few hundred boxes at most. A small formula takes about a microsecond each. */
 enum { PX_PROOF_BUDGET = 250000 };
 
-/* The prover borrows all of this. No target depends on an output, and every factor has a range. */
+/* No target depends on an output, and every factor has a range. */
 typedef struct {
     const px_graph *graph;
     const px_target *targets;
@@ -18,10 +18,6 @@ typedef struct {
     uint64_t budget;  /* of boxes, for one target of one candidate */
 } px_claim;
 
-typedef struct px_prover px_prover;
-
-px_prover *px_prover_new(const px_claim *claim, px_error *error);
-
 /*
  * Each matrix has a row for each candidate. `values` has the worst known outcome of each target,
  * and `places` the scenario of each in turn; both are corrected where a worse point is found.
@@ -29,10 +25,7 @@ px_prover *px_prover_new(const px_claim *claim, px_error *error);
  * where the value is, and infinite where an outcome that is NaN cannot be ruled out. A bound can
  * also stay wide with budget to spare, where rounding decides a jump or hides a pole.
  */
-PX_MUST_USE bool px_prove(px_prover *prover, const px_matrix *candidates, px_matrix *values,
+PX_MUST_USE bool px_prove(const px_claim *claim, const px_matrix *candidates, px_matrix *values,
                           px_matrix *places, px_matrix *bounds, px_error *error);
-
-void px_prover_free(px_prover *prover);
-PX_DEFINE_AUTO_POINTER(px_prover)
 
 #endif

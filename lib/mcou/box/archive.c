@@ -210,7 +210,7 @@ static bool probe(px_archive *a, px_error *error)
 {
     const px_evolution *e = a->evolution;
     const size_t own_entry = a->box->agenda->count;
-    if (!a->prober.prover || !takes_turn(a, own_entry))
+    if (!a->prober.box || !takes_turn(a, own_entry))
         return true;
     uint32_t rows[PROBED];
     size_t count = 0;

@@ -17,8 +17,7 @@ bool px_certifier_start(px_certifier *certifier, px_box *box, double tolerance, 
     certifier->box = box;
     certifier->claim = (px_claim){&problem->graph,     targets,   px_agenda_first_edge(agenda),
                                   &problem->uncertain, tolerance, budget};
-    certifier->prover = px_prover_new(&certifier->claim, error);
-    return certifier->prover;
+    return true;
 }
 
 static void scale_excesses(const px_agenda *agenda, px_matrix *matrix, double factor)
@@ -102,7 +101,7 @@ bool px_certify(px_certifier *certifier, const px_matrix *candidates, px_verdict
         !px_matrix_cut(&places, &verdicts->places, NULL, rows, 0, targets * factors, error))
         return false;
     scale_excesses(agenda, &values, PX_LACK_SCALE);
-    if (!px_prove(certifier->prover, candidates, &values, &places, &verdicts->bounds, error))
+    if (!px_prove(&certifier->claim, candidates, &values, &places, &verdicts->bounds, error))
         return false;
     scale_excesses(agenda, &verdicts->bounds, 1 / PX_LACK_SCALE);
 
@@ -133,14 +132,12 @@ void px_certifier_report(const px_certifier *certifier, const px_monitor *monito
         px_agenda_detail(certifier->box->agenda, certifier->widest_target, "bound", &scratch);
     px_tell(monitor, PX_NOTE,
             "for %zu of %zu candidate%s the proof did not reach its tolerance; the bounds hold, "
-            "but are "
-            "up to %.3g wide, in %s; a larger --certify-budget may narrow them",
+            "but are up to %.3g wide, in %s; a larger --certify-budget may narrow them",
             certifier->unfinished, certifier->rows, px_plural(certifier->rows), certifier->widest,
             column ? column : "one column");
 }
 
 void px_certifier_free(px_certifier *certifier)
 {
-    px_prover_free(certifier->prover);
     px_arena_free(&certifier->arena);
 }

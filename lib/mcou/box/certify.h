@@ -6,9 +6,8 @@
 #include "mcou/box/box.h"
 
 typedef struct {
-    px_box *box;
+    px_box *box; /* NULL until it is started */
     px_claim claim;
-    px_prover *prover;
 
     size_t rows, unfinished; /* so far; and those with a bound that is wider than the tolerance */
     size_t corrected;        /* rows for which a proof has found a case worse by more than that */

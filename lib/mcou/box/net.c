@@ -1,6 +1,5 @@
 #include "mcou/box/net.h"
 
-#include "base/threads.h"
 #include "mcou/sobol.h"
 
 #include <math.h>

@@ -6,8 +6,6 @@
 
 #include "mcou/quality/carve.h"
 
-#include <math.h>
-
 enum { FIRST_ROUND = 1 << 15, LONGEST_ROUND = 1 << 20 }; /* steps of each carver */
 enum { MOST_CARVERS = 64, FEWEST_PATHS = 16 };
 

@@ -15,8 +15,7 @@ static inline bool px_beats_reference(const double *point, const double *referen
 
 /*
  * Exact but for rounding, and the same bits on any number of threads. The reference is finite.
- * Fails if a finite volume does not fit a
- * double, or if finding it would take hours.
+ * Fails if a finite volume does not fit a double, or if finding it would take hours.
  */
 PX_MUST_USE bool px_hypervolume(const px_front *front, const double *reference,
                                 const px_monitor *monitor, double *volume, px_error *error);

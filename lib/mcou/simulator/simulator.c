@@ -48,13 +48,6 @@ static bool set_up(px_simulator *simulator, px_error *error)
     const px_simulation *simulation = &simulator->simulation;
     const px_simulator_options *options = simulation->options;
     px_dispatcher *d = &simulator->dispatcher;
-    if (!px_simulator_check(options, error))
-        return false;
-    if (!options->filter && !options->each)
-        return px_fail_usage(error, "name the simulator with --exec or --exec-each");
-    if (simulation->output_count == 0)
-        return px_fail_usage(error, "the problem asks nothing of the simulator; declare what it "
-                                    "writes with \"output NAME\"");
     if (options->filter && simulation->input_count == 0)
         return px_fail_usage(error, "--exec: a case has no columns; declare a var");
 

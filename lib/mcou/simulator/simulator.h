@@ -19,9 +19,9 @@ typedef struct {
 
 /* The simulator borrows all of this. */
 typedef struct {
-    const px_simulator_options *options;
+    const px_simulator_options *options;        /* checked, and with a command */
     const char *const *inputs, *const *outputs; /* the names of the columns */
-    size_t input_count, output_count;
+    size_t input_count, output_count;           /* there is an output */
     const px_monitor *monitor;
     px_cluster *cluster; /* or NULL */
 } px_simulation;
