@@ -46,8 +46,8 @@ static void tell_order(px_app *app, const px_criteria *criteria, const char *lis
             px_excerpt_of(px_span_of(list)).text, px_excerpt_of(px_text_span(&names)).text);
 }
 
-static bool declare_columns(px_writer *writer, const px_header *input, const px_request *request,
-                            px_error *error)
+static bool declare_columns(px_writer *writer, const px_header *input,
+                            const px_selection_request *request, px_error *error)
 {
     return px_writer_pass_all(writer, input, error) &&
            (!request->rank ||
@@ -69,14 +69,15 @@ static bool write_selection(px_app *app, px_table *table, px_selection *selectio
     return true;
 }
 
-static bool select_rows(px_app *app, px_pool *pool, const px_request *request, px_error *error)
+static bool select_rows(px_app *app, px_pool *pool, const px_selection_request *request,
+                        px_error *error)
 {
     const px_monitor *monitor = &app->console.monitor;
     PX_AUTO(px_selection) selection = {0};
     px_progress(monitor, NAN, "comparing %zu rows", pool->offered);
     px_compute_begin(&app->compute);
-    const bool selected = px_select(&selection, &pool->scores, pool->groups,
-                                    pool->group_names.count, request, &app->compute, error);
+    const bool selected = px_selection_make(&selection, &pool->scores, pool->groups,
+                                            pool->group_names.count, request, &app->compute, error);
     px_compute_end(&app->compute);
     if (!selected)
         return false;
@@ -98,15 +99,15 @@ static bool run(px_app *app, const void *context, px_error *error)
 {
     const settings *s = context;
     double sides[PX_MOST_CRITERIA], weights[PX_MOST_CRITERIA];
-    const px_request request = {s->rank, s->fitness, s->keep, s->epsilon ? sides : NULL,
-                                s->best ? weights : NULL};
-    if (px_request_needs_all_rows(&request) && (s->epsilon || s->best))
+    const px_selection_request request = {s->rank, s->fitness, s->keep, s->epsilon ? sides : NULL,
+                                          s->best ? weights : NULL};
+    if (px_selection_needs_all_rows(&request) && (s->epsilon || s->best))
         return px_fail_usage(error, "--epsilon and --best work on the front alone, and so not with "
                                     "--rank, --fitness or --keep");
     PX_AUTO(px_criteria) criteria = {0};
     PX_AUTO(px_columns) by = {0};
     PX_AUTO(px_pool) pool = {
-        .criteria = &criteria, .by = &by, .front_only = !px_request_needs_all_rows(&request)};
+        .criteria = &criteria, .by = &by, .front_only = !px_selection_needs_all_rows(&request)};
     const px_header *header = px_app_open_input(app, error);
     if (!header || !px_criteria_find(&criteria, header, &app->criteria, error) ||
         !px_criteria_require(&criteria, header, error) ||

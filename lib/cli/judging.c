@@ -63,7 +63,7 @@ static bool judge_block(stream *s, const px_rows *rows, px_error *error)
         const px_matrix some = px_matrix_view(&s->candidates, first, count);
         const size_t done = s->minimax->candidates;
         px_progress(&app->console.monitor,
-                    px_reader_share(app->reader) * (double)done / (double)app->rows, "%zu rows",
+                    px_reader_progress(app->reader) * (double)done / (double)app->rows, "%zu rows",
                     done);
         px_compute_begin(&app->compute);
         const bool judged = px_minimax_run(s->minimax, &some, &s->results, error);

@@ -49,7 +49,8 @@ bool px_app_read(px_app *app, px_rows *rows, px_error *error)
 {
     do {
         if (app->rows > 0)
-            px_progress(&app->console.monitor, px_reader_share(app->reader), "%zu rows", app->rows);
+            px_progress(&app->console.monitor, px_reader_progress(app->reader), "%zu rows",
+                        app->rows);
         if (!px_reader_next(app->reader, rows, error))
             return false;
         app->rows = px_reader_row_count(app->reader);

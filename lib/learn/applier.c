@@ -108,7 +108,7 @@ bool px_applier_open(px_applier *applier, px_reader *reader, px_error *error)
 
 size_t px_guess_rows(const px_reader *reader, size_t rows)
 {
-    const double share = px_reader_share(reader);
+    const double share = px_reader_progress(reader);
     return share > 0 ? (size_t)((double)rows / share) : rows;
 }
 

@@ -117,7 +117,7 @@ typedef struct {
 /* Those that are still to be read. A pipe is taken to have as many to come as it has had. */
 static size_t guess_further_lines(const foreman *f)
 {
-    const double share = px_reader_share(f->reader), lines = (double)f->line_count;
+    const double share = px_reader_progress(f->reader), lines = (double)f->line_count;
     if (f->block.is_last)
         return 0;
     return (size_t)(share > 0 ? fmax(lines / share - lines, 0) : lines);

@@ -64,13 +64,13 @@ static bool mark_fitness(const px_matrix *scores, double exponent, px_compute *c
     return true;
 }
 
-static bool select_in_group(const px_matrix *scores, const px_request *request, px_compute *compute,
-                            bool *kept, px_matrix *marks, px_error *error)
+static bool select_in_group(const px_matrix *scores, const px_selection_request *request,
+                            px_compute *compute, bool *kept, px_matrix *marks, px_error *error)
 {
     const size_t columns = (request->rank ? 2 : 0) + (request->fitness != 0 ? 2 : 0);
     if (!px_matrix_resize(marks, scores->rows, columns, error))
         return false;
-    if (!px_request_needs_all_rows(request))
+    if (!px_selection_needs_all_rows(request))
         return px_find_front(scores, compute, kept, error) &&
                (!request->box_sides ||
                 px_keep_one_per_box(scores, request->box_sides, kept, error)) &&
@@ -95,8 +95,9 @@ static void count_kept(px_selection *selection, const bool *kept, size_t count)
 }
 
 static bool select_by_groups(px_selection *selection, const px_matrix *scores,
-                             const buckets *groups, size_t group_count, const px_request *request,
-                             px_compute *compute, px_error *error)
+                             const buckets *groups, size_t group_count,
+                             const px_selection_request *request, px_compute *compute,
+                             px_error *error)
 {
     PX_AUTO(px_matrix) own_scores = {0}, marks = {0};
     bool *kept = PX_NEW(&selection->arena, bool, scores->rows);
@@ -118,8 +119,9 @@ static bool select_by_groups(px_selection *selection, const px_matrix *scores,
     return true;
 }
 
-bool px_select(px_selection *selection, const px_matrix *scores, const uint32_t *groups,
-               size_t group_count, const px_request *request, px_compute *compute, px_error *error)
+bool px_selection_make(px_selection *selection, const px_matrix *scores, const uint32_t *groups,
+                       size_t group_count, const px_selection_request *request, px_compute *compute,
+                       px_error *error)
 {
     selection->kept = PX_NEW(&selection->arena, bool, scores->rows);
     if (!px_arena_check(&selection->arena, error))

@@ -12,9 +12,9 @@ typedef struct {
     size_t survivors;        /* if not 0, keep this many */
     const double *box_sides; /* if not NULL, keep one row of the front in each box */
     const double *weights;   /* if not NULL, keep the front's best compromise */
-} px_request;
+} px_selection_request;
 
-static inline bool px_request_needs_all_rows(const px_request *request)
+static inline bool px_selection_needs_all_rows(const px_selection_request *request)
 {
     return request->rank || request->fitness != 0 || request->survivors != 0;
 }
@@ -28,9 +28,10 @@ typedef struct {
 } px_selection;
 
 /* `groups` numbers the rows from 0 to below `group_count`, or is NULL for one group. */
-PX_MUST_USE bool px_select(px_selection *selection, const px_matrix *scores, const uint32_t *groups,
-                           size_t group_count, const px_request *request, px_compute *compute,
-                           px_error *error);
+PX_MUST_USE bool px_selection_make(px_selection *selection, const px_matrix *scores,
+                                   const uint32_t *groups, size_t group_count,
+                                   const px_selection_request *request, px_compute *compute,
+                                   px_error *error);
 
 void px_selection_free(px_selection *selection);
 

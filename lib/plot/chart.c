@@ -133,8 +133,8 @@ static bool find_fronts(px_scene *s, const px_criteria *criteria, px_compute *co
     for (size_t row = 0; row < rows; row++)
         groups[row] = (uint32_t)((s->facets.of_rows ? s->facets.of_rows[row] * shades : 0) +
                                  (shades > 1 ? s->shades.of_rows[row] : 0));
-    if (!px_select(&selection, &scores, groups, px_scene_facet_count(s) * shades, &(px_request){0},
-                   compute, error))
+    if (!px_selection_make(&selection, &scores, groups, px_scene_facet_count(s) * shades,
+                           &(px_selection_request){0}, compute, error))
         return false;
     for (size_t row = 0; row < rows; row++)
         s->inks[row] = selection.kept[row]                                ? PX_INK_FRONT

@@ -23,7 +23,7 @@ px_colour px_palette_colour(size_t series)
 }
 
 /* Keeps the first, lowest, highest and last point of each narrow column: the same picture. */
-static size_t thin_path(px_point *points, size_t count)
+static size_t thin_path(px_plot_point *points, size_t count)
 {
     size_t kept = 0;
     for (size_t start = 0, end; start < count; start = end) {
@@ -41,7 +41,8 @@ static size_t thin_path(px_point *points, size_t count)
     return kept;
 }
 
-bool px_panel_add(px_panel *panel, px_style style, px_point *points, size_t count, px_error *error)
+bool px_panel_add(px_panel *panel, px_style style, px_plot_point *points, size_t count,
+                  px_error *error)
 {
     if (!PX_RESERVE(panel->layers, panel->capacity, panel->layer_count + 1))
         return px_fail_memory(error);

@@ -7,7 +7,7 @@
 
 typedef uint32_t px_colour; /* 0xRRGGBB */
 
-typedef enum { PX_DOTS, PX_PATH, PX_SEGMENTS /* each pair of points */ } px_shape;
+typedef enum { PX_DOTS, PX_PATH, PX_SEGMENTS /* each pair of points */ } px_mark_shape;
 
 /* In the order of drawing. */
 typedef enum {
@@ -19,7 +19,7 @@ typedef enum {
 } px_ink;
 
 typedef struct {
-    px_shape shape;
+    px_mark_shape shape;
     px_ink ink;
     px_colour colour;
     bool outlined; /* in red: the front, where colours mean something else */
@@ -30,11 +30,11 @@ typedef struct {
 
 typedef struct {
     float x, y;
-} px_point;
+} px_plot_point;
 
 typedef struct {
     px_style style;
-    const px_point *points;
+    const px_plot_point *points;
     size_t count;
 } px_layer;
 
@@ -80,7 +80,7 @@ enum { PX_PALETTE_SIZE = 20 };
 px_colour px_palette_colour(size_t series);
 
 /* The arena must hold the points. A path with more than can be seen is thinned. */
-PX_MUST_USE bool px_panel_add(px_panel *panel, px_style style, px_point *points, size_t count,
+PX_MUST_USE bool px_panel_add(px_panel *panel, px_style style, px_plot_point *points, size_t count,
                               px_error *error);
 
 void px_figure_free(px_figure *figure);

@@ -93,17 +93,17 @@ typedef struct {
     size_t count;
 } batch;
 
-static size_t place_points(const batch *b, bool stepped, px_point *points)
+static size_t place_points(const batch *b, bool stepped, px_plot_point *points)
 {
     size_t count = 0;
     for (const uint32_t *row = b->rows; row < b->rows + b->count; row++) {
         if (!has_place(b->view, b->strand, *row))
             continue;
-        const px_point point = {
+        const px_plot_point point = {
             (float)px_axis_position(b->view->x_axis, b->view->x[*row]),
             (float)px_axis_position(b->view->y_axes, b->view->ys[b->strand][*row])};
         if (stepped && count > 0) {
-            points[count] = (px_point){point.x, points[count - 1].y};
+            points[count] = (px_plot_point){point.x, points[count - 1].y};
             count++;
         }
         points[count++] = point;
@@ -112,7 +112,7 @@ static size_t place_points(const batch *b, bool stepped, px_point *points)
 }
 
 /* Moves a segment's ends to their nearest levels, and says whether it is the first to join them. */
-static bool snap(px_point ends[2], bool joined[LEVELS + 1][LEVELS + 1])
+static bool snap(px_plot_point ends[2], bool joined[LEVELS + 1][LEVELS + 1])
 {
     size_t levels[2];
     for (size_t end = 0; end < 2; end++) {
@@ -124,7 +124,7 @@ static bool snap(px_point ends[2], bool joined[LEVELS + 1][LEVELS + 1])
     return first;
 }
 
-static size_t place_segments(const batch *b, px_point *points)
+static size_t place_segments(const batch *b, px_plot_point *points)
 {
     const px_view *view = b->view;
     size_t count = 0;
@@ -134,9 +134,9 @@ static size_t place_segments(const batch *b, px_point *points)
             if (!has_place(view, 0, *row))
                 continue;
             for (size_t axis = left; axis <= left + 1; axis++)
-                points[count + axis - left] =
-                    (px_point){(float)px_parallel_position(axis, view->y_count),
-                               (float)px_axis_position(&view->y_axes[axis], view->ys[axis][*row])};
+                points[count + axis - left] = (px_plot_point){
+                    (float)px_parallel_position(axis, view->y_count),
+                    (float)px_axis_position(&view->y_axes[axis], view->ys[axis][*row])};
             if (b->count <= MOST_STRANDS || snap(points + count, joined))
                 count += 2;
         }
@@ -148,8 +148,8 @@ static bool add_layer(px_scene *s, px_panel *panel, px_style style, const batch 
 {
     const size_t segments =
         (b->view->y_count - 1) * px_min(b->count, (size_t)(LEVELS + 1) * (LEVELS + 1)) + 1;
-    px_point *points =
-        PX_NEW(&s->figure->arena, px_point, 2 * (style.shape == PX_SEGMENTS ? segments : b->count));
+    px_plot_point *points = PX_NEW(&s->figure->arena, px_plot_point,
+                                   2 * (style.shape == PX_SEGMENTS ? segments : b->count));
     if (!px_arena_check(&s->figure->arena, error))
         return false;
     const size_t count = style.shape == PX_SEGMENTS ? place_segments(b, points)

@@ -109,7 +109,7 @@ static void draw_dot(px_screen *screen, int x, int y, const px_style *style)
     cell->colour = colour_of(style);
 }
 
-static void draw_line(px_screen *screen, const px_area *area, px_point from, px_point to,
+static void draw_line(px_screen *screen, const px_area *area, px_plot_point from, px_plot_point to,
                       const px_style *style)
 {
     const int x = dot_column(area, from.x), across = dot_column(area, to.x) - x;
@@ -123,7 +123,7 @@ static void draw_line(px_screen *screen, const px_area *area, px_point from, px_
 
 void px_screen_draw(px_screen *screen, const px_layer *layer, const px_area *area)
 {
-    const px_shape shape = layer->style.shape;
+    const px_mark_shape shape = layer->style.shape;
     const size_t reach = shape == PX_DOTS ? 0 : 1, step = shape == PX_SEGMENTS ? 2 : 1;
     for (size_t i = 0; i + reach < layer->count; i += step)
         draw_line(screen, area, layer->points[i], layer->points[i + reach], &layer->style);

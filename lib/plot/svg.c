@@ -64,7 +64,7 @@ static void draw_heading(px_text *svg, const px_panel *panel, px_rectangle *plot
 {
     if (!panel->title)
         return;
-    draw_text(svg, px_box_x(plot, 0.5), plot->top + 11,
+    draw_text(svg, px_rectangle_x(plot, 0.5), plot->top + 11,
               " text-anchor=\"middle\" font-weight=\"bold\"", panel->title,
               columns_in(plot->width));
     plot->top += LINE;
@@ -74,9 +74,9 @@ static void draw_heading(px_text *svg, const px_panel *panel, px_rectangle *plot
 static void draw_x_ticks(px_text *svg, const px_ticks *ticks, const px_rectangle *plot,
                          bool slanted)
 {
-    const double bottom = px_box_y(plot, 0);
+    const double bottom = px_rectangle_y(plot, 0);
     for (size_t i = 0; i < ticks->count; i++) {
-        const double x = px_box_x(plot, ticks->items[i].position);
+        const double x = px_rectangle_x(plot, ticks->items[i].position);
         const char *label = ticks->items[i].label.text;
         draw_rule(svg, GRID, x, plot->top, 'v', plot->height);
         draw_rule(svg, FRAME, x, bottom, 'v', TICK);
@@ -91,7 +91,7 @@ static void draw_y_ticks(px_text *svg, const px_ticks *ticks, const px_rectangle
                          bool gridded)
 {
     for (size_t i = 0; i < ticks->count; i++) {
-        const double y = px_box_y(plot, ticks->items[i].position);
+        const double y = px_rectangle_y(plot, ticks->items[i].position);
         const char *label = ticks->items[i].label.text;
         const double width = CHARACTER * (double)strlen(label);
         if (gridded)
@@ -134,9 +134,9 @@ static bool draw_plane(px_text *svg, const px_panel *panel, const px_rectangle *
     draw_layers(svg, panel, &plot);
     px_text_format(svg, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" %s/>\n",
                    plot.left, plot.top, plot.width, plot.height, FRAME);
-    draw_text(svg, px_box_x(&plot, 0.5), px_box_y(&plot, 0) + drop + 2 * LINE, MIDDLE,
+    draw_text(svg, px_rectangle_x(&plot, 0.5), px_rectangle_y(&plot, 0) + drop + 2 * LINE, MIDDLE,
               panel->x->label, columns_in(cell->width));
-    draw_turned_text(svg, cell->left + 10, px_box_y(&plot, 0.5), -90, MIDDLE, panel->y->label,
+    draw_turned_text(svg, cell->left + 10, px_rectangle_y(&plot, 0.5), -90, MIDDLE, panel->y->label,
                      columns_in(cell->height));
     return true;
 }
@@ -154,11 +154,11 @@ static bool draw_parallel(px_text *svg, const px_panel *panel, const px_rectangl
         return false;
     draw_layers(svg, panel, &plot);
     for (size_t i = 0; i < panel->y_count; i++) {
-        const double x = round(px_box_x(&plot, px_parallel_position(i, panel->y_count)));
+        const double x = round(px_rectangle_x(&plot, px_parallel_position(i, panel->y_count)));
         y_ticks_for(&panel->y[i], cell->height - 3 * LINE, &ticks);
         draw_y_ticks(svg, &ticks, &plot, x, false);
         draw_rule(svg, FRAME, x, plot.top, 'v', plot.height);
-        draw_text(svg, x, px_box_y(&plot, 0) + LINE, MIDDLE, panel->y[i].label,
+        draw_text(svg, x, px_rectangle_y(&plot, 0) + LINE, MIDDLE, panel->y[i].label,
                   columns_in(fmin(2 * side, plot.width / (double)(panel->y_count - 1))));
     }
     return true;
@@ -184,19 +184,19 @@ static void draw_ramp(px_text *svg, const px_axis *ramp, double left, double top
     for (size_t step = 0; step < PX_RAMP_STEPS; step++)
         px_text_format(svg,
                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"%g\" height=\"%g\" fill=\"#%06x\"/>\n",
-                       bar.left, px_box_y(&bar, (double)(step + 1) / PX_RAMP_STEPS), bar.width,
-                       bar.height / PX_RAMP_STEPS, px_ramp_colour(step));
+                       bar.left, px_rectangle_y(&bar, (double)(step + 1) / PX_RAMP_STEPS),
+                       bar.width, bar.height / PX_RAMP_STEPS, px_ramp_colour(step));
     y_ticks_for(ramp, RAMP_HEIGHT, &ticks);
     for (size_t i = 0; i < ticks.count; i++) {
-        const double y = px_box_y(&bar, ticks.items[i].position);
-        draw_rule(svg, FRAME, px_box_x(&bar, 1), y, 'h', TICK);
+        const double y = px_rectangle_y(&bar, ticks.items[i].position);
+        draw_rule(svg, FRAME, px_rectangle_x(&bar, 1), y, 'h', TICK);
         draw_text(svg, left + SWATCH, y + 4, START, ticks.items[i].label.text, SIZE_MAX);
     }
 }
 
 static void draw_legend(px_text *svg, const px_figure *figure, double left, double top)
 {
-    static const px_point dot[] = {{0.5F, 0.5F}}, stroke[] = {{0, 0.5F}, {1, 0.5F}};
+    static const px_plot_point dot[] = {{0.5F, 0.5F}}, stroke[] = {{0, 0.5F}, {1, 0.5F}};
     if (figure->legend_title) {
         draw_text(svg, left, top + 13, " font-weight=\"bold\"", figure->legend_title,
                   LONGEST_ENTRY);

@@ -53,9 +53,9 @@ static void draw_circles(px_text *svg, const px_layer *layer, const px_rectangle
 {
     px_text_format(svg, "<g fill=\"#%06x\" fill-opacity=\"%g\">\n", colour,
                    opacity(&layer->style, crowd));
-    for (const px_point *p = layer->points; p < layer->points + layer->count; p++)
-        px_text_format(svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n", px_box_x(box, p->x),
-                       px_box_y(box, p->y), radius);
+    for (const px_plot_point *p = layer->points; p < layer->points + layer->count; p++)
+        px_text_format(svg, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n",
+                       px_rectangle_x(box, p->x), px_rectangle_y(box, p->y), radius);
     px_text_put(svg, "</g>\n");
 }
 
@@ -86,7 +86,7 @@ static void draw_merged_dots(px_text *svg, const px_layer *layer, const px_recta
         svg->failed = true;
         return;
     }
-    for (const px_point *p = layer->points; p < layer->points + layer->count; p++)
+    for (const px_plot_point *p = layer->points; p < layer->points + layer->count; p++)
         occupied[(size_t)lround((1 - p->y) * box->height / cell) * columns +
                  (size_t)lround(p->x * box->width / cell)] = true;
 
@@ -111,7 +111,8 @@ static void draw_path(px_text *svg, const px_layer *layer, const px_rectangle *b
                    colour, width);
     for (size_t i = 0; i < layer->count; i++)
         px_text_format(svg, "%c%.1f,%.1f", i % 8 == 0 ? '\n' : ' ',
-                       px_box_x(box, layer->points[i].x), px_box_y(box, layer->points[i].y));
+                       px_rectangle_x(box, layer->points[i].x),
+                       px_rectangle_y(box, layer->points[i].y));
     px_text_put(svg, "\"/>\n");
 }
 
@@ -122,9 +123,10 @@ static void draw_segments(px_text *svg, const px_layer *layer, const px_rectangl
     px_text_format(
         svg, "<g fill=\"none\" stroke=\"#%06x\" stroke-width=\"%.1f\" stroke-opacity=\"%g\">\n",
         colour, width, opacity(&layer->style, crowd));
-    for (const px_point *p = layer->points; p + 1 < layer->points + layer->count; p += 2)
-        px_text_format(svg, "<path d=\"M%.0f %.1fL%.0f %.1f\"/>\n", px_box_x(box, p[0].x),
-                       px_box_y(box, p[0].y), px_box_x(box, p[1].x), px_box_y(box, p[1].y));
+    for (const px_plot_point *p = layer->points; p + 1 < layer->points + layer->count; p += 2)
+        px_text_format(svg, "<path d=\"M%.0f %.1fL%.0f %.1f\"/>\n", px_rectangle_x(box, p[0].x),
+                       px_rectangle_y(box, p[0].y), px_rectangle_x(box, p[1].x),
+                       px_rectangle_y(box, p[1].y));
     px_text_put(svg, "</g>\n");
 }
 

@@ -8,12 +8,12 @@ typedef struct {
     double left, top, width, height;
 } px_rectangle;
 
-static inline double px_box_x(const px_rectangle *box, double share)
+static inline double px_rectangle_x(const px_rectangle *box, double share)
 {
     return box->left + share * box->width;
 }
 
-static inline double px_box_y(const px_rectangle *box, double share)
+static inline double px_rectangle_y(const px_rectangle *box, double share)
 {
     return box->top + (1 - share) * box->height;
 }

@@ -322,7 +322,7 @@ bool px_reader_next(px_reader *reader, px_rows *rows, px_error *error)
     *rows = (px_rows){.header = &reader->header, .width = reader->header.count};
     const px_bookmark *to = &reader->to;
     if (reader->options.reports_progress &&
-        !px_progress(reader->options.monitor, px_reader_share(reader), "%zu rows",
+        !px_progress(reader->options.monitor, px_reader_progress(reader), "%zu rows",
                      reader->row_count))
         return px_fail(error, "%s: stopped before it had been read", reader->source.name);
     while (rows->count == 0 && !(is_in_file_of(reader, to) && reader->scanner.line >= to->line)) {
@@ -382,7 +382,7 @@ static double part_of_share(const px_reader *r)
                                      : (double)(px_max(now, begin) - begin) / (double)(end - begin);
 }
 
-double px_reader_share(const px_reader *reader)
+double px_reader_progress(const px_reader *reader)
 {
     if (reader->has_share)
         return part_of_share(reader);

@@ -71,9 +71,9 @@ PX_MUST_USE bool px_reader_end_share(px_reader *reader, bool ok, px_error *error
 /* Of a sparse file: what stands beside the labels of the latest rows. */
 const px_sparse_row *px_reader_sparse_rows(const px_reader *reader);
 
-/* The rows read so far; and their share of the whole, which is NaN for a pipe. */
+/* The rows read so far; and how far that is, from 0 to 1, which is NaN for a pipe. */
 size_t px_reader_row_count(const px_reader *reader);
-double px_reader_share(const px_reader *reader);
+double px_reader_progress(const px_reader *reader);
 
 void px_reader_free(px_reader *reader);
 PX_DEFINE_AUTO_POINTER(px_reader)

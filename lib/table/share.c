@@ -30,7 +30,7 @@ static size_t among_rows(const px_reader *r, size_t offset)
                   px_source_offset_of(&r->source, unread));
 }
 
-bool px_survey_range(px_reader *reader, size_t rank, size_t ranks, px_survey *survey,
+bool px_survey_range(px_reader *reader, size_t rank, size_t ranks, px_range_survey *survey,
                      px_error *error)
 {
     const px_bookmark from = locate(&reader->files, rank, ranks);
@@ -49,7 +49,7 @@ bool px_survey_range(px_reader *reader, size_t rank, size_t ranks, px_survey *su
                           survey->offset, error);
 }
 
-bool px_find_share_end(const px_reader *reader, const px_survey *surveys, size_t rank,
+bool px_find_share_end(const px_reader *reader, const px_range_survey *surveys, size_t rank,
                        px_bookmark *end, px_error *error)
 {
     const size_t file = surveys[rank].file;
@@ -119,7 +119,7 @@ bool px_reader_start_share(px_reader *reader, px_error *error)
         return true;
     const size_t rank = px_own_rank(cluster), ranks = px_rank_count(cluster);
     PX_AUTO(px_arena) scratch = {0};
-    px_survey *surveys = PX_NEW(&scratch, px_survey, ranks);
+    px_range_survey *surveys = PX_NEW(&scratch, px_range_survey, ranks);
     px_bookmark *ends = PX_NEW(&scratch, px_bookmark, ranks);
     return px_arena_check(&scratch, error) &&
            px_survey_range(reader, rank, ranks, &surveys[rank], error) &&

@@ -12,14 +12,14 @@
 typedef struct {
     size_t file, offset; /* where the range ends */
     px_tally tally;      /* of its rows in that file */
-} px_survey;
+} px_range_survey;
 
 /* The reader's files have been measured. */
-PX_MUST_USE bool px_survey_range(px_reader *reader, size_t rank, size_t ranks, px_survey *survey,
-                                 px_error *error);
+PX_MUST_USE bool px_survey_range(px_reader *reader, size_t rank, size_t ranks,
+                                 px_range_survey *survey, px_error *error);
 
-PX_MUST_USE bool px_find_share_end(const px_reader *reader, const px_survey *surveys, size_t rank,
-                                   px_bookmark *end, px_error *error);
+PX_MUST_USE bool px_find_share_end(const px_reader *reader, const px_range_survey *surveys,
+                                   size_t rank, px_bookmark *end, px_error *error);
 
 PX_MUST_USE bool px_enter_share(px_reader *reader, const px_bookmark *ends, size_t rank,
                                 px_error *error);

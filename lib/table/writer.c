@@ -8,13 +8,13 @@
 
 enum { CELLS_PER_THREAD = 4096, CELLS_PER_WRITE = 1 << 16 };
 
-struct px_origin {
+struct px_column_origin {
     bool computed;
     size_t column;
     const px_names *texts; /* what the computed numbers stand for, or NULL */
 };
 
-static bool add_column(px_writer *writer, const char *name, struct px_origin origin,
+static bool add_column(px_writer *writer, const char *name, struct px_column_origin origin,
                        px_error *error)
 {
     if (!PX_RESERVE(writer->origins, writer->capacity, writer->header.count + 1))
@@ -25,8 +25,8 @@ static bool add_column(px_writer *writer, const char *name, struct px_origin ori
 
 bool px_writer_pass(px_writer *writer, const px_header *input, size_t column, px_error *error)
 {
-    return add_column(writer, px_header_name(input, column), (struct px_origin){.column = column},
-                      error);
+    return add_column(writer, px_header_name(input, column),
+                      (struct px_column_origin){.column = column}, error);
 }
 
 bool px_writer_pass_all(px_writer *writer, const px_header *input, px_error *error)
@@ -40,7 +40,7 @@ bool px_writer_pass_all(px_writer *writer, const px_header *input, px_error *err
 bool px_writer_add_texts(px_writer *writer, const char *name, const px_names *texts,
                          px_error *error)
 {
-    const struct px_origin origin = {true, writer->computed++, texts};
+    const struct px_column_origin origin = {true, writer->computed++, texts};
     const size_t namesake = px_header_exact(&writer->header, name);
     if (namesake == PX_NONE || writer->origins[namesake].computed)
         return add_column(writer, name, origin, error);
@@ -112,7 +112,7 @@ void px_writer_format_cell(const px_writer *writer, px_span cell, px_text *text)
         text->length += (size_t)(format_text(writer, to, cell, 1, false) - to);
 }
 
-PX_INLINE px_span text_of(const struct px_origin *origin, const px_rows *rows, size_t row,
+PX_INLINE px_span text_of(const struct px_column_origin *origin, const px_rows *rows, size_t row,
                           const double *numbers)
 {
     if (!origin->texts)
@@ -126,14 +126,14 @@ static void format_row(const px_writer *writer, px_text *text, const px_rows *ro
 {
     const size_t width = writer->header.count;
     size_t room = 0;
-    for (const struct px_origin *o = writer->origins; o < writer->origins + width; o++)
+    for (const struct px_column_origin *o = writer->origins; o < writer->origins + width; o++)
         room += o->computed && !o->texts ? PX_NUMBER_SIZE
                                          : text_room(text_of(o, rows, row, numbers).length);
     char *to = px_text_room(text, room);
     if (!to)
         return;
     for (size_t column = 0; column < width; column++) {
-        const struct px_origin *o = &writer->origins[column];
+        const struct px_column_origin *o = &writer->origins[column];
         if (!o->computed || o->texts)
             to = format_text(writer, to, text_of(o, rows, row, numbers), column,
                              !o->texts && rows->plain);

@@ -13,7 +13,7 @@ typedef struct {
     px_text *draft; /* if set, rows go here instead, with no header; its owner checks it */
 
     px_header header;
-    struct px_origin *origins; /* of each column */
+    struct px_column_origin *origins; /* of each column */
     size_t capacity, computed;
     px_text *parts; /* one for each thread */
     size_t part_count;

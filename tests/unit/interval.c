@@ -169,9 +169,9 @@ static px_range draw_modest_range(px_random *random)
 static void expect_change(px_operation operation, px_partials partials, const double *x,
                           const double *y)
 {
-    const px_interval allowed =
-        px_sum(px_product(partials.by_a, px_point(y[0] - x[0]), PX_OUTWARD),
-               px_product(partials.by_b, px_point(y[1] - x[1]), PX_OUTWARD), PX_OUTWARD);
+    const px_interval allowed = px_interval_sum(
+        px_interval_product(partials.by_a, px_point(y[0] - x[0]), PX_OUTWARD),
+        px_interval_product(partials.by_b, px_point(y[1] - x[1]), PX_OUTWARD), PX_OUTWARD);
     const double from = computed(operation, x), change = computed(operation, y) - from;
     const double noise = 1e-13 * (fabs(from) + px_largest_size(allowed) + 1);
     EXPECT(change >= allowed.low - noise && change <= allowed.high + noise,
@@ -216,15 +216,15 @@ static void expect_ends(px_interval found, double low, double high)
 START_TEST(only_inexact_ends_are_widened)
 {
     const px_interval one = px_point(1), a = {-2, 3};
-    expect_ends(px_sum(a, one, PX_OUTWARD), -1, 4);
-    expect_ends(px_sum(one, px_point(1e-30), PX_OUTWARD), 1, 1 + DBL_EPSILON);
-    expect_ends(px_product(a, a, PX_OUTWARD), -6, 9);
-    expect_ends(px_square(a, PX_OUTWARD), 0, 9);
-    expect_ends(px_square(px_point(1e200), PX_OUTWARD), DBL_MAX, INFINITY);
-    expect_ends(px_square(px_point(1e-200), PX_OUTWARD), 0, DBL_TRUE_MIN);
-    expect_ends(px_quotient(one, (px_interval){0, 4}, PX_OUTWARD), 0.25, INFINITY);
-    expect_ends(px_quotient(one, px_point(3), PX_OUTWARD), 1.0 / 3, nextafter(1.0 / 3, 1));
-    expect_ends(px_root((px_interval){0, 9}, PX_OUTWARD), 0, 3);
+    expect_ends(px_interval_sum(a, one, PX_OUTWARD), -1, 4);
+    expect_ends(px_interval_sum(one, px_point(1e-30), PX_OUTWARD), 1, 1 + DBL_EPSILON);
+    expect_ends(px_interval_product(a, a, PX_OUTWARD), -6, 9);
+    expect_ends(px_interval_square(a, PX_OUTWARD), 0, 9);
+    expect_ends(px_interval_square(px_point(1e200), PX_OUTWARD), DBL_MAX, INFINITY);
+    expect_ends(px_interval_square(px_point(1e-200), PX_OUTWARD), 0, DBL_TRUE_MIN);
+    expect_ends(px_interval_quotient(one, (px_interval){0, 4}, PX_OUTWARD), 0.25, INFINITY);
+    expect_ends(px_interval_quotient(one, px_point(3), PX_OUTWARD), 1.0 / 3, nextafter(1.0 / 3, 1));
+    expect_ends(px_interval_root((px_interval){0, 9}, PX_OUTWARD), 0, 3);
 }
 END_TEST
 

@@ -497,7 +497,7 @@ START_TEST(a_full_queue_goes_deep_and_then_refuses)
     PX_AUTO(px_queue) queue = {0};
     px_queue_reset(&queue, SIDES);
     px_random random = {6};
-    px_verdict verdict = {0};
+    px_piece_verdict verdict = {0};
     do {
         verdict.bound = px_random_unit(&random);
         box[SIDES - 1] = (px_interval){verdict.bound, (double)queue.count};

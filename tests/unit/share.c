@@ -180,7 +180,7 @@ static bool read_in_shares(const fixture *f, size_t ranks, account *a)
 {
     const px_monitor monitor = {.tell = take_note, .context = &a->notes};
     px_reader *readers[MOST_RANKS] = {0};
-    px_survey surveys[MOST_RANKS];
+    px_range_survey surveys[MOST_RANKS];
     px_bookmark ends[MOST_RANKS];
     bool ok = true;
     for (size_t rank = 0; ok && rank < ranks; rank++) {

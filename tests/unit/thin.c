@@ -1,13 +1,13 @@
 #include "mcou/evolution/thin.h"
 #include "base/sort.h"
-#include "mcou/evolution/box.h"
+#include "mcou/evolution/boxes.h"
 #include "mcou/evolution/chain.h"
 #include "mcou/evolution/volume.h"
 #include "unit.h"
 
 #include <stdlib.h>
 
-enum { MOST = 40, CHAIN_LENGTH = 14, MOST_CRITERIA = 9, LARGE = 8 * PX_BOX_CELL_SIZE };
+enum { MOST = 40, CHAIN_LENGTH = 14, MOST_CRITERIA = 9, LARGE = 8 * PX_BOXES_PER_CELL };
 
 static int compare_values(const void *a, const void *b)
 {
@@ -135,7 +135,7 @@ START_TEST(boxes_equal_a_comparison_of_all_pairs)
             for (size_t i = gone; i < count; i++) {
                 double expected[MOST_CRITERIA], sides[MOST_CRITERIA];
                 box_sides(&points, alive, i, expected);
-                px_box_sides(boxes, i, sides);
+                px_boxes_sides(boxes, i, sides);
                 EXPECT(px_same_values(sides, expected, criteria), "round %zu, point %zu", round, i);
             }
             px_boxes_remove(boxes, gone);

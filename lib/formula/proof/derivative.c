@@ -7,17 +7,17 @@
 
 static px_interval plus(px_interval a, double constant)
 {
-    return px_sum(a, px_point(constant), PX_OUTWARD);
+    return px_interval_sum(a, px_point(constant), PX_OUTWARD);
 }
 
 static px_interval times(px_interval a, px_interval b)
 {
-    return px_product(a, b, PX_OUTWARD);
+    return px_interval_product(a, b, PX_OUTWARD);
 }
 
 static px_interval over(px_interval a, px_interval b)
 {
-    return px_holds_zero(b) ? PX_EVERYTHING : px_quotient(a, b, PX_OUTWARD);
+    return px_holds_zero(b) ? PX_EVERYTHING : px_interval_quotient(a, b, PX_OUTWARD);
 }
 
 static px_interval inverse(px_interval a)
@@ -27,7 +27,7 @@ static px_interval inverse(px_interval a)
 
 static px_interval squared(px_interval a)
 {
-    return px_square(a, PX_OUTWARD);
+    return px_interval_square(a, PX_OUTWARD);
 }
 
 static px_interval one_less_square(px_interval a)
@@ -37,7 +37,7 @@ static px_interval one_less_square(px_interval a)
 
 static px_interval inverse_root(px_interval a)
 {
-    return inverse(px_root(a, PX_OUTWARD));
+    return inverse(px_interval_root(a, PX_OUTWARD));
 }
 
 static px_interval function(px_operation operation, px_interval a)
@@ -108,7 +108,7 @@ static px_partials of_angle(px_interval y, px_interval x)
 {
     if (px_crosses_cut(y, x))
         return JUMP;
-    const px_interval square = px_sum(squared(x), squared(y), PX_OUTWARD);
+    const px_interval square = px_interval_sum(squared(x), squared(y), PX_OUTWARD);
     return (px_partials){over(x, square), over(px_negated(y), square)};
 }
 

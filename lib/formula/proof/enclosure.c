@@ -101,7 +101,7 @@ static void flatten(const px_enclosure *e, const px_tape_step *step, px_form *fo
         form->rest = PX_EVERYTHING;
     } else if (!is_constant(form)) {
         form->rough = step->factors;
-        form->rest = px_sum(form->range.values, px_point(-form->centre), PX_OUTWARD);
+        form->rest = px_interval_sum(form->range.values, px_point(-form->centre), PX_OUTWARD);
     }
 }
 
@@ -277,7 +277,7 @@ void px_enclose(px_enclosure *e, const px_interval *box, const double *centre)
         px_form *form = &e->forms[tape->fixed_count + i];
         form->range = (px_range){box[i], false};
         form->centre = centre[i];
-        form->reach = px_largest_size(px_sum(box[i], px_point(-centre[i]), PX_OUTWARD));
+        form->reach = px_largest_size(px_interval_sum(box[i], px_point(-centre[i]), PX_OUTWARD));
         if (e->has_slopes)
             form->slopes[0] = px_point(form->reach);
         else

@@ -43,16 +43,16 @@ px_interval px_digamma_values(px_interval a)
 /* Near its zeros, libraries promise only an absolute error. */
 static px_interval log_gamma_at(double x)
 {
-    return px_sum(px_library_result(px_apply(PX_LGAMMA, x, 0, 0)),
-                  (px_interval){-PX_LIBRARY_ERROR, PX_LIBRARY_ERROR}, PX_OUTWARD);
+    return px_interval_sum(px_library_result(px_apply(PX_LGAMMA, x, 0, 0)),
+                           (px_interval){-PX_LIBRARY_ERROR, PX_LIBRARY_ERROR}, PX_OUTWARD);
 }
 
 /* The least value of the tangent at one end, which lies below the curve. */
 static double least_of_tangent(px_interval a, double end)
 {
-    const px_interval steps = px_sum(a, px_point(-end), PX_OUTWARD);
-    const px_interval rise = px_product(digamma_at(end), steps, PX_OUTWARD);
-    const double least = px_sum(log_gamma_at(end), rise, PX_OUTWARD).low;
+    const px_interval steps = px_interval_sum(a, px_point(-end), PX_OUTWARD);
+    const px_interval rise = px_interval_product(digamma_at(end), steps, PX_OUTWARD);
+    const double least = px_interval_sum(log_gamma_at(end), rise, PX_OUTWARD).low;
     return px_library_result(least).low;
 }
 

@@ -68,7 +68,7 @@ static inline double take_root(double a, int direction)
     return a == 0 ? a : directed_blindly(root, direction);
 }
 
-px_interval px_sum(px_interval a, px_interval b, px_rounding rounding)
+px_interval px_interval_sum(px_interval a, px_interval b, px_rounding rounding)
 {
     return (px_interval){add(a.low, b.low, -up(rounding), -INFINITY),
                          add(a.high, b.high, up(rounding), INFINITY)};
@@ -83,7 +83,7 @@ static inline bool turn_positive(px_interval *a)
     return negative;
 }
 
-px_interval px_product(px_interval a, px_interval b, px_rounding rounding)
+px_interval px_interval_product(px_interval a, px_interval b, px_rounding rounding)
 {
     const bool negate = turn_positive(&a) != turn_positive(&b);
     const int out = up(rounding);
@@ -101,7 +101,7 @@ px_interval px_product(px_interval a, px_interval b, px_rounding rounding)
     return negate ? px_negated(product) : product;
 }
 
-px_interval px_quotient(px_interval a, px_interval b, px_rounding rounding)
+px_interval px_interval_quotient(px_interval a, px_interval b, px_rounding rounding)
 {
     if (px_has_both_signs(b))
         return px_largest_size(a) == 0 ? (px_interval){-0.0, 0} : PX_EVERYTHING;
@@ -113,14 +113,14 @@ px_interval px_quotient(px_interval a, px_interval b, px_rounding rounding)
     return negate ? px_negated(quotient) : quotient;
 }
 
-px_interval px_square(px_interval a, px_rounding rounding)
+px_interval px_interval_square(px_interval a, px_rounding rounding)
 {
     a = px_sizes(a);
     return (px_interval){multiply(a.low, a.low, -up(rounding)),
                          multiply(a.high, a.high, up(rounding))};
 }
 
-px_interval px_root(px_interval a, px_rounding rounding)
+px_interval px_interval_root(px_interval a, px_rounding rounding)
 {
     a = px_confined(a, (px_interval){-0.0, INFINITY});
     return (px_interval){take_root(a.low, -up(rounding)), take_root(a.high, up(rounding))};

@@ -86,10 +86,10 @@ static inline px_interval px_sizes(px_interval a)
 }
 
 /* Each encloses the results that are not NaN. */
-px_interval px_sum(px_interval a, px_interval b, px_rounding rounding);
-px_interval px_product(px_interval a, px_interval b, px_rounding rounding);
-px_interval px_quotient(px_interval a, px_interval b, px_rounding rounding);
-px_interval px_square(px_interval a, px_rounding rounding);
-px_interval px_root(px_interval a, px_rounding rounding);
+px_interval px_interval_sum(px_interval a, px_interval b, px_rounding rounding);
+px_interval px_interval_product(px_interval a, px_interval b, px_rounding rounding);
+px_interval px_interval_quotient(px_interval a, px_interval b, px_rounding rounding);
+px_interval px_interval_square(px_interval a, px_rounding rounding);
+px_interval px_interval_root(px_interval a, px_rounding rounding);
 
 #endif

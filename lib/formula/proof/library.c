@@ -176,7 +176,7 @@ double px_whole_quotient(px_interval a, px_interval b)
 {
     if (!px_is_bounded(a) || px_holds_zero(b))
         return NAN;
-    const px_interval times = px_quotient(px_sizes(a), px_sizes(b), PX_OUTWARD);
+    const px_interval times = px_interval_quotient(px_sizes(a), px_sizes(b), PX_OUTWARD);
     return floor(times.low) == floor(times.high) ? floor(times.low) : NAN;
 }
 
@@ -190,8 +190,8 @@ static px_range remainder_of(px_interval a, px_interval b)
     if (!undefined && px_is_point(a) && px_is_point(b)) {
         sizes = px_point(fmod(dividend.low, divisor.low));
     } else if (!isnan(times)) {
-        const px_interval taken = px_product(px_point(-times), divisor, PX_OUTWARD);
-        sizes = px_confined(px_sum(dividend, taken, PX_OUTWARD), sizes);
+        const px_interval taken = px_interval_product(px_point(-times), divisor, PX_OUTWARD);
+        sizes = px_confined(px_interval_sum(dividend, taken, PX_OUTWARD), sizes);
     }
     return (px_range){with_sign(sizes, a), undefined};
 }

@@ -36,7 +36,7 @@ static bool add_slot(px_queue *queue)
     return true;
 }
 
-bool px_queue_push(px_queue *queue, const px_interval *box, px_verdict verdict)
+bool px_queue_push(px_queue *queue, const px_interval *box, px_piece_verdict verdict)
 {
     if (queue->count == queue->slots && !add_slot(queue))
         return false;
@@ -52,7 +52,7 @@ bool px_queue_push(px_queue *queue, const px_interval *box, px_verdict verdict)
     return true;
 }
 
-bool px_queue_pop(px_queue *queue, px_interval *box, px_verdict *verdict)
+bool px_queue_pop(px_queue *queue, px_interval *box, px_piece_verdict *verdict)
 {
     if (queue->count == 0)
         return false;

@@ -13,10 +13,10 @@ typedef struct {
     double allowance; /* to add to its bounds, as it stands for a box of which it is a face */
     size_t cut;       /* the side to halve next */
     bool may_be_nan;
-} px_verdict;
+} px_piece_verdict;
 
 typedef struct {
-    px_verdict verdict;
+    px_piece_verdict verdict;
     double priority;
     uint64_t serial;
     size_t slot;
@@ -36,10 +36,10 @@ typedef struct {
 void px_queue_reset(px_queue *queue, size_t dimensions);
 
 /* False if there is no room. */
-PX_MUST_USE bool px_queue_push(px_queue *queue, const px_interval *box, px_verdict verdict);
+PX_MUST_USE bool px_queue_push(px_queue *queue, const px_interval *box, px_piece_verdict verdict);
 
 /* False if it is empty. */
-PX_MUST_USE bool px_queue_pop(px_queue *queue, px_interval *box, px_verdict *verdict);
+PX_MUST_USE bool px_queue_pop(px_queue *queue, px_interval *box, px_piece_verdict *verdict);
 
 void px_queue_free(px_queue *queue);
 

@@ -52,21 +52,21 @@ static px_range add(px_interval a, px_interval b, px_rounding rounding)
 {
     const bool cancels =
         (a.high == INFINITY && b.low == -INFINITY) || (a.low == -INFINITY && b.high == INFINITY);
-    return (px_range){px_sum(a, b, rounding), cancels};
+    return (px_range){px_interval_sum(a, b, rounding), cancels};
 }
 
 static px_range multiply(px_interval a, px_interval b, px_rounding rounding)
 {
     const bool undefined =
         (!px_is_bounded(a) && px_holds_zero(b)) || (!px_is_bounded(b) && px_holds_zero(a));
-    return (px_range){px_product(a, b, rounding), undefined};
+    return (px_range){px_interval_product(a, b, rounding), undefined};
 }
 
 static px_range divide(px_interval a, px_interval b, px_rounding rounding)
 {
     const bool undefined =
         (px_holds_zero(b) && px_holds_zero(a)) || (!px_is_bounded(a) && !px_is_bounded(b));
-    return (px_range){px_quotient(a, b, rounding), undefined};
+    return (px_range){px_interval_quotient(a, b, rounding), undefined};
 }
 
 static px_range defined(px_interval values)
@@ -83,8 +83,8 @@ static inline px_range apply_to_numbers(px_operation operation, px_interval a, p
     case PX_SUBTRACT: return add(a, px_negated(b), rounding);
     case PX_MULTIPLY: return multiply(a, b, rounding);
     case PX_DIVIDE: return divide(a, b, rounding);
-    case PX_SQUARE: return defined(px_square(a, rounding));
-    case PX_SQRT: return (px_range){px_root(a, rounding), a.low < 0};
+    case PX_SQUARE: return defined(px_interval_square(a, rounding));
+    case PX_SQRT: return (px_range){px_interval_root(a, rounding), a.low < 0};
     case PX_NEGATE: return defined(px_negated(a));
     case PX_ABS: return defined(px_sizes(a));
     case PX_MAX: return defined(greatest(a, b));

@@ -51,7 +51,7 @@ static double worst_of(const px_proof_search *s, size_t step)
 
 static double sum_up(double a, double b)
 {
-    return px_sum(px_point(a), px_point(b), PX_OUTWARD).high;
+    return px_interval_sum(px_point(a), px_point(b), PX_OUTWARD).high;
 }
 
 static double scale_of(double value)
@@ -72,14 +72,14 @@ static double allowed_gap(const px_proof_search *s, double aim)
     return (1 - SMALL_SHARE) * s->claim->tolerance * scale_of(aim);
 }
 
-static bool is_good_enough(const px_proof_search *s, px_verdict verdict)
+static bool is_good_enough(const px_proof_search *s, px_piece_verdict verdict)
 {
     const double aim = s->spent < PATIENT_BOXES ? s->value : px_higher(s->value, s->stubborn);
     return !verdict.may_be_nan &&
            (verdict.bound <= aim || verdict.bound - aim <= allowed_gap(s, aim));
 }
 
-static void close_box(px_proof_search *s, px_verdict verdict)
+static void close_box(px_proof_search *s, px_piece_verdict verdict)
 {
     s->closed = px_higher(s->closed, verdict.may_be_nan ? INFINITY : verdict.bound);
     s->hopeless |= verdict.may_be_nan;
@@ -136,7 +136,7 @@ static bool is_neighbours_face(const px_proof_search *s, size_t i, bool upper)
 typedef enum { UNCHANGED, COLLAPSED, LEFT_TO_NEIGHBOUR } reduction;
 
 /* Where the outcome only worsens along a factor, the box's worst face can stand for it. */
-static reduction collapse(px_proof_search *s, px_verdict *verdict)
+static reduction collapse(px_proof_search *s, px_piece_verdict *verdict)
 {
     const px_interval rest = s->enclosure.forms[s->core].rest;
     const double allowance = sum_up(verdict->allowance, sum_up(rest.high, -rest.low));
@@ -160,7 +160,7 @@ static reduction collapse(px_proof_search *s, px_verdict *verdict)
 }
 
 /* What may make the outcome NaN, or else infinitely bad, is cut first. */
-static size_t choose_cut(const px_proof_search *s, px_verdict verdict)
+static size_t choose_cut(const px_proof_search *s, px_piece_verdict verdict)
 {
     const px_enclosure *e = &s->enclosure;
     const size_t step = verdict.may_be_nan ? e->tape.result : s->core;
@@ -172,13 +172,13 @@ static size_t choose_cut(const px_proof_search *s, px_verdict verdict)
     return px_piece_choose_cut(&s->box, e, step, e->tape.steps[step].factors, slight);
 }
 
-static void cap_bound(const px_proof_search *s, px_verdict *verdict, px_interval core)
+static void cap_bound(const px_proof_search *s, px_piece_verdict *verdict, px_interval core)
 {
     verdict->bound = px_lower(verdict->bound, sum_up(oriented(s, core).high, verdict->allowance));
 }
 
 /* Improves on what is known of a box from its parent. False if that is the end of the box. */
-static bool narrow(px_proof_search *s, px_verdict *verdict)
+static bool narrow(px_proof_search *s, px_piece_verdict *verdict)
 {
     reduction last = COLLAPSED;
     while (last == COLLAPSED) {
@@ -193,7 +193,7 @@ static bool narrow(px_proof_search *s, px_verdict *verdict)
     return last == UNCHANGED;
 }
 
-static void consider(px_proof_search *s, px_verdict verdict)
+static void consider(px_proof_search *s, px_piece_verdict verdict)
 {
     if (!narrow(s, &verdict))
         return;
@@ -216,7 +216,7 @@ static void consider(px_proof_search *s, px_verdict verdict)
     }
 }
 
-static void branch(px_proof_search *s, px_verdict verdict)
+static void branch(px_proof_search *s, px_piece_verdict verdict)
 {
     const size_t cut = verdict.cut;
     px_interval halves[2];
@@ -235,9 +235,9 @@ static void explore(px_proof_search *s)
         s->box.sides[i] = (px_interval){s->box.factors[i].low, s->box.factors[i].high};
         s->home[i] = s->place[px_tape_column(&s->enclosure.tape, i)];
     }
-    consider(s, (px_verdict){.bound = INFINITY, .may_be_nan = true});
+    consider(s, (px_piece_verdict){.bound = INFINITY, .may_be_nan = true});
 
-    px_verdict verdict;
+    px_piece_verdict verdict;
     while (!s->hopeless && px_queue_pop(&s->queue, s->parent, &verdict)) {
         if (s->spent >= s->claim->budget || is_good_enough(s, verdict))
             close_box(s, verdict);

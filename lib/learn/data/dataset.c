@@ -330,7 +330,7 @@ static bool take_table(px_intake *in, px_error *error)
         if (!take_block(in, &rows, error) || !px_reader_next(reader, &rows, error))
             return false;
         if (rows.count > 0)
-            px_progress(in->monitor, px_reader_share(reader), "%zu rows",
+            px_progress(in->monitor, px_reader_progress(reader), "%zu rows",
                         px_reader_row_count(reader));
     }
     return true;

@@ -1,5 +1,5 @@
 lib_libcore_a_SOURCES += \
-	%D%/box.c %D%/box.h %D%/breed.c %D%/breed.h %D%/brood.c %D%/brood.h %D%/chain.c \
+	%D%/boxes.c %D%/boxes.h %D%/breed.c %D%/breed.h %D%/brood.c %D%/brood.h %D%/chain.c \
 	%D%/chain.h %D%/crowding.c %D%/crowding.h %D%/evolve.c %D%/evolve.h %D%/extent.h \
 	%D%/gaussian.c %D%/gaussian.h %D%/mates.c %D%/mates.h %D%/refiner.c %D%/refiner.h \
 	%D%/survival.c %D%/survival.h %D%/thin.c %D%/thin.h %D%/variation.c %D%/variation.h \

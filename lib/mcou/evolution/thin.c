@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
-#include "mcou/evolution/box.h"
+#include "mcou/evolution/boxes.h"
 #include "mcou/evolution/chain.h"
 #include "mcou/evolution/volume.h"
 
@@ -83,7 +83,8 @@ static double contribution(front *f, uint32_t point)
         return px_exclusive_area(f->chain, point);
     if (f->is_champion[point])
         return INFINITY;
-    return f->volumes ? px_exclusive_volume(f->volumes, point) : px_box_magnitude(f->boxes, point);
+    return f->volumes ? px_exclusive_volume(f->volumes, point)
+                      : px_boxes_magnitude(f->boxes, point);
 }
 
 static void remove_point(front *f, uint32_t point)
@@ -205,7 +206,7 @@ bool px_thin(const px_matrix *scores, const uint32_t *rows, size_t count, size_t
     drop_repeats(scores, sorted, count, wanted, kept);
     while ((count = close_up(sorted, count, kept)) > wanted) {
         /* Cells do not see each other, so they are cut anew before they run empty. */
-        const bool has_cells = criteria > 3 && count > PX_BOX_CELL_SIZE;
+        const bool has_cells = criteria > 3 && count > PX_BOXES_PER_CELL;
         if (!thin_once(scores, sorted, count, has_cells ? px_max(wanted, count / 2) : wanted, kept,
                        error))
             return false;

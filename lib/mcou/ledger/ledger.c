@@ -64,10 +64,10 @@ static bool open_accounts(px_ledger *l, size_t first, px_error *error)
 {
     const size_t count = l->candidates.count;
     if (!PX_RESERVE(l->accounts, l->account_capacity, count) ||
-        !PX_RESERVE(l->tallies, l->tally_capacity, count * l->agenda.count))
+        !PX_RESERVE(l->subtotals, l->subtotal_capacity, count * l->agenda.count))
         return px_fail_memory(error);
     memset(l->accounts + first, 0, (count - first) * sizeof *l->accounts);
-    memset(px_tallies_of(l, first), 0, (count - first) * l->agenda.count * sizeof *l->tallies);
+    memset(px_subtotals_of(l, first), 0, (count - first) * l->agenda.count * sizeof *l->subtotals);
     return true;
 }
 
@@ -100,24 +100,24 @@ static double weight_of(const px_ledger *l, size_t row)
     return l->schema.weight == PX_NONE ? 1 : l->weights.values[row];
 }
 
-static void tally_block(px_ledger *l, const block *b)
+static void add_up_block(px_ledger *l, const block *b)
 {
     const px_agenda *agenda = &l->agenda;
     for (size_t row = 0; row < b->rows->count; row++) {
         const size_t later = b->candidates[px_min(row + LOOKAHEAD, b->rows->count - 1)];
         __builtin_prefetch(&l->accounts[later]);
-        __builtin_prefetch(px_tallies_of(l, later));
+        __builtin_prefetch(px_subtotals_of(l, later));
         px_account *account = &l->accounts[b->candidates[row]];
-        px_tally *tally = px_tallies_of(l, b->candidates[row]);
+        px_subtotal *subtotal = px_subtotals_of(l, b->candidates[row]);
         const double weight = weight_of(l, row);
-        for (size_t t = 0; t < agenda->count; t++, tally++) {
+        for (size_t t = 0; t < agenda->count; t++, subtotal++) {
             const double loss = px_agenda_sign(agenda, t) * px_row(b->outcomes, row)[t];
-            if (px_is_worse(loss, tally->loss) || account->rows == 0) {
-                tally->loss = loss;
-                tally->scenario = b->scenarios[row];
+            if (px_is_worse(loss, subtotal->loss) || account->rows == 0) {
+                subtotal->loss = loss;
+                subtotal->scenario = b->scenarios[row];
             }
             if (agenda->measures[t].kind == PX_MEAN)
-                px_sum_add_weighted(&tally->sum, loss, weight);
+                px_sum_add_weighted(&subtotal->sum, loss, weight);
         }
         account->rows++;
         px_sum_add(&account->weight, weight);
@@ -156,7 +156,7 @@ static bool enter(px_ledger *l, const block *b, px_error *error)
 #pragma omp parallel sections if (px_part_count(b->rows->count, ROWS_PER_THREAD) > 1)
     {
 #pragma omp section
-        tally_block(l, b);
+        add_up_block(l, b);
 #pragma omp section
         distinct = check_for_repeats(l, b, error);
     }
@@ -190,7 +190,7 @@ void px_ledger_free(px_ledger *ledger)
     px_names_free(&ledger->scenarios);
     px_pairs_free(&ledger->pairs);
     free(ledger->accounts);
-    free(ledger->tallies);
+    free(ledger->subtotals);
     px_columns_free(&ledger->deferred);
     px_matrix_free(&ledger->entries);
     px_matrix_free(&ledger->inputs);

@@ -18,7 +18,7 @@ typedef struct {
     double loss; /* the worst so far; once settled, the measure's */
     px_sum sum;
     uint32_t scenario;
-} px_tally;
+} px_subtotal;
 
 /* The columns of `entries`; the losses of the deferred targets follow. */
 enum { PX_ENTRY_CANDIDATE, PX_ENTRY_SCENARIO, PX_ENTRY_WEIGHT, PX_ENTRY_LOSSES };
@@ -32,8 +32,8 @@ typedef struct {
     px_names candidates, scenarios; /* as px_rows_group() names them */
     px_pairs pairs;
     px_account *accounts;
-    px_tally *tallies;
-    size_t account_capacity, tally_capacity;
+    px_subtotal *subtotals;
+    size_t account_capacity, subtotal_capacity;
     px_columns deferred; /* the targets whose measures need all outcomes at once */
     px_matrix entries;   /* a row for each of the table's, if any target is deferred */
 
@@ -57,9 +57,9 @@ PX_MUST_USE bool px_ledger_write(const px_ledger *ledger, const px_matrix *value
 
 void px_ledger_free(px_ledger *ledger);
 
-static inline px_tally *px_tallies_of(const px_ledger *ledger, size_t candidate)
+static inline px_subtotal *px_subtotals_of(const px_ledger *ledger, size_t candidate)
 {
-    return ledger->tallies + candidate * ledger->agenda.count;
+    return ledger->subtotals + candidate * ledger->agenda.count;
 }
 
 /* A candidate's or a scenario's cells, for a message. */

@@ -109,8 +109,8 @@ static void measure_candidate(px_ledger *l, const folder *f, size_t candidate, s
             o->loss = px_regret(o->loss, px_row(&f->best, o->scenario)[deferred]);
     }
     const px_outcome result = px_measure_outcomes(measure, outcomes, count);
-    px_tallies_of(l, candidate)[target] =
-        (px_tally){.loss = result.loss, .scenario = result.scenario};
+    px_subtotals_of(l, candidate)[target] =
+        (px_subtotal){.loss = result.loss, .scenario = result.scenario};
 }
 
 /* The regrets, or all the others. */
@@ -127,14 +127,15 @@ static void measure_deferred(px_ledger *l, const folder *f, bool regrets)
     }
 }
 
-static void read_tallies(const px_ledger *l, const px_matrix *values)
+static void read_subtotals(const px_ledger *l, const px_matrix *values)
 {
     for (size_t i = 0; i < values->rows; i++) {
         for (size_t t = 0; t < values->columns; t++) {
             const px_measure_kind kind = l->agenda.measures[t].kind;
-            const px_tally *tally = &px_tallies_of(l, i)[t];
-            const double loss =
-                kind == PX_MEAN ? px_sum_divide(tally->sum, l->accounts[i].weight) : tally->loss;
+            const px_subtotal *subtotal = &px_subtotals_of(l, i)[t];
+            const double loss = kind == PX_MEAN
+                                    ? px_sum_divide(subtotal->sum, l->accounts[i].weight)
+                                    : subtotal->loss;
             px_row(values, i)[t] = kind == PX_REGRET ? loss : px_agenda_sign(&l->agenda, t) * loss;
         }
     }
@@ -170,12 +171,12 @@ bool px_ledger_settle(px_ledger *ledger, px_matrix *values, px_error *error)
         (ledger->deferred.count > 0 && !sort_entries(ledger, &f, error)))
         return false;
     measure_deferred(ledger, &f, false);
-    read_tallies(ledger, values);
+    read_subtotals(ledger, values);
     if (ledger->agenda.has_regret) {
         if (!find_best(ledger, &f, values, error))
             return false;
         measure_deferred(ledger, &f, true);
-        read_tallies(ledger, values);
+        read_subtotals(ledger, values);
     }
 
     size_t undefined = 0;

@@ -89,7 +89,7 @@ static bool add_row(const px_ledger *l, sheet *s, size_t candidate, const double
         if (constraints->items[i].name)
             *to++ = values[px_agenda_slack(&l->agenda, i)];
     for (size_t t = 0; t < schema->problem.criteria.count; t++)
-        if (!add_cells(s, &l->scenarios, px_tallies_of(l, candidate)[t].scenario,
+        if (!add_cells(s, &l->scenarios, px_subtotals_of(l, candidate)[t].scenario,
                        schema->over.count, error))
             return false;
     return true;

@@ -80,7 +80,7 @@ static const double *largest_of(const double *boxes, size_t count, size_t width)
     size_t largest = 0;
     double most = 0;
     for (size_t i = 0; i < count; i++) {
-        const double volume = px_box_volume(boxes + i * width, width);
+        const double volume = px_one_box_volume(boxes + i * width, width);
         largest = volume > most ? i : largest;
         most = volume > most ? volume : most;
     }
@@ -126,7 +126,7 @@ static void plan_cuts(px_carver *c, cuts *plan)
     if (plan->boxes == 0)
         return;
     plan->largest = largest_of(c->held, plan->boxes, width);
-    px_sum_add(&c->volume, px_box_volume(plan->largest, width));
+    px_sum_add(&c->volume, px_one_box_volume(plan->largest, width));
     memcpy(plan->limits, plan->largest, width * sizeof(double));
     for (uint32_t axis = 0; axis < c->axes; axis++)
         add_overhang(c, plan, axis);

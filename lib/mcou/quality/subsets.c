@@ -42,7 +42,7 @@ static double peel(const double *boxes, size_t count, size_t axes, size_t width,
             ((px_vector *)(spare + i * width))[v] = px_lesser(
                 ((const px_vector *)(boxes + i * width))[v], ((const px_vector *)last)[v]);
     const double common = px_few_boxes_volume(spare, others, axes, width, spare + others * width);
-    return px_box_volume(last, width) - common +
+    return px_one_box_volume(last, width) - common +
            px_few_boxes_volume(boxes, others, axes, width, spare);
 }
 
@@ -50,7 +50,7 @@ double px_few_boxes_volume(const double *boxes, size_t count, size_t axes, size_
                            double *spare)
 {
     switch (count) {
-    case 1: return px_box_volume(boxes, width);
+    case 1: return px_one_box_volume(boxes, width);
     case 2: return measure_subsets(boxes, 2, axes, width);
     case 3: return measure_subsets(boxes, 3, axes, width);
     case 4: return measure_subsets(boxes, 4, axes, width);

@@ -17,7 +17,7 @@ static inline size_t px_few_boxes(size_t axes)
     return px_min(PX_UNROLLED_BOXES + (px_max(axes, 10) - 10) / 3, PX_MOST_FEW_BOXES);
 }
 
-static inline double px_box_volume(const double *box, size_t width)
+static inline double px_one_box_volume(const double *box, size_t width)
 {
     px_vector product = *(const px_vector *)box;
     for (size_t j = 2; j < width; j += 2)

@@ -1,4 +1,4 @@
-#include "mcou/evolution/box.h"
+#include "mcou/evolution/boxes.h"
 
 #include "base/memory.h"
 #include "base/sort.h"
@@ -64,7 +64,7 @@ static size_t widest_criterion(const px_matrix *points, const uint32_t *members,
 
 static bool cut_into_cells(px_boxes *b, uint32_t *members, size_t count, px_error *error)
 {
-    if (count <= PX_BOX_CELL_SIZE) {
+    if (count <= PX_BOXES_PER_CELL) {
         add_cell(b, members, count);
         return true;
     }
@@ -76,7 +76,7 @@ static bool cut_into_cells(px_boxes *b, uint32_t *members, size_t count, px_erro
 
 static bool build(px_boxes *b, const px_matrix *points, px_error *error)
 {
-    const size_t count = points->rows, most_cells = 2 * count / PX_BOX_CELL_SIZE + 1;
+    const size_t count = points->rows, most_cells = 2 * count / PX_BOXES_PER_CELL + 1;
     b->points = points;
     b->blocks = PX_NEW(&b->arena, double, (count + most_cells * BLOCK_SIZE) * points->columns);
     b->addresses = PX_NEW(&b->arena, address, count);
@@ -120,7 +120,7 @@ static void limit_sides(const px_vector *restrict block, const double *point, si
     }
 }
 
-void px_box_sides(px_boxes *boxes, size_t point, double *sides)
+void px_boxes_sides(px_boxes *boxes, size_t point, double *sides)
 {
     const size_t criteria = boxes->points->columns;
     const address *own = &boxes->addresses[point];
@@ -140,9 +140,9 @@ void px_box_sides(px_boxes *boxes, size_t point, double *sides)
     }
 }
 
-double px_box_magnitude(px_boxes *boxes, size_t point)
+double px_boxes_magnitude(px_boxes *boxes, size_t point)
 {
-    px_box_sides(boxes, point, boxes->sides);
+    px_boxes_sides(boxes, point, boxes->sides);
     double fraction = 1, exponents = 0;
     for (size_t j = 0; j < boxes->points->columns; j++) {
         int exponent;
