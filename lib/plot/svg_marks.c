@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 /* In a panel of more dots than this, all but the smallest layers are merged on a grid. */
-enum { MOST_CIRCLES = 2500, FEW_DOTS = 150, MANY_DOTS = 30000 };
+enum { MOST_CIRCLES = 2500, HANDFUL = 40, FEW_DOTS = 150, MANY_DOTS = 30000 };
 
-static const double OUTLINE = 1.1;
+static const double OUTLINE = 1.1, RING_GAP = 0.9;
 
 void px_svg_content(px_text *svg, const char *text, size_t columns)
 {
@@ -32,7 +32,8 @@ void px_svg_content(px_text *svg, const char *text, size_t columns)
 static double dot_radius(const px_layer *layer, size_t crowd)
 {
     const size_t count = layer->style.ink == PX_INK_FRONT ? layer->count : crowd;
-    const double radius = count <= FEW_DOTS    ? 3
+    const double radius = crowd <= HANDFUL     ? 4
+                          : count <= FEW_DOTS  ? 3
                           : count <= 1500      ? 2.2
                           : count <= MANY_DOTS ? 1.6
                                                : 1.4;
@@ -146,7 +147,12 @@ static void draw_in(px_text *svg, const px_layer *layer, const px_rectangle *box
 
 void px_svg_layer(px_text *svg, const px_layer *layer, const px_rectangle *box, size_t crowd)
 {
-    if (layer->style.outlined)
+    if (layer->style.outlined && layer->style.shape == PX_DOTS) {
+        /* A ring that touched its dot would blend with it into another colour. */
+        draw_in(svg, layer, box, crowd, PX_FRONT_COLOUR, RING_GAP + OUTLINE);
+        draw_in(svg, layer, box, crowd, 0xffffff, RING_GAP);
+    } else if (layer->style.outlined) {
         draw_in(svg, layer, box, crowd, PX_FRONT_COLOUR, OUTLINE);
+    }
     draw_in(svg, layer, box, crowd, layer->style.colour, 0);
 }
