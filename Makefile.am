@@ -158,32 +158,14 @@ endif
 if SERVE
 dist_man_MANS += man/bpso-serve.1 man/pessimax-protocol.7
 endif
-nobase_dist_doc_DATA = \
-	samples/Makefile samples/atlas/Makefile samples/atlas/README samples/beam/Makefile \
-	samples/beam/README samples/beam/beam.mcou samples/cancer/Makefile samples/cancer/README \
-	samples/cancer/wdbc.csv samples/clusters/Makefile samples/clusters/README \
-	samples/common.mk samples/components/Makefile samples/components/README \
-	samples/damper/Makefile samples/damper/README samples/damper/damper.mcou \
-	samples/dead-band/Makefile samples/dead-band/README samples/dead-band/bands.awk \
-	samples/dead-band/satellite.csv samples/deck/FIN.INP samples/deck/Makefile \
-	samples/deck/README samples/deck/finsim samples/deck/sink.mcou samples/diabetes/Makefile \
-	samples/diabetes/README samples/diabetes/diabetes.csv samples/diabetes/effects.awk \
-	samples/hyperspectral/Makefile samples/hyperspectral/README \
-	samples/hyperspectral/compare.sh samples/hyperspectral/pixels.csv samples/iris/Makefile \
-	samples/iris/README samples/iris/iris.csv samples/policies/Makefile \
-	samples/policies/README samples/policies/outcomes.csv samples/policies/policies.mcou \
-	samples/quadratic/Makefile samples/quadratic/README samples/quadratic/loop.sh \
-	samples/quadratic/quadratic.mcou samples/salt/Makefile samples/salt/README \
-	samples/salt/lanes.csv samples/salt/supplies.csv samples/salt/weather.sh \
-	samples/salt/winters.csv samples/screening/Makefile samples/screening/README \
-	samples/screening/retest.sh samples/signs/Makefile samples/signs/README \
-	samples/slurm/Makefile samples/slurm/README samples/slurm/job.sh \
-	samples/spark/Makefile samples/spark/README samples/spark/predict.py \
-	samples/stand-in/Makefile samples/stand-in/README samples/stand-in/simulator.mcou \
-	samples/stand-in/stand-in.mcou samples/strangers/Makefile samples/strangers/README \
-	samples/strangers/flag.awk samples/swarms/Makefile samples/swarms/README \
-	samples/swarms/excess.awk samples/swarms/gather.awk samples/swarms/glpsol.sh \
-	samples/tuning/Makefile samples/tuning/README samples/tuning/gather.awk
+# Every file of the samples, but not their results or an editor's backups.
+SAMPLE_FILES = $(wildcard $(addprefix $(srcdir)/samples/,Makefile README common.mk */*))
+nobase_dist_doc_DATA = $(filter-out %/out samples/out/% %~,$(SAMPLE_FILES:$(srcdir)/%=%))
+
+# The samples with this build's tools, wherever it is.
+samples: $(bin_PROGRAMS)
+	PATH='$(abs_builddir)/cmd':"$$PATH" $(MAKE) -C $(srcdir)/samples
+.PHONY: samples
 
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST += lib/cli/completion.bash
@@ -230,8 +212,8 @@ endif
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/browser tests/data tests/formats \
-	tests/cut_wire.py \
-	tests/networks.sh tests/ranks.sh tests/serve.sh tests/swarm_client.py tests/tap.sh \
+	tests/cut_wire.py tests/reruns.awk \
+	tests/networks.sh tests/ranks.sh tests/samples.sh tests/serve.sh tests/swarm_client.py tests/tap.sh \
 	tests/unlabelled.sh
 
 check_PROGRAMS =

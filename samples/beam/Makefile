@@ -1,13 +1,12 @@
+SHOWN = out/fronts.svg out/robust.csv out/nominal-at-worst.csv
 include ../common.mk
 
 GENERATIONS = 500
 
-all: out/fronts.svg out/nominal-at-worst.csv
-
-out/corners.csv: beam.mcou | out
+out/corners.csv: beam.mcou
 	mcou-sample -p $< --uncertain --method corners -o $@
 
-out/nominal.csv: beam.mcou | out
+out/nominal.csv: beam.mcou
 	mcou-evolve -p $< --nominal -g $(GENERATIONS) -o $@
 
 out/robust.csv: beam.mcou out/corners.csv

@@ -1,11 +1,10 @@
+SHOWN = out/recalls.svg out/confusion.csv out/score.csv
 include ../common.mk
 
 # How many false alarms a missed cancer is worth.
 WEIGHTS = 0.1 0.3 1 3 10 30
 
-all: out/score.csv out/confusion.csv out/recalls.svg
-
-out/train.csv out/test.csv &: wdbc.csv | out
+out/train.csv out/test.csv &: wdbc.csv
 	model-split --stratify class --test-share 0.4 --train out/train.csv --test out/test.csv $<
 
 out/predicted.csv: out/train.csv out/test.csv
@@ -17,7 +16,7 @@ out/score.csv: out/predicted.csv
 out/confusion.csv: out/predicted.csv
 	model-score --confusion -o $@ $<
 
-out/weighted/%: out/train.csv out/test.csv
+$(WEIGHTS:%=out/weighted/%): out/weighted/%: out/train.csv out/test.csv
 	mkdir -p $(@D)
 	svm-smo -q -c 0.3 --class-weight malignant=$* $< | model-apply -o $@ - out/test.csv
 

@@ -1,13 +1,14 @@
+SHOWN = out/elbow.svg out/clusters.svg
 include ../common.mk
 
-all: out/elbow.svg out/clusters.svg
+MODELS = $(foreach k,1 2 3 4 5 6 7 8,out/$k.model)
 
-out/%.model: ../iris/iris.csv | out
+$(MODELS): out/%.model: ../iris/iris.csv
 	kmeans-train -y class -k $* -o $@ $<
 
-out/elbow.csv: $(foreach k,1 2 3 4 5 6 7 8,out/$k.model)
+out/elbow.csv: $(MODELS)
 	awk -F, 'BEGIN { print "clusters,inertia" } \
-	    $$2 == "clusters" { k = $$3 } $$2 == "inertia" { print k "," $$3 }' $^ > $@
+	    $$2 == "clusters" { k = $$3 } $$2 == "inertia" { print k "," $$3 }' $^ $(SAVE)
 
 out/elbow.svg: out/elbow.csv
 	mcou-plot -x clusters -y inertia --title 'Beyond three clusters, little is gained' -o $@ $<

@@ -1,12 +1,11 @@
+SHOWN = out/shares.svg out/tumours.svg
 include ../common.mk
 
-all: out/shares.svg out/tumours.svg
-
-out/tumours.model: ../cancer/wdbc.csv | out
+out/tumours.model: ../cancer/wdbc.csv
 	pca-train -y class --scale standard -k 0.95 -o $@ $<
 
 out/shares.csv: out/tumours.model
-	(echo component,share; sed -n 's/^variance_ratio,pc//p' $<) > $@
+	(echo component,share; sed -n 's/^variance_ratio,pc//p' $<) $(SAVE)
 
 out/shares.svg: out/shares.csv
 	mcou-plot -x component -y share --title 'Ten components hold 95% of the variance' \

@@ -1,15 +1,17 @@
+SHOWN = out/fronts.svg out/certified.csv
 include ../common.mk
 
-all: out/fronts.svg
+POPULATION = 40
+GENERATIONS = 250
 
-out/certified.csv: damper.mcou | out
-	mcou-evolve -p $< -n 40 --certify --witness -o $@
+out/certified.csv: damper.mcou
+	mcou-evolve -p $< -n $(POPULATION) -g $(GENERATIONS) --certify --witness -o $@
 
-out/grid.csv: damper.mcou | out
+out/grid.csv: damper.mcou
 	mcou-sample -p $< --uncertain --method grid -n 64 -o $@
 
 out/promised.csv: damper.mcou out/grid.csv
-	mcou-evolve -p $< -n 40 -z out/grid.csv -o $@
+	mcou-evolve -p $< -n $(POPULATION) -g $(GENERATIONS) -z out/grid.csv -o $@
 
 out/delivered.csv: damper.mcou out/promised.csv
 	mcou-minimax -p $< --certify -o $@ out/promised.csv

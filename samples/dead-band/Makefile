@@ -1,18 +1,17 @@
+SHOWN = out/cells.svg out/price.svg out/worst.csv
 include ../common.mk
 
 TRAINING = --hidden 32 --epochs 40 --batch 128 --rate 0.01 --decay 0.001
 
-all: out/cells.svg out/price.svg out/worst.csv
-
 # The set's customary split: 4435 rows to train on, and 2000 to test on.
-out/train.csv: satellite.csv | out
-	sed 4436q $< > $@
+out/train.csv: satellite.csv
+	sed 4436q $< $(SAVE)
 
-out/test.csv: satellite.csv | out
-	sed 2,4436d $< > $@
+out/test.csv: satellite.csv
+	sed 2,4436d $< $(SAVE)
 
 out/bands.csv: bands.awk out/train.csv
-	awk -f $^ > $@
+	awk -f $^ $(SAVE)
 
 out/ordinary.model: out/train.csv
 	mlp-train $(TRAINING) -o $@ $<
@@ -34,7 +33,7 @@ out/worst.csv: out/cells.csv
 	mcou-minimax --by training --over scenario,class --max accuracy --witness -o $@ $<
 
 out/cells.svg: out/cells.csv
-	mcou-plot -x scenario -y accuracy --color class --facet training --kind line --size 1000x480 \
+	mcou-plot -x scenario -y accuracy --color class --facet training --kind line --size 1100x440 \
 	    --title 'A dead band: minimax training abandons no class' \
 	    --x-label 'dead band' --y-label 'share of the class that is recognised' -o $@ $<
 

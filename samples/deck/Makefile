@@ -1,15 +1,15 @@
+SHOWN = out/front.svg out/runs.svg out/front.csv
 include ../common.mk
 
 POPULATION = 30
 GENERATIONS = 12
 
-all: out/front.svg out/runs.svg
-
-out/corners.csv: sink.mcou | out
+out/corners.csv: sink.mcou
 	mcou-sample -p $< --uncertain --method corners -o $@
 
 # The log knows of a change to the deck, but not of one to the program.
-out/finsim.stamp: finsim | out
+out/finsim.stamp: .EXTRA_PREREQS =
+out/finsim.stamp: finsim | out/settings
 	rm -f out/runs.csv
 	touch $@
 

@@ -1,17 +1,20 @@
+SHOWN = out/path.svg out/worst.csv
 include ../common.mk
 
 LAMBDAS = 0.01,0.03,0.1,0.2,0.5,1,2,3,5,10,15,20,30,50
 
-all: out/folds.csv out/best.model out/path.svg
+all: out/best.model
 
-out/folds.csv out/best.model &: diabetes.csv | out
+out/folds.csv out/best.model &: diabetes.csv
 	model-cv --grid lambda=$(LAMBDAS) --refit out/best.model -o out/folds.csv $< -- glm-train --alpha 1
 
-out/path.csv: diabetes.csv effects.awk | out
+out/worst.csv: out/folds.csv
+	mcou-minimax --over fold -o $@ $<
+
+out/path.csv: diabetes.csv effects.awk
 	for lambda in $$(echo $(LAMBDAS) | tr , ' '); do \
-	    glm-train -q --alpha 1 --lambda $$lambda $< || exit; \
-	done > out/models
-	awk -F, -f effects.awk out/models > $@
+	    glm-train -q --alpha 1 --lambda $$lambda $<; \
+	done | awk -F, -f effects.awk $(SAVE)
 
 out/path.svg: out/path.csv
 	mcou-plot -x lambda -y effect --color feature --kind line --log x \

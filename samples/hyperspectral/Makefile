@@ -1,12 +1,11 @@
+SHOWN = out/seconds.svg out/accuracy.svg out/solvers.csv
 include ../common.mk
 
 # Training rows of each class.
 SIZES = 5 10 20 30 40 50
 
-all: out/seconds.svg out/accuracy.svg
-
-out/solvers.csv: compare.sh pixels.csv | out
-	cd out && sh ../compare.sh ../pixels.csv $(SIZES) > $(@F)
+out/solvers.csv: compare.sh pixels.csv
+	(cd out && bash ../compare.sh ../pixels.csv $(SIZES)) $(SAVE)
 
 out/seconds.svg: out/solvers.csv
 	mcou-plot -x per_class -y compute_seconds --color solver --kind line --log y \

@@ -1,8 +1,10 @@
+SHOWN = out/regions.svg out/confusion.csv out/score.csv
 include ../common.mk
 
-all: out/score.csv out/confusion.csv out/regions.svg
+# Enough to fill the plot.
+POINTS = 90000
 
-out/train.csv out/test.csv &: iris.csv | out
+out/train.csv out/test.csv &: iris.csv
 	model-split --stratify class --train out/train.csv --test out/test.csv $<
 
 out/iris.model: out/train.csv
@@ -18,7 +20,7 @@ out/confusion.csv: out/predicted.csv
 	model-score --confusion -o $@ $<
 
 out/regions.svg: out/iris.model
-	mcou-sample --method grid -n 1600 petal_length=1:7 petal_width=0:2.5 | model-apply $< | \
+	mcou-sample --method grid -n $(POINTS) petal_length=1:7 petal_width=0:2.5 | model-apply $< | \
 	    mcou-plot -x petal_length -y petal_width --color predicted_class \
 	    --title 'Iris: the species that the model gives to each size of petal' \
 	    --x-label 'petal length (cm)' --y-label 'petal width (cm)' -o $@

@@ -1,11 +1,10 @@
+SHOWN = out/policies.svg out/shortlist.csv
 include ../common.mk
 
 # A future is bearable if no more homes than this are flooded.
 BEARABLE = 100
 
-all: out/policies.svg out/shortlist.csv
-
-out/judged.csv: outcomes.csv policies.mcou | out
+out/judged.csv: outcomes.csv policies.mcou
 	mcou-minimax -p policies.mcou -D bearable=$(BEARABLE) --over sea,growth --weight chance \
 	    --witness -o $@ $<
 

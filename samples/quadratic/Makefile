@@ -1,11 +1,10 @@
+SHOWN = out/generations.svg out/loop.svg
 include ../common.mk
 
 POPULATION = 1000
 GENERATIONS = 10
 
-all: out/generations.svg out/loop.svg
-
-out/z.csv: quadratic.mcou | out
+out/z.csv: quadratic.mcou
 	mcou-sample -p $< --uncertain -n 1000 -o $@
 
 out/front.csv out/history.csv &: quadratic.mcou out/z.csv
@@ -17,7 +16,7 @@ out/generations.svg: out/history.csv
 	    --facet generation --title 'The worst cases of a population, and its elite' -o $@ $<
 
 out/loop.csv: loop.sh quadratic.mcou out/z.csv
-	sh $^ $(POPULATION) $(GENERATIONS) > $@
+	bash $^ $(POPULATION) $(GENERATIONS) $(SAVE)
 
 out/loop.svg: out/loop.csv
 	mcou-plot --title 'The front from a shell loop of filters' -o $@ $<

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # mcou-evolve's method, as a loop of filters. Writes the last generation's front.
 # Usage: loop.sh PROBLEM SCENARIOS POPULATION GENERATIONS
-set -e
+set -euo pipefail
 problem=$1 scenarios=$2 size=$3 generations=$4
 population=$(mktemp)
 trap 'rm -f "$population"' EXIT

@@ -1,12 +1,12 @@
+SHOWN = out/costs.svg out/costs.csv
+NEEDS = bpso-fcnf
 include ../common.mk
 
 # What it costs to leave a tonne of salt undelivered.
 SHORTAGE = 60
 LIMIT = --time 10
 
-all: out/costs.svg
-
-out/network.csv: lanes.csv supplies.csv | out
+out/network.csv: lanes.csv supplies.csv
 	fcnf-generate --lanes lanes.csv --supplies supplies.csv -o $@
 
 out/forecast.csv: out/network.csv
@@ -16,7 +16,7 @@ out/robust.csv: out/network.csv winters.csv
 	bpso-fcnf $(LIMIT) -z winters.csv --shortage $(SHORTAGE) -o $@ $<
 
 out/costs.csv: weather.sh out/network.csv winters.csv out/forecast.csv out/robust.csv
-	sh weather.sh $(SHORTAGE) $(filter-out $<,$^) > $@
+	bash weather.sh $(SHORTAGE) $(filter-out $<,$^) $(SAVE)
 
 out/costs.svg: out/costs.csv
 	mcou-plot -x winter -y cost --color plan --title 'Road salt: two plans in three winters' \

@@ -1,6 +1,6 @@
-#!/bin/sh
+#!/bin/bash
 # weather.sh SHORTAGE NETWORK WINTERS PLAN...: what each plan costs in each winter.
-set -eu
+set -euo pipefail
 shortage=$1 network=$2 winters=$3
 shift 3
 

@@ -1,8 +1,7 @@
+SHOWN = out/front.svg out/held-out.csv
 include ../common.mk
 
-all: out/front.svg
-
-out/train.csv out/test.csv &: ../cancer/wdbc.csv | out
+out/train.csv out/test.csv &: ../cancer/wdbc.csv
 	model-split --stratify class --test-share 0.4 --train out/train.csv --test out/test.csv $<
 
 # With all 30 measurements there would be few errors to trade.
@@ -11,7 +10,7 @@ out/model out/training.csv &: out/train.csv
 	    --criteria miss:malignant,false_alarm:malignant --front out/training.csv -o out/model $<
 
 out/held-out.csv: retest.sh out/model out/training.csv out/test.csv
-	sh $^ > $@
+	bash $^ $(SAVE)
 
 out/front.svg: out/training.csv out/held-out.csv
 	mcou-pareto --source rows --by rows --rank $^ | sed -E 's|out/([a-z-]+)\.csv|\1|' | \

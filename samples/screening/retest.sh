@@ -1,6 +1,6 @@
-#!/bin/sh
+#!/bin/bash
 # retest.sh MODEL FRONT TABLE: measures the criteria of each member of the front on another table.
-set -eu
+set -euo pipefail
 
 echo member,min:miss_malignant,min:false_alarm_malignant
 for member in $(tail -n +2 "$2" | cut -d, -f1); do

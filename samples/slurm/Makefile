@@ -4,7 +4,7 @@ include ../common.mk
 
 all: out/train.csv out/test.csv
 
-out/train.csv out/test.csv &: ../dead-band/satellite.csv | out
+out/train.csv out/test.csv &: ../dead-band/satellite.csv
 	model-split --stratify class --train out/train.csv --test out/test.csv $<
 
 submit: all

@@ -1,3 +1,4 @@
+SHOWN = out/confusion.csv
 include ../common.mk
 
 # A Python that has PySpark.
@@ -5,15 +6,16 @@ SPARK_PYTHON ?= python3
 
 .PHONY: spark
 
-all: out/expected.csv
-
-out/model: ../cancer/wdbc.csv | out
+out/model: ../cancer/wdbc.csv
 	glm-train -o $@ $<
 
 out/expected.csv: out/model ../cancer/wdbc.csv
 	model-apply -o $@ $^
 
+out/confusion.csv: out/expected.csv
+	model-score --confusion -o $@ $<
+
 spark: out/predicted.csv
 
 out/predicted.csv: predict.py out/model ../cancer/wdbc.csv
-	$(SPARK_PYTHON) $^ > $@
+	$(SPARK_PYTHON) $^ $(SAVE)

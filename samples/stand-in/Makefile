@@ -1,19 +1,18 @@
+SHOWN = out/fronts.svg out/checked.csv
 include ../common.mk
 
 BEAM = ../beam/beam.mcou
 RUNS = 1024
 GENERATIONS = 150
 
-all: out/fronts.svg
-
-out/runs.csv: simulator.mcou | out
-	mcou-sample -p $< -n $(RUNS) | mcou-minimax -p $< | sed '1s/min://g' > $@
+out/runs.csv: simulator.mcou
+	mcou-sample -p $< -n $(RUNS) | mcou-minimax -p $< | sed '1s/min://g' $(SAVE)
 
 out/beam.model: out/runs.csv
 	mlp-train -y 'log_*' --hidden 32x32 --activation tanh --epochs 300 --batch 32 --rate 0.01 \
 	    --decay 0 -o $@ $<
 
-out/corners.csv: $(BEAM) | out
+out/corners.csv: $(BEAM)
 	mcou-sample -p $< --uncertain --method corners -o $@
 
 out/promised.csv: stand-in.mcou out/corners.csv out/beam.model

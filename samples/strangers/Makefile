@@ -1,11 +1,10 @@
+SHOWN = out/distances.svg out/flagged.csv out/score.csv
 include ../common.mk
 
 # A pixel whose fifth neighbour is further than this is a stranger.
 FAR = 55
 
-all: out/score.csv out/flagged.csv out/distances.svg
-
-out/all.csv out/test.csv &: ../dead-band/satellite.csv | out
+out/all.csv out/test.csv &: ../dead-band/satellite.csv
 	model-split --stratify class --train out/all.csv --test out/test.csv $<
 
 out/model: out/all.csv
@@ -18,7 +17,7 @@ out/score.csv: out/predicted.csv
 	grep -v ,cotton_crop, $< | model-score -o $@
 
 out/flagged.csv: out/predicted.csv flag.awk
-	awk -F, -v far=$(FAR) -f flag.awk $< > $@
+	awk -F, -v far=$(FAR) -f flag.awk $< $(SAVE)
 
 out/distances.svg: out/predicted.csv
 	mcou-plot -x x.18 -y distance5 --color class --log y \

@@ -1,8 +1,11 @@
+SHOWN = out/costs.svg out/results.csv
+NEEDS = bpso-fcnf
+WANTS = glpsol
 include ../common.mk
 
 # Depots x periods.
 SIZES = 5x6 10x21 20x30
-METHODS = hybrid bpso exact $(if $(shell command -v glpsol),glpsol)
+METHODS = hybrid bpso exact $(filter-out $(FORGOES),glpsol)
 SECONDS = 3
 LIMIT = --time $(SECONDS)
 
@@ -10,12 +13,9 @@ RUNS = $(foreach size,$(SIZES),$(METHODS:%=out/$(size).%))
 
 # A race against the clock needs the machine to itself.
 .NOTPARALLEL:
-.SECONDARY:
 .SECONDEXPANSION:
 
-all: out/costs.svg out/results.csv
-
-out/%.network.csv: | out
+$(SIZES:%=out/%.network.csv): out/%.network.csv:
 	fcnf-generate --nodes $(firstword $(subst x, ,$*)) --periods $(lastword $(subst x, ,$*)) -o $@
 
 # The stem is SIZE.METHOD.
@@ -23,18 +23,26 @@ out/%.flows.csv out/%.summary.csv out/%.trace.csv: out/$$(basename $$*).network.
 	bpso-fcnf --method $(subst .,,$(suffix $*)) $(LIMIT) -o out/$*.flows.csv \
 	    --summary out/$*.summary.csv --trace out/$*.trace.csv $<
 
-out/%.glpsol.summary.csv out/%.glpsol.trace.csv: out/%.network.csv glpsol.sh
-	bpso-fcnf --export out/$*.lp $<
-	sh glpsol.sh out/$*.lp $(SECONDS) out/$*.glpsol.trace.csv > out/$*.glpsol.summary.csv
+$(SIZES:%=out/%.lp): out/%.lp: out/%.network.csv
+	bpso-fcnf --export $@ $<
+
+$(SIZES:%=out/%.glpsol.log): out/%.glpsol.log: glpsol.sh out/%.lp
+	bash $^ $(SECONDS) $(SAVE)
+
+$(SIZES:%=out/%.glpsol.summary.csv): %.summary.csv: glpsol.awk %.log
+	awk -v report=summary -f $^ $(SAVE)
+
+$(SIZES:%=out/%.glpsol.trace.csv): %.trace.csv: glpsol.awk %.log
+	awk -v report=trace -f $^ $(SAVE)
 
 out/results.csv: gather.awk $(RUNS:=.summary.csv)
-	awk -f $^ > $@
+	awk -f $^ $(SAVE)
 
 out/traces.csv: gather.awk $(RUNS:=.trace.csv)
-	awk -f $^ > $@
+	awk -f $^ $(SAVE)
 
 out/costs.csv: excess.awk out/results.csv out/traces.csv
-	awk -f $^ > $@
+	awk -f $^ $(SAVE)
 
 out/costs.svg: out/costs.csv
 	mcou-plot --kind step --log x -x seconds -y excess --color method --facet size \

@@ -1,3 +1,4 @@
+SHOWN = out/learners.svg out/front.csv
 include ../common.mk
 
 DATA = ../dead-band/satellite.csv
@@ -10,15 +11,15 @@ knn = --grid neighbors=1,5 -- knn-train
 mlp = --grid hidden=4,16,64 -- mlp-train --epochs 30
 LEARNERS = glm svm forest knn mlp
 
-all: out/front.csv out/learners.svg out/best.model
+all: out/best.model
 
-out/folds/%: $(DATA)
+$(LEARNERS:%=out/folds/%): out/folds/%: $(DATA)
 	mkdir -p $(@D)
 	model-cv -o $@ $< $($*)
 
 # The grids have different columns, which become the one column "setting".
 out/scores.csv: $(LEARNERS:%=out/folds/%) gather.awk
-	awk -f gather.awk $(LEARNERS:%=out/folds/%) > $@
+	awk -f gather.awk $(LEARNERS:%=out/folds/%) $(SAVE)
 
 out/worst.csv: out/scores.csv
 	mcou-minimax --over fold -o $@ $<
@@ -31,5 +32,5 @@ out/learners.svg: out/worst.csv
 	    --title 'Satellite pixels: what a larger model buys' \
 	    --x-label 'numbers in the model' --y-label 'accuracy in the worst fold' -o $@ $<
 
-out/best.model: $(DATA) | out
+out/best.model: $(DATA)
 	model-cv --refit $@ --measure worst -o /dev/null $< $(svm)
