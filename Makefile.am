@@ -26,7 +26,7 @@ TOOLS = $(bin_PROGRAMS:cmd/%=%)
 LDADD = lib/libcore.a $(SIMD_ARCHIVES) lib/libcore.a $(GLPK_LIBS) $(OPENCL_LIBS) \
 	$(SOCKETS_LIBS) $(QRENCODE_LIBS) $(SECCOMP_LIBS) $(RUNTIME_LIBS)
 
-EXTRA_DIST = HACKING README.md quickstart
+EXTRA_DIST = HACKING README.md quickstart .ci .clang-format .clang-tidy .gitignore .ruff.toml
 CLEANFILES =
 
 # libcore
@@ -152,11 +152,15 @@ dist_man_MANS = \
 	man/pessimax-csv.5 man/pessimax-minimax.7 man/pessimax-model.5 man/pessimax-performance.7 \
 	man/pessimax-problem.5 man/pessimax-simulator.7 man/pessimax-training.7 man/pessimax.7 \
 	man/svm-smo.1 man/umap-train.1
+# Automake would distribute these only where it installs them.
+GLPK_PAGES = man/bpso-fcnf.1 man/pessimax-glpk.7 man/pessimax-network.5
+SERVE_PAGES = man/bpso-serve.1 man/pessimax-protocol.7
+EXTRA_DIST += $(GLPK_PAGES) $(SERVE_PAGES)
 if GLPK
-dist_man_MANS += man/bpso-fcnf.1 man/pessimax-glpk.7 man/pessimax-network.5
+dist_man_MANS += $(GLPK_PAGES)
 endif
 if SERVE
-dist_man_MANS += man/bpso-serve.1 man/pessimax-protocol.7
+dist_man_MANS += $(SERVE_PAGES)
 endif
 # Every file of the samples, but not their results or an editor's backups.
 SAMPLE_FILES = $(wildcard $(addprefix $(srcdir)/samples/,Makefile README common.mk */*))
@@ -179,6 +183,9 @@ install-data-local:
 uninstall-local:
 	for tool in $(TOOLS); do rm -f '$(DESTDIR)$(completiondir)'/$$tool; done
 
+uninstall-hook:
+	test ! -d '$(DESTDIR)$(docdir)' || find '$(DESTDIR)$(docdir)' -type d -empty -delete
+
 # Tests
 
 # The longest comes first, so that the others run beside it.
@@ -199,16 +206,11 @@ TESTS = \
 	tests/cli/pessimax-model.test tests/cli/pessimax-problem.test \
 	tests/cli/pessimax-simulator.test tests/cli/pessimax-training.test tests/cli/pessimax.test \
 	tests/cli/public.test tests/cli/samples.test tests/cli/search.test \
-	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test
-if GLPK
-TESTS += \
+	tests/cli/svm-options.test tests/cli/svm-smo.test tests/cli/umap-train.test \
 	tests/cli/bpso-fcnf.test tests/cli/mpi-flow.test tests/cli/network-models.test \
-	tests/cli/pessimax-network.test tests/cli/serve-load.test
-endif
-if SERVE
-TESTS += tests/cli/bpso-serve.test tests/cli/serve-gate.test
-TESTS += tests/cli/serve-browser.test tests/cli/serve-join.test
-endif
+	tests/cli/pessimax-network.test tests/cli/serve-load.test \
+	tests/cli/bpso-serve.test tests/cli/serve-gate.test \
+	tests/cli/serve-browser.test tests/cli/serve-join.test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/browser tests/data tests/formats \

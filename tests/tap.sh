@@ -21,6 +21,13 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# script_needs TOOL: at the top of a script, for a tool that not every build has.
+script_needs() {
+    [[ ! -x $build/cmd/$1 ]] || return 0
+    echo "1..0 # SKIP this build has no $1"
+    exit 0
+}
+
 # For long searches whose code shorter tests run too.
 is_lengthy() {
     [[ ! ${PESSIMAX_QUICK_TESTS-} ]] || skip "it is lengthy"
