@@ -10,8 +10,8 @@
 enum { FROM, TO, FIXED, COST, CAPACITY, LAG };
 static const char *const LANE_COLUMNS[] = {"from", "to", "fixed", "cost", "capacity", "lag", NULL};
 
-enum { NODE, PERIOD, SUPPLY };
-static const char *const SUPPLY_COLUMNS[] = {"node", "period", "supply", NULL};
+enum { NODE, PERIOD };
+static const char *const SUPPLY_COLUMNS[] = {"node", "period", NULL};
 
 /* Of a lag or a period, either way. */
 static const double LARGEST_WHOLE = 1e15;
@@ -181,19 +181,15 @@ static bool find_depot(const px_timetable *t, px_record row, size_t column, size
 }
 
 /* `lines` has the line that gave each node its supply, or 0. */
-static bool read_supply(px_timetable *t, px_record row, const size_t *at, size_t *lines,
-                        px_error *error)
+static bool read_supply(px_timetable *t, px_record row, const size_t *at, px_supply_columns amounts,
+                        size_t *lines, px_error *error)
 {
     size_t depot;
     double period, supply;
     if (!find_depot(t, row, at[NODE], &depot, error) ||
         !read_whole(row, at[PERIOD], &period, error) ||
-        !px_cell_number(row, at[SUPPLY], &supply, error))
+        !px_cell_supply(row, amounts, &supply, error))
         return false;
-    if (isnan(supply))
-        return px_fail_at(row, at[SUPPLY], error, "the supply is missing; write 0 for none");
-    if (supply == -INFINITY)
-        return px_fail_at(row, at[SUPPLY], error, "a demand must be finite");
 
     const double offset = period - (double)t->first_period;
     if (offset < 0 || offset >= (double)t->period_count)
@@ -212,7 +208,9 @@ static bool read_supply(px_timetable *t, px_record row, const size_t *at, size_t
 
 static bool read_supplies(px_timetable *t, const source *s, px_error *error)
 {
-    if (t->period_count == 0 && !find_horizon(t, s, error))
+    px_supply_columns amounts;
+    if (!px_find_supply_columns(px_reader_header(s->reader), &amounts, error) ||
+        (t->period_count == 0 && !find_horizon(t, s, error)))
         return false;
     if (!px_timetable_allocate(t, error))
         return px_fail_within(error, "%s: from period %" PRId64 " on, ",
@@ -222,7 +220,7 @@ static bool read_supplies(px_timetable *t, const source *s, px_error *error)
     if (!px_arena_check(&arena, error))
         return false;
     for (px_record row = {0}; next_record(&s->table, &row);) {
-        if (!read_supply(t, row, s->columns.items, lines, error))
+        if (!read_supply(t, row, s->columns.items, amounts, lines, error))
             return false;
     }
     return true;

@@ -26,4 +26,19 @@ PX_MUST_USE bool px_cell_number(px_record row, size_t column, double *value, px_
 /* Refuses an empty name. */
 PX_MUST_USE bool px_cell_name(px_record row, size_t column, px_span *name, px_error *error);
 
+/* An absent column is PX_NONE, but a misspelt one must not pass for that. */
+PX_MUST_USE bool px_find_optional_column(const px_header *header, const char *name, size_t *column,
+                                         px_error *error);
+
+/* One of them may be PX_NONE. */
+typedef struct {
+    size_t supply, demand;
+} px_supply_columns;
+PX_MUST_USE bool px_find_supply_columns(const px_header *header, px_supply_columns *at,
+                                        px_error *error);
+
+/* A node's supply, or its demand as a negative one. */
+PX_MUST_USE bool px_cell_supply(px_record row, px_supply_columns at, double *supply,
+                                px_error *error);
+
 #endif

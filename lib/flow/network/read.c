@@ -4,11 +4,10 @@
 #include "flow/network/cells.h"
 #include "table/number.h"
 
-enum { LARGEST_SLIP = 2 }; /* letters */
-
 typedef struct {
     px_network *network;
-    size_t from, to, fixed, cost, capacity, supply, demand, scenario; /* columns, or PX_NONE */
+    size_t from, to, fixed, cost, capacity, scenario; /* columns, or PX_NONE */
+    px_supply_columns amounts;
     px_names supplied; /* the nodes that have had their row */
 } reading;
 
@@ -29,53 +28,11 @@ static bool explain_columns(const char *layout, px_error *error)
     return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
-/* A misspelt column must not pass for an absent one. */
-static bool find_optional_column(const px_header *header, const char *name, size_t *column,
-                                 px_error *error)
-{
-    px_suggestion suggestion = {.typed = px_span_of(name)};
-    for (size_t other = 0; other < header->count; other++)
-        px_suggest(&suggestion, px_header_name(header, other));
-    *column = px_header_lookup(header, suggestion.typed);
-    return !suggestion.nearest || suggestion.distance > LARGEST_SLIP ||
-           find_column(header, name, column, error);
-}
-
-static bool find_amounts(const px_header *header, reading *r, px_error *error)
-{
-    return find_optional_column(header, "demand", &r->demand, error) &&
-           (r->demand == PX_NONE ? find_column(header, "supply", &r->supply, error)
-                                 : find_optional_column(header, "supply", &r->supply, error));
-}
-
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
 {
     px_span name;
     return px_cell_name(row, column, &name, error) &&
            px_network_node(r->network, name, node, error);
-}
-
-static bool read_supply(const reading *r, px_record row, double *supply, px_error *error)
-{
-    double demand;
-    if (!px_cell_number(row, r->supply, supply, error) ||
-        !px_cell_number(row, r->demand, &demand, error))
-        return false;
-    if (demand < 0)
-        return px_fail_at(
-            row, r->demand, error,
-            "a demand cannot be negative; only as a supply does it take a minus sign");
-    if (demand > 0 && fabs(*supply) > 0)
-        return px_fail_at(row, r->demand, error,
-                          "the node has a supply too; give only their difference");
-    const bool is_demand = r->supply == PX_NONE || demand > 0 || (isnan(*supply) && demand == 0);
-    const size_t column = is_demand ? r->demand : r->supply;
-    if (is_demand)
-        *supply = 0 - demand;
-    if (isnan(*supply))
-        return px_fail_at(row, column, error, "the %s is missing; write 0 for none",
-                          is_demand ? "demand" : "supply");
-    return *supply > -INFINITY || px_fail_at(row, column, error, "a demand must be finite");
 }
 
 static bool read_node_row(reading *r, px_record row, px_error *error)
@@ -84,7 +41,7 @@ static bool read_node_row(reading *r, px_record row, px_error *error)
     uint32_t node;
     size_t number;
     if (!read_node(r, row, r->from, &node, error) ||
-        !read_supply(r, row, &r->network->supplies[node], error) ||
+        !px_cell_supply(row, r->amounts, &r->network->supplies[node], error) ||
         !px_names_add(&r->supplied, px_names_get(&r->network->nodes, node), &number, error))
         return false;
     return number == known ||
@@ -105,10 +62,10 @@ static bool check_price(px_record row, size_t column, double price, px_error *er
 static bool read_arc_row(reading *r, px_record row, px_arc arc, px_error *error)
 {
     double supply;
-    if (!px_cell_number(row, r->supply, &supply, error))
+    if (!px_cell_number(row, r->amounts.supply, &supply, error))
         return false;
     if (!isnan(supply) && supply != 0)
-        return px_fail_at(row, r->supply, error,
+        return px_fail_at(row, r->amounts.supply, error,
                           "an arc has no supply; give a node's on a row with only from and supply");
     if (!read_node(r, row, r->from, &arc.tail, error) ||
         !read_node(r, row, r->to, &arc.head, error) ||
@@ -134,7 +91,7 @@ static bool read_row(reading *r, px_record row, bool *is_arc, px_error *error)
         !px_cell_number(row, r->capacity, &arc.capacity, error))
         return false;
     *is_arc = !isnan(arc.fixed) || !isnan(arc.cost) || !isnan(arc.capacity) ||
-              r->supply == PX_NONE ||
+              r->amounts.supply == PX_NONE ||
               px_parse_number(px_cell_text(row, r->to), &unused) != PX_MISSING;
     if (*is_arc && px_cell_text(row, r->to).length == 0)
         return px_fail_at(row, r->to, error,
@@ -172,12 +129,12 @@ bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
                      const px_monitor *monitor, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
-    PX_AUTO(reading) r = {.network = network, .demand = PX_NONE};
+    PX_AUTO(reading) r = {.network = network, .amounts.demand = PX_NONE};
     if (!find_column(header, "from", &r.from, error) || !find_column(header, "to", &r.to, error) ||
         !find_column(header, "fixed", &r.fixed, error) ||
         !find_column(header, "cost", &r.cost, error) ||
-        !find_optional_column(header, "capacity", &r.capacity, error) ||
-        !find_optional_column(header, "supply", &r.supply, error))
+        !px_find_optional_column(header, "capacity", &r.capacity, error) ||
+        !px_find_optional_column(header, "supply", &r.amounts.supply, error))
         return explain_columns(
             "a network has from, to, fixed and cost, and may have capacity and supply", error);
     if (r.capacity == PX_NONE)
@@ -210,7 +167,8 @@ bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *
 {
     const px_header *header = px_reader_header(reader);
     PX_AUTO(reading) r = {.network = network};
-    if (!find_column(header, "node", &r.from, error) || !find_amounts(header, &r, error))
+    if (!find_column(header, "node", &r.from, error) ||
+        !px_find_supply_columns(header, &r.amounts, error))
         return explain_columns("supplies have node, and supply or demand", error);
     bool had_supplies = false;
     for (size_t node = 0; node < network->nodes.count; node++) {
@@ -258,7 +216,7 @@ static bool read_change(const reading *r, px_record row, px_span scenario_name, 
     if (!isnan(*supply))
         return px_fail_at(row, r->from, error, "\"%s\" has a supply in this scenario already",
                           px_excerpt_of(name).text);
-    return read_supply(r, row, supply, error);
+    return px_cell_supply(row, r->amounts, supply, error);
 }
 
 static bool read_long_row(reading *r, px_record row, px_error *error)
@@ -270,7 +228,7 @@ static bool read_long_row(reading *r, px_record row, px_error *error)
 /* The nodes' column says by its name what the others hold. */
 static bool read_wide_row(reading *r, px_record row, px_error *error)
 {
-    size_t *amount = r->demand == PX_NONE ? &r->supply : &r->demand;
+    size_t *amount = r->amounts.demand == PX_NONE ? &r->amounts.supply : &r->amounts.demand;
     for (size_t column = r->from + 1; column < row.rows->width; column++) {
         const px_span scenario = px_span_of(px_header_name(row.rows->header, column));
         *amount = column;
@@ -289,9 +247,10 @@ static bool find_wide_columns(const px_header *header, reading *r)
     const size_t first = header->count > 1 && !*px_header_name(header, 0);
     const px_span corner = px_span_of(px_header_name(header, first));
     r->from = first;
-    r->supply = px_span_equal_caseless(corner, px_span_of("supply")) ? first : PX_NONE;
-    r->demand = px_span_equal_caseless(corner, px_span_of("demand")) ? first : PX_NONE;
-    return (r->supply == first || r->demand == first) && header->count - header->unnamed > 1 &&
+    r->amounts.supply = px_span_equal_caseless(corner, px_span_of("supply")) ? first : PX_NONE;
+    r->amounts.demand = px_span_equal_caseless(corner, px_span_of("demand")) ? first : PX_NONE;
+    return (r->amounts.supply == first || r->amounts.demand == first) &&
+           header->count - header->unnamed > 1 &&
            px_header_lookup(header, px_span_of("node")) == PX_NONE;
 }
 
@@ -301,9 +260,9 @@ bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
     const size_t nodes = network->nodes.count;
     PX_AUTO(reading) r = {.network = network};
     const bool is_wide = find_wide_columns(header, &r);
-    if (!is_wide &&
-        !(find_column(header, "scenario", &r.scenario, error) &&
-          find_column(header, "node", &r.from, error) && find_amounts(header, &r, error)))
+    if (!is_wide && !(find_column(header, "scenario", &r.scenario, error) &&
+                      find_column(header, "node", &r.from, error) &&
+                      px_find_supply_columns(header, &r.amounts, error)))
         return explain_columns("scenarios have scenario, node, and supply or demand; or with a "
                                "column for each, call the first one demand or supply",
                                error);
