@@ -147,15 +147,12 @@ static bool await_letter(px_relay *r, neighbour *n, px_error *error)
  */
 static bool post_heard(px_relay *r, const neighbour *n, double before, px_error *error)
 {
-    const px_digraph *digraph = r->board->digraph;
     const px_design *design = r->board->design;
     const px_routing *found = &n->heard;
     if (found->cost == before)
         return true;
     if (r->is_racing && r->merger && design->best.cost < before) {
-        px_routing_copy(digraph, &r->blend, &design->best);
-        px_merge(r->merger, r->blend.flows, found->flows, NULL);
-        r->blend.cost = px_routing_cost(digraph, r->blend.flows);
+        px_blend(r->merger, &r->blend, &design->best, found);
         found = r->blend.cost < found->cost ? &r->blend : found;
     }
     const size_t finder =

@@ -26,6 +26,12 @@ static inline bool px_is_open(const px_digraph *digraph, const double *flows, si
     return false;
 }
 
+/* Whether more flow on the arc would add no fee. */
+static inline bool px_is_paid_for(const px_digraph *digraph, const double *flows, size_t arc)
+{
+    return digraph->fees[arc] == 0 || px_is_open(digraph, flows, arc);
+}
+
 /* What one scenario's flows cost, without the fees. */
 double px_haulage(const px_digraph *digraph, const double *flows);
 

@@ -12,7 +12,7 @@ static bool keep_usable(px_digraph *usable, uint32_t *origins, const px_digraph 
 {
     *usable = (px_digraph){.node_count = digraph->node_count, .scenario_count = 1};
     for (uint32_t arc = 0; arc < digraph->arc_count; arc++)
-        if (digraph->fees[arc] == 0 || px_is_open(digraph, flows, arc))
+        if (px_is_paid_for(digraph, flows, arc))
             origins[usable->arc_count++] = arc;
     if (!px_digraph_allocate(usable, error))
         return false;

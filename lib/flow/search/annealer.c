@@ -152,16 +152,14 @@ static uint64_t run_together(px_annealer *a, px_climate climate, double progress
     return tried;
 }
 
-/* Makes the trial the cheapest flows on the arcs that it has opened. */
+/* Makes the trial the cheapest flows on the arcs that it has paid for, in place and at once. */
 static void settle(px_annealer *a)
 {
     const px_digraph *d = &a->district->digraph;
     double *capacities = a->scratch;
     for (size_t s = 0; s < d->scenario_count; s++) {
-        for (size_t arc = 0; arc < d->arc_count; arc++) {
-            const bool is_paid = d->fees[arc] == 0 || px_is_open(d, a->trial, arc);
-            capacities[arc] = is_paid ? px_capacities_in(d, s)[arc] : 0;
-        }
+        for (size_t arc = 0; arc < d->arc_count; arc++)
+            capacities[arc] = px_is_paid_for(d, a->trial, arc) ? px_capacities_in(d, s)[arc] : 0;
         route(a, s, capacities, d->costs);
     }
 }

@@ -94,9 +94,7 @@ void px_hybrid_free(px_hybrid *h)
 
 void px_hybrid_learn(px_hybrid *h, px_routing *best, const px_routing *other)
 {
-    px_routing_copy(h->digraph, &h->blend, best);
-    px_merge(h->merger, h->blend.flows, other->flows, NULL);
-    h->blend.cost = px_routing_cost(h->digraph, h->blend.flows);
+    px_blend(h->merger, &h->blend, best, other);
     px_routing_keep(h->digraph, best, other);
     if (h->blend.cost <= best->cost)
         px_routing_copy(h->digraph, best, &h->blend);

@@ -156,3 +156,10 @@ void px_merge(px_merger *m, double *ours, const double *theirs, const double *el
             merge_part(m, v, ours, theirs);
     }
 }
+
+void px_blend(px_merger *m, px_routing *blend, const px_routing *ours, const px_routing *theirs)
+{
+    px_routing_copy(m->digraph, blend, ours);
+    px_merge(m, blend->flows, theirs->flows, NULL);
+    blend->cost = px_routing_cost(m->digraph, blend->flows);
+}

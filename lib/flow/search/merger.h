@@ -18,4 +18,8 @@ px_merger *px_merger_take(const px_digraph *digraph, px_arena *arena);
  */
 void px_merge(px_merger *merger, double *ours, const double *theirs, const double *elsewhere);
 
+/* The same for whole routings: makes `blend` a merged copy of ours, and costs it. */
+void px_blend(px_merger *merger, px_routing *blend, const px_routing *ours,
+              const px_routing *theirs);
+
 #endif

@@ -127,9 +127,7 @@ static const px_routing *blend_offer(px_campaign *c)
 {
     if (!c->merger)
         return &c->offer;
-    px_routing_copy(c->brief.digraph, &c->blend, &c->brief.design->best);
-    px_merge(c->merger, c->blend.flows, c->offer.flows, NULL);
-    c->blend.cost = px_routing_cost(c->brief.digraph, c->blend.flows);
+    px_blend(c->merger, &c->blend, &c->brief.design->best, &c->offer);
     return c->blend.cost < c->offer.cost ? &c->blend : &c->offer;
 }
 

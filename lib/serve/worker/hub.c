@@ -39,9 +39,7 @@ static void absorb(px_hub *hub, const px_routing *other)
 {
     const px_digraph *d = &hub->digraph;
     if (hub->terms.particle_kind == PX_HYBRID_PARTICLE) {
-        px_routing_copy(d, &hub->blend, &hub->best);
-        px_merge(hub->merger, hub->blend.flows, other->flows, NULL);
-        hub->blend.cost = px_routing_cost(d, hub->blend.flows);
+        px_blend(hub->merger, &hub->blend, &hub->best, other);
         px_routing_keep(d, &hub->best, &hub->blend);
     }
     px_routing_keep(d, &hub->best, other);
