@@ -1,4 +1,7 @@
-/* Vectors of floats or of doubles, as the file that includes this has set PX_REAL_BYTES. */
+/*
+ * Vectors of floats or of doubles, as the file that includes this has set PX_REAL_BYTES. Those of
+ * vector.h are always of doubles, so a loop in float has both, and some functions come twice.
+ */
 #ifndef PX_COMPUTE_REALS_H
 #define PX_COMPUTE_REALS_H
 
@@ -69,16 +72,31 @@ PX_INLINE reals polynomial(const real *terms, size_t count, reals x)
     return sum;
 }
 
-/* Each lane meets the one opposite, at half the distance every time. */
+/* For a reduction: each lane meets the one opposite, at half the distance in every round. */
+PX_INLINE reals opposite_lanes(reals vector, size_t round)
+{
+    reals opposite;
+    UNROLL (lane, LANES)
+        opposite[lane] = vector[lane ^ (LANES >> (round + 1))];
+    return opposite;
+}
+
 PX_INLINE real greatest(reals vector)
 {
-    UNROLL (round, (size_t)__builtin_ctz(LANES)) {
-        reals opposite;
-        UNROLL (lane, LANES)
-            opposite[lane] = vector[lane ^ (LANES >> (round + 1))];
-        vector = greater(vector, opposite);
-    }
+    UNROLL (round, (size_t)__builtin_ctz(LANES))
+        vector = greater(vector, opposite_lanes(vector, round));
     return vector[0];
+}
+
+PX_INLINE real sum_of_lanes(reals vector)
+{
+#ifdef PX_FOR_AVX512
+    return REAL_INTRINSIC(reduce_add)(vector);
+#else
+    UNROLL (round, (size_t)__builtin_ctz(LANES))
+        vector += opposite_lanes(vector, round);
+    return vector[0];
+#endif
 }
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * Vectors of the width that the file is being compiled for. A file named simd.c is compiled once
- * for each instruction set, and names what it exports with PX_SIMD_NAME.
+ * Vectors of doubles, of the width that the file is being compiled for. The SIMD_FILES of
+ * Makefile.am are compiled once for each instruction set, and name their exports with PX_SIMD_NAME.
  */
 #ifndef PX_COMPUTE_VECTOR_H
 #define PX_COMPUTE_VECTOR_H

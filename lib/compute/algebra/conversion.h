@@ -3,8 +3,8 @@
 #define PX_COMPUTE_ALGEBRA_CONVERSION_H
 
 #include "compute/algebra/loops.h"
-#include "compute/algebra/values.h"
 #include "compute/reals.h"
+#include "compute/values.h"
 
 typedef real loose_reals __attribute__((vector_size(PX_VECTOR_BYTES), may_alias, aligned(4)));
 typedef real narrowed __attribute__((vector_size(PX_VECTOR_WIDTH * PX_REAL_BYTES), may_alias,
@@ -15,10 +15,8 @@ PX_INLINE void convert_in_double(px_row_recipe r, const uint8_t *values, size_t 
 {
     for (size_t next = 0; next < r.raw.columns; next += PX_VECTOR_WIDTH) {
         const size_t j = px_min(next, r.raw.columns - PX_VECTOR_WIDTH);
-        const px_vector gap =
-            doubles_at(values + j * size, size) - *(const loose_doubles *)(r.raw.offsets + j);
-        *(narrowed *)(row + j) =
-            __builtin_convertvector(gap * *(const loose_doubles *)(r.scales + j), narrowed);
+        const px_vector gap = values_at(values, size, j) - doubles_at(r.raw.offsets, j);
+        *(narrowed *)(row + j) = __builtin_convertvector(gap * doubles_at(r.scales, j), narrowed);
     }
 }
 

@@ -17,8 +17,10 @@ PX_INLINE size_t next_piece(size_t left, size_t most)
     return left <= most ? left : left < 2 * most ? left / 2 : most;
 }
 
-/* c[i * c_pitch + j] gains, or becomes, the sum over k of a[i * down + k * along] * b[k * pitch +
- * j]. */
+/*
+ * c[i * c_pitch + j] gains, or becomes, the sum over k of
+ * a[i * down + k * along] * b[k * pitch + j].
+ */
 typedef struct {
     const real *a, *b;
     size_t down, along, pitch, depth;
@@ -102,21 +104,6 @@ static void multiply(const product *whole, size_t rows, size_t columns)
             if (piece == i + 1)
                 multiply_strip(rows, i + 1, p);
     }
-}
-
-PX_INLINE real sum_of_lanes(reals vector)
-{
-#ifdef PX_FOR_AVX512
-    return REAL_INTRINSIC(reduce_add)(vector);
-#else
-    UNROLL (round, (size_t)__builtin_ctz(LANES)) {
-        reals opposite;
-        UNROLL (lane, LANES)
-            opposite[lane] = vector[lane ^ (LANES >> (round + 1))];
-        vector += opposite;
-    }
-    return vector[0];
-#endif
 }
 
 /* DOT_ROWS rows, times some rows of the transposed factor. */

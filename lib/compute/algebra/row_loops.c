@@ -1,13 +1,12 @@
 /* A ruler's loops over one dense row, compiled once for each instruction set. */
 #include "compute/algebra/loops.h"
-#include "compute/algebra/values.h"
+#include "compute/values.h"
 
 PX_INLINE px_vector add_square(px_vector sum, const uint8_t *values, size_t size, size_t j,
                                const double *point, const double *scales)
 {
     const px_vector gap =
-        (doubles_at(values + j * size, size) - *(const loose_doubles *)(point + j)) *
-        *(const loose_doubles *)(scales + j);
+        (values_at(values, size, j) - doubles_at(point, j)) * doubles_at(scales, j);
     return px_multiply_add(gap, gap, sum);
 }
 
@@ -50,7 +49,7 @@ PX_INLINE void add_for(size_t size, const px_raw_rows *raw, size_t row, double w
     size_t j = 0;
     for (; j + PX_VECTOR_WIDTH <= columns; j += PX_VECTOR_WIDTH)
         *(loose_doubles *)(sums + j) +=
-            weight * (doubles_at(values + j * size, size) - *(const loose_doubles *)(anchors + j));
+            weight * (values_at(values, size, j) - doubles_at(anchors, j));
     for (; j < columns; j++)
         sums[j] += weight * (value_at(values, size, j) - anchors[j]);
 }

@@ -3,34 +3,11 @@
 #define PX_COMPUTE_DENSE_FEATURES_H
 
 #include "compute/dense/floats.h"
+#include "compute/values.h"
 
 enum { CHUNK = 256 }; /* the columns that are converted before they are transposed */
 
 typedef float half_floats __attribute__((vector_size(PX_VECTOR_BYTES / 2), may_alias));
-
-PX_INLINE px_vector load_doubles(const void *address)
-{
-    px_vector vector;
-    memcpy(&vector, address, sizeof vector);
-    return vector;
-}
-
-PX_INLINE px_vector widen(const void *values, size_t size, size_t at)
-{
-    const uint8_t *bytes = (const uint8_t *)values + at * size;
-    if (size == sizeof(double))
-        return load_doubles(bytes);
-#if defined PX_FOR_AVX512
-    return size == 1 ? _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadu_si64(bytes)))
-                     : _mm512_cvtps_pd(_mm256_loadu_ps((const float *)bytes));
-#elif defined PX_FOR_AVX2
-    return size == 1 ? _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(bytes)))
-                     : _mm256_cvtps_pd(_mm_loadu_ps((const float *)bytes));
-#else
-    const float *floats = (const float *)values + at;
-    return size == 1 ? (px_vector){bytes[0], bytes[1]} : (px_vector){floats[0], floats[1]};
-#endif
-}
 
 /* Some columns of one example. Each array can be read up to a whole vector. */
 typedef struct {
@@ -44,11 +21,11 @@ typedef struct {
 PX_INLINE void convert(excerpt e, size_t size, half_floats *features)
 {
     for (size_t at = 0; at < e.count; at += PX_VECTOR_WIDTH) {
-        px_vector value = widen(e.values, size, at);
+        px_vector value = values_at(e.values, size, at);
         if (e.gains)
-            value = value * load_doubles(e.gains + at) + load_doubles(e.shifts + at);
-        value -= load_doubles(e.offsets + at);
-        const px_vector scale = load_doubles(e.scales + at);
+            value = value * doubles_at(e.gains, at) + doubles_at(e.shifts, at);
+        value -= doubles_at(e.offsets, at);
+        const px_vector scale = doubles_at(e.scales, at);
         *features++ =
             __builtin_convertvector(e.divides ? value / scale : value * scale, half_floats);
     }

@@ -3,40 +3,9 @@
 #define PX_COMPUTE_NEAREST_PRECISE_H
 
 #include "compute/nearest/loops.h"
-#include "compute/vector.h"
+#include "compute/values.h"
 
 enum { PARTIAL_SUMS = 8, SUM_VECTORS = PARTIAL_SUMS / PX_VECTOR_WIDTH };
-
-PX_INLINE double value_at(const void *values, size_t size, size_t at)
-{
-    return size == 1               ? ((const uint8_t *)values)[at]
-           : size == sizeof(float) ? ((const float *)values)[at]
-                                   : ((const double *)values)[at];
-}
-
-PX_INLINE px_vector values_at(const void *values, size_t size, size_t at)
-{
-    const void *from = (const char *)values + at * size;
-    px_vector vector;
-    if (size == sizeof(double)) {
-        memcpy(&vector, from, sizeof vector);
-        return vector;
-    }
-#if defined PX_FOR_AVX512
-    return size == 1 ? _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64(from)))
-                     : _mm512_cvtps_pd(_mm256_loadu_ps(from));
-#elif defined PX_FOR_AVX2
-    return size == 1 ? _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(from)))
-                     : _mm256_cvtps_pd(_mm_loadu_ps(from));
-#else
-    return (px_vector){value_at(from, size, 0), value_at(from, size, 1)};
-#endif
-}
-
-PX_INLINE px_vector doubles_at(const double *values, size_t at)
-{
-    return values_at(values, sizeof *values, at);
-}
 
 typedef enum { SQUARED_GAPS, SCALED_PRODUCTS, PRODUCTS } summand;
 

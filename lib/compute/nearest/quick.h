@@ -16,17 +16,6 @@ PX_INLINE reals floats_at(const float *values)
     return vector;
 }
 
-PX_INLINE float total(reals vector)
-{
-    UNROLL (round, (size_t)__builtin_ctz(LANES)) {
-        reals opposite;
-        UNROLL (lane, LANES)
-            opposite[lane] = vector[lane ^ (LANES >> (round + 1))];
-        vector += opposite;
-    }
-    return vector[0];
-}
-
 static float dot(const float *a, const float *b, size_t count)
 {
     reals even = {0}, odd = {0};
@@ -35,7 +24,7 @@ static float dot(const float *a, const float *b, size_t count)
         even = multiply_add(floats_at(a + j), floats_at(b + j), even);
         odd = multiply_add(floats_at(a + j + LANES), floats_at(b + j + LANES), odd);
     }
-    float sum = total(even + odd);
+    float sum = sum_of_lanes(even + odd);
     for (; j < count; j++)
         sum += a[j] * b[j];
     return sum;
@@ -49,7 +38,7 @@ static float subtract(const float *a, const float *b, size_t count, float *gap)
         memcpy(gap + j, &difference, sizeof difference);
         sum = multiply_add(difference, difference, sum);
     }
-    return total(sum);
+    return sum_of_lanes(sum);
 }
 
 static void add_multiple(float *sum, float factor, const float *term, size_t count)
@@ -136,7 +125,7 @@ static float squared_box_gap(const float *vector, const float *box, size_t width
             own - lesser(greater(own, floats_at(box + j)), floats_at(box + width + j));
         sum = multiply_add(gap, gap, sum);
     }
-    return total(sum);
+    return sum_of_lanes(sum);
 }
 
 #endif
