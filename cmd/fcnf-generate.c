@@ -19,7 +19,7 @@ static bool make_timetable(px_app *app, const settings *s, px_timetable *timetab
     }
     if (s->depots || !s->lanes || !s->supplies)
         return px_fail_usage(error, "give either --nodes and --periods, or --lanes and --supplies");
-    if (strcmp(s->lanes, "-") == 0 && strcmp(s->supplies, "-") == 0)
+    if (px_is_standard_stream(s->lanes) && px_is_standard_stream(s->supplies))
         return px_fail_usage(error, "--lanes and --supplies cannot both be standard input");
     return px_read_timetable(timetable, s->lanes, s->supplies, s->periods, &app->reading, error) &&
            px_review_timetable(timetable, &app->console.monitor, error);

@@ -89,9 +89,9 @@ static size_t count_standard_inputs(const px_strings *operands, const px_plannin
     const char *const paths[] = {r->supplies_path, r->scenario_path, r->init_path};
     size_t count = operands->count == 0;
     for (size_t i = 0; i < operands->count; i++)
-        count += strcmp(operands->items[i], "-") == 0;
+        count += px_is_standard_stream(operands->items[i]);
     for (size_t i = 0; i < PX_LENGTH(paths); i++)
-        count += paths[i] && strcmp(paths[i], "-") == 0;
+        count += px_is_standard_stream(paths[i]);
     return count;
 }
 

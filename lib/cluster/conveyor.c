@@ -1,7 +1,7 @@
 #include "cluster/conveyor.h"
 
 #include "base/memory.h"
-#include "cluster/mail.h"
+#include "cluster/deputy.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -212,21 +212,13 @@ static bool run_belt(px_cluster *cluster, px_conveyor_ends ends, px_conveyor_wor
     return has_worked && b.failure.status == PX_OK;
 }
 
-static bool dismiss(px_cluster *cluster, px_error *error)
-{
-    for (size_t rank = 1; rank < px_rank_count(cluster); rank++)
-        if (!px_cluster_send(cluster, rank, (px_span){0}, error))
-            return false;
-    return true;
-}
-
 /* A result would not move while the next task is worked on, so it is seen off first. */
 static bool work_by_mail(px_cluster *cluster, px_conveyor_worker worker, px_error *error)
 {
     PX_AUTO(px_letter) task = {0};
     PX_AUTO(px_text) result = {0};
     while (px_cluster_receive(cluster, 0, &task, error)) {
-        if (task.body.length == 0)
+        if (px_is_dismissal(&task))
             return true;
         if (!perform(worker, &task.body, &result, error) ||
             !px_cluster_send(cluster, 0, px_text_span(&result), error) ||
@@ -241,5 +233,5 @@ bool px_convey(px_cluster *cluster, px_conveyor_ends ends, px_conveyor_worker wo
 {
     if (!px_is_first_rank(cluster))
         return work_by_mail(cluster, worker, error);
-    return run_belt(cluster, ends, worker, error) && dismiss(cluster, error);
+    return run_belt(cluster, ends, worker, error) && px_dismiss_deputies(cluster, error);
 }

@@ -194,9 +194,10 @@ START_TEST(fractions_change_no_optimum)
         /* The enumeration needs whole costs. */
         for (size_t arc = 0; arc < network.arc_count; arc++) {
             divided.digraph.costs[arc] = network.arcs[arc].cost;
-            divided.digraph.fees[arc] *= divided.scale;
+            divided.digraph.fees[arc] *= px_shift(1, divided.places);
         }
-        const double cost = enumerate_designs(&divided.digraph, &routing) / divided.scale;
+        const double cost =
+            enumerate_designs(&divided.digraph, &routing) / px_shift(1, divided.places);
         EXPECT(fabs(cost * divisor - optimum) < 1e-9, "round %zu", round);
     }
 }

@@ -1,6 +1,7 @@
 /* Random programs, most of them networks in disguise, against GLPK's optimum of each as it is. */
 #include "flow/glpk/recognise.h"
 #include "digraphs.h"
+#include "flow/network/decimal.h"
 #include "flow/network/reduce.h"
 
 #include <glpk.h>
@@ -172,7 +173,7 @@ static double optimum_of(const px_network *network)
     if (!px_first_routing(&reduction, network, NULL, &start, &failure))
         return INFINITY;
     px_digraph *d = &reduction.digraph;
-    const double factor = 48 * reduction.scale; /* enumeration needs whole costs */
+    const double factor = px_shift(48, reduction.places); /* enumeration needs whole costs */
     for (size_t arc = 0; arc < d->arc_count; arc++) {
         d->costs[arc] = rint(d->costs[arc] * factor);
         d->fees[arc] = rint(d->fees[arc] * factor);

@@ -6,8 +6,6 @@
 #include <omp.h>
 #include <string.h>
 
-extern const char px_kernel_tableau[];
-
 enum {
     STRIP_ROWS = 8,
     CPU_SLAB = 1 << 20, /* values, so that it stays in the cache */

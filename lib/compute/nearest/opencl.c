@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-extern const char px_kernel_nearest[];
-
 enum { WIDE_QUERIES = 4 }; /* for each work-item, as in the kernel */
 
 struct px_floors {

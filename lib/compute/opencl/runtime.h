@@ -8,9 +8,10 @@
 #include <CL/cl.h>
 
 /* The files of kernels/, embedded by the build. */
-extern const char px_kernel_formula[], px_kernel_pessimism[], px_kernel_dominators[];
-extern const char px_kernel_svm[], px_kernel_svm_rows[], px_kernel_svm_cache[],
-    px_kernel_svm_choose[], px_kernel_svm_solve[];
+extern const char px_kernel_dense[], px_kernel_dense_examples[], px_kernel_dominators[],
+    px_kernel_formula[], px_kernel_nearest[], px_kernel_pessimism[], px_kernel_svm[],
+    px_kernel_svm_cache[], px_kernel_svm_choose[], px_kernel_svm_rows[], px_kernel_svm_solve[],
+    px_kernel_tableau[];
 
 struct px_opencl {
     px_compute *compute;

@@ -9,8 +9,7 @@ typedef struct px_separator px_separator;
 
 px_separator *px_separator_new(const px_digraph *digraph, px_error *error);
 
-/* Adds to the pool at most one cut of each kind for each supply and demand, of at most `most_size`
- * nodes. */
+/* Adds at most one cut of each kind for each supply and demand, of up to `most_size` nodes. */
 bool px_separate(px_separator *separator, const px_ascent *ascent, size_t most_size, px_cuts *pool,
                  px_meter *meter);
 

@@ -15,6 +15,8 @@
 #include "base/text.h"
 #include "flow/core/routing.h"
 
+enum { PX_PROTOCOL_VERSION = 1 }; /* of these messages and of those in JSON */
+
 typedef enum { PX_PACKET_PROBLEM = 1, PX_PACKET_BEST, PX_PACKET_SOLUTION } px_packet_kind;
 
 typedef struct {

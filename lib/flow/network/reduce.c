@@ -104,7 +104,6 @@ static void choose_places(scaling *s)
     for (size_t arc = 0; arc < network->arc_count; arc++)
         if (network->arcs[arc].capacity <= most_flow)
             make_room_for(s, network->arcs[arc].capacity, UP);
-    s->reduction->scale = px_shift(1, s->reduction->places);
 }
 
 static double units_of(scaling *s, double amount, direction way)

@@ -13,8 +13,7 @@
  */
 typedef struct {
     px_digraph digraph;
-    double scale; /* the digraph's units in one of the network's: a power of ten */
-    int places;   /* that power */
+    int places;   /* one of the network's units is ten to this power of the digraph's */
     double slack; /* in the network's units: how far rounding may have moved an amount */
 } px_reduced;
 

@@ -5,8 +5,6 @@
 #include "serve/node/bundle.h"
 #include "serve/node/control.h"
 
-enum { PX_PROTOCOL_VERSION = 1 };
-
 /*
  * One connection of a worker. Beside its replies nothing is queued: it remembers what it has been
  * told, and is sent the difference whenever its socket has room.

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <sys/utsname.h>
 
-enum { PROTOCOL = 1 };
-
 /* Seconds: between pulses, and between looks for finds or for a reason to stop. */
 static const double PULSE = 1, GLANCE = 0.02, IDLE_GLANCE = 0.1;
 /* For a welcome, and for a last verdict. */
@@ -62,7 +60,7 @@ static bool send_hello(shift *s, px_error *error)
     struct utsname host = {0};
     uname(&host);
     begin_memo(s, "hello");
-    px_json_put_count(&s->draft, "protocol", PROTOCOL);
+    px_json_put_count(&s->draft, "protocol", PX_PROTOCOL_VERSION);
     px_json_put_text(&s->draft, "device", "desktop");
     px_json_put_text(&s->draft, "system", host.sysname);
     px_json_put_text(&s->draft, "name", s->settings->name ? s->settings->name : host.nodename);
@@ -119,8 +117,8 @@ static void rest(shift *s)
 static bool hear_welcome(shift *s, const px_json *welcome, px_error *error)
 {
     px_span name = px_span_of(""), token = name;
-    if (px_json_get_real(welcome, "protocol") != PROTOCOL)
-        return px_fail(error, "it is not version %d of the protocol", PROTOCOL);
+    if (px_json_get_real(welcome, "protocol") != PX_PROTOCOL_VERSION)
+        return px_fail(error, "it is not version %d of the protocol", PX_PROTOCOL_VERSION);
     if (!px_json_get_text(welcome, "name", &name, error) ||
         !px_json_get_text(welcome, "token", &token, error))
         return false;

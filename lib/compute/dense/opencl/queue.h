@@ -4,8 +4,6 @@
 
 #include "compute/opencl/runtime.h"
 
-extern const char px_kernel_dense[], px_kernel_dense_examples[];
-
 typedef enum {
     PX_DO_GATHER,
     PX_DO_FORWARD,
