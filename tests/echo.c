@@ -133,10 +133,7 @@ static bool dial(char **arguments, px_error *error)
             error->status = (px_status)HOPELESS;
         return false;
     }
-    /* Without the nudge this would outlast the test. */
-    PX_AUTO_POINTER(px_message) none = NULL;
-    px_line_nudge(line);
-    bool fine = px_line_receive(line, 1000, &none, error);
+    bool fine = true;
     while (fine && *++arguments)
         fine = is_echoed(line, strtoul(*arguments, NULL, 10), error);
     return fine;

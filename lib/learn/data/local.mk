@@ -6,5 +6,5 @@ lib_libcore_a_SOURCES += \
 	%D%/intake.h %D%/pool.c %D%/prepare.c \
 	%D%/roles.c %D%/roles.h %D%/scaling.c %D%/scaling.h %D%/sieve.h %D%/subset.c %D%/subset.h \
 	%D%/target.c %D%/target.h \
-	%D%/weights.c %D%/weights.h
+	%D%/centring.c %D%/centring.h %D%/raw_rows.h %D%/weights.c %D%/weights.h
 UNIT_TESTS += tests/unit/data.c tests/unit/dataset.c tests/unit/perturbed.c tests/unit/sparse.c

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -32,7 +31,6 @@ struct px_line {
     struct lws_context *context;
     struct lws *socket;
     lws_sorted_usec_list_t alarm;
-    atomic_bool nudged;
 
     enum { DIALLING, OPEN, CLOSING, ENDED } state;
     px_authority server;
@@ -342,18 +340,12 @@ bool px_line_receive(px_line *line, double seconds, px_message **message, px_err
     take_shelter(&signals);
     const double end = px_now() + seconds;
     for (bool waits = true; waits && line->inbox.count == 0 && line->state == OPEN;)
-        waits = turn(line, atomic_exchange(&line->nudged, false) ? 0 : end);
+        waits = turn(line, end);
     *message = dequeue(&line->inbox);
     if (*message || line->state == OPEN)
         return true;
     *error = line->ending;
     return false;
-}
-
-void px_line_nudge(px_line *line)
-{
-    atomic_store(&line->nudged, true);
-    px_lws.cancel_service(line->context);
 }
 
 void px_line_free(px_line *line)

@@ -1,6 +1,6 @@
 /*
- * The client's side of a WebSocket. One thread uses it; any may nudge it. libwebsockets is loaded
- * when the first is opened, so that a tool which opens none does not pay for its start.
+ * The client's side of a WebSocket, for one thread. libwebsockets is loaded when the first is
+ * opened, so that a tool which opens none does not pay for its start.
  */
 #ifndef PX_SERVE_GATE_LINE_H
 #define PX_SERVE_GATE_LINE_H
@@ -22,15 +22,12 @@ PX_MUST_USE bool px_line_send(px_line *line, px_message_kind kind, px_span conte
                               px_error *error);
 
 /*
- * Sends and receives until a whole message has come, `seconds` have passed, or there is a nudge or
- * a signal. `*message` is the caller's to free, or NULL; a NUL follows its content. Fails once the
- * connection has ended and all that came before has been taken.
+ * Sends and receives until a whole message has come, `seconds` have passed, or there is a signal.
+ * `*message` is the caller's to free, or NULL; a NUL follows its content. Fails once the connection
+ * has ended and all that came before has been taken.
  */
 PX_MUST_USE bool px_line_receive(px_line *line, double seconds, px_message **message,
                                  px_error *error);
-
-/* Ends the present wait of px_line_receive(), or else the next. */
-void px_line_nudge(px_line *line);
 
 /* Gives what is queued a second to leave, and closes. */
 void px_line_free(px_line *line);
