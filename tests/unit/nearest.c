@@ -4,7 +4,12 @@
 #include "compute/nearest/nearest.h"
 #include "learn/data/raw_rows.h"
 
+#ifdef PX_HAVE_OPENCL
+#include "compute/opencl/runtime.h"
+#endif
+
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef enum { GRID, PIXELS, SHEET, FAR_CLUSTERS, WORDS, FEW_WORDS } shape;
 
@@ -196,8 +201,39 @@ START_TEST(gives_nan_to_a_query_without_distances)
 }
 END_TEST
 
+#ifdef PX_HAVE_OPENCL
+/* Each buffer holds its context. */
+static cl_uint count_holders(const px_opencl *opencl)
+{
+    cl_uint count = 0;
+    clGetContextInfo(opencl->context, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, NULL);
+    return count;
+}
+
+START_TEST(leaves_nothing_on_the_device)
+{
+    const double values[] = {0, 1, 2};
+    const px_raw_rows raw = {3, 1, values, .value_size = sizeof(double)};
+    PX_AUTO(px_compute) device = open_test_device();
+    if (!device.opencl)
+        return;
+    const cl_uint before = count_holders(device.opencl);
+    px_nearest *nearest = px_nearest_new(&raw, PX_EUCLIDEAN, 4, &device, &failure);
+    MUST(nearest);
+    px_nearest_free(nearest);
+    /* A driver may let go on a thread of its own. */
+    for (int look = 0; look < 200 && count_holders(device.opencl) > before; look++)
+        usleep(10000);
+    ck_assert_uint_eq(count_holders(device.opencl), before);
+}
+END_TEST
+#endif
+
 TESTS
 {
+#ifdef PX_HAVE_OPENCL
+    tcase_add_test(on_device, leaves_nothing_on_the_device);
+#endif
     tcase_add_test(on_device, finds_what_a_full_sort_finds);
     tcase_add_test(on_device, gives_nan_to_a_query_without_distances);
 }

@@ -76,6 +76,7 @@ void px_floors_free(px_floors *floors)
         return;
     px_buffer_free(&floors->panels);
     px_buffer_free(&floors->halves);
+    px_buffer_free(&floors->anchors);
     px_buffer_free(&floors->queries);
     px_buffer_free(&floors->results);
     free(floors);
