@@ -24,11 +24,13 @@ write_twins() {
     awk -F, '{ print 1, "1:" $1, "2:" $2, "3:" $3, ($4 ? "4:" $4 : "") }' dense.csv >sparse.txt
 }
 
-# stays_on_the_cpu TRAINER: a sparse file does, and so OpenCL cannot be had by name.
+# stays_on_the_cpu TRAINER [OPTION]...: a sparse file does, so --device opencl is refused.
 stays_on_the_cpu() {
     has_opencl || return 0
     fails 1 'multiplied on the CPU' "$1" --device opencl sparse.txt
     fails 1 'multiplied on the CPU' model-apply --device opencl -o out model sparse.txt
+    PESSIMAX_DEVICE=opencl "$1" -q "${@:2}" sparse.txt | cmp - <("$1" -q "${@:2}" sparse.txt)
+    PESSIMAX_DEVICE=opencl model-apply model sparse.txt | cmp - <(model-apply model sparse.txt)
 }
 
 # inspect LAYOUT COMMAND...: in a simulator that checks memory, races and a GPU's limits.

@@ -15,7 +15,7 @@ static const double *or_constant(const double *values, double constant, size_t c
 
 bool px_check_sparse_device(bool is_sparse, const px_compute *compute, px_error *error)
 {
-    return !is_sparse || compute->choice != PX_DEVICE_OPENCL ||
+    return !is_sparse || !px_insists_on_opencl(compute) ||
            px_fail(error, "sparse rows are multiplied on the CPU; give --device cpu");
 }
 

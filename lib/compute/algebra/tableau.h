@@ -37,7 +37,7 @@ enum { PX_TABLEAU_BLOCK = 96 }; /* rows */
 
 typedef struct px_tableau px_tableau;
 
-/* Fails if the rows are sparse, and OpenCL was asked for by name. */
+/* Fails if the rows are sparse, and OpenCL was asked for on the command line. */
 PX_MUST_USE bool px_check_sparse_device(bool is_sparse, const px_compute *compute, px_error *error);
 
 /*
