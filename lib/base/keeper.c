@@ -1,4 +1,3 @@
-/* The parent may have had threads as it forked, so nothing here allocates or locks. */
 #include "base/keeper.h"
 
 #include "base/clock.h"

@@ -1,7 +1,9 @@
 /*
- * A keeper is a forked process that runs shell commands for its parent, one at a time, and ends
- * all that each of them leaves running. When its link to the parent closes, for whatever reason,
- * it ends the command, removes its folder and exits. Only base/shell.c talks to it.
+ * A keeper is a forked process that runs shell commands for its parent, one at a time, and ends all
+ * that each of them leaves running. When its link to the parent closes, for whatever reason, it
+ * ends the command, removes its folder and exits. Only base/shell.c talks to it.
+ *
+ * The parent may have threads as it forks, so a keeper must neither allocate nor lock.
  */
 #ifndef PX_BASE_KEEPER_H
 #define PX_BASE_KEEPER_H

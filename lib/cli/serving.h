@@ -1,4 +1,7 @@
-/* A control node at work: its gate, the problems that it is given, and its last answer. */
+/*
+ * A control node at work: its gate, the problems that it is given, and its last answer. The
+ * problems come from bureau.h, and each has a child process for its bound (flow/bound/child.h).
+ */
 #ifndef PX_CLI_SERVING_H
 #define PX_CLI_SERVING_H
 

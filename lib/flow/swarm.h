@@ -1,6 +1,7 @@
 /*
  * Particles and a bounder, which share the threads, and learn from each other through a board. Each
- * rank has a run of the particles, and the first has the bounder.
+ * rank has a run of the particles, and the first has the bounder. Under --iterations all move in
+ * lockstep; otherwise nobody waits.
  */
 #ifndef PX_FLOW_SWARM_H
 #define PX_FLOW_SWARM_H

@@ -1,4 +1,8 @@
-/* Evaluates formulas for every candidate in every scenario, on the CPU or in OpenCL. */
+/*
+ * Evaluates formulas for every candidate in every scenario, on the CPU or in OpenCL. Its plan
+ * hoists all that depends on the candidate alone or the scenario alone; program.h describes the
+ * native loop, and kernels/pessimism.cl the other.
+ */
 #ifndef PX_FORMULA_EVALUATOR_H
 #define PX_FORMULA_EVALUATOR_H
 

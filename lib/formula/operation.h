@@ -1,4 +1,10 @@
-/* The operations of the problem language, and what each means for single numbers. */
+/*
+ * The operations of the problem language, and what each means for single numbers.
+ *
+ * To add a function, list it here, in operation.c and in pessimax-problem(5). If OpenCL has none of
+ * that name, define op_NAME in kernels/formula.cl. Give it a range in proof/library.c and a
+ * derivative in proof/derivative.c.
+ */
 #ifndef PX_FORMULA_OPERATION_H
 #define PX_FORMULA_OPERATION_H
 

@@ -1,4 +1,7 @@
-/* Reads one or more files, as people save them, as one table, a block of rows at a time. */
+/*
+ * Reads one or more files, as people save them, as one table, a block of rows at a time. A block is
+ * about 1 MiB of text.
+ */
 #ifndef PX_TABLE_READER_H
 #define PX_TABLE_READER_H
 

@@ -1,4 +1,10 @@
-/* Buffers and kernels on an open OpenCL device, for the files and folders named opencl. */
+/*
+ * Buffers and kernels on an open OpenCL device, for the files and folders named opencl.
+ *
+ * A kernel must keep within a GPU's limits: 48 KiB of local memory, 1024 items to a group, and data
+ * in global memory. Put a barrier on every side of the test of a loop that holds barriers, or PoCL
+ * 3.1 may miscompile it. Oclgrind refuses `restrict` in inlined functions.
+ */
 #ifndef PX_COMPUTE_OPENCL_RUNTIME_H
 #define PX_COMPUTE_OPENCL_RUNTIME_H
 

@@ -1,4 +1,7 @@
-/* Reads a stranger's model, in a child process that can neither read nor write files. */
+/*
+ * Reads a stranger's model from memory, in a child process that base/confine.h allows almost no
+ * system calls: it can neither read nor write files.
+ */
 #ifndef PX_FLOW_GLPK_CONFINED_H
 #define PX_FLOW_GLPK_CONFINED_H
 

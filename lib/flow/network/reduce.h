@@ -1,4 +1,7 @@
-/* From a user's network to the solvers' digraph, and a first routing through it. */
+/*
+ * From a user's network to the solvers' digraph, and a first routing through it. Amounts are scaled
+ * to whole units, so that flows are exact and rounding never opens an arc.
+ */
 #ifndef PX_FLOW_NETWORK_REDUCE_H
 #define PX_FLOW_NETWORK_REDUCE_H
 

@@ -1,4 +1,8 @@
-/* The flight of a hybrid particle. */
+/*
+ * The flight of a hybrid particle. It copies a district of its routing, anneals that, and keeps
+ * each block of the change that is cheaper (merger.h). Particles that work in different places thus
+ * add to each other's gains.
+ */
 #ifndef PX_FLOW_SEARCH_HYBRID_H
 #define PX_FLOW_SEARCH_HYBRID_H
 

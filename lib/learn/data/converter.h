@@ -1,4 +1,7 @@
-/* Reads the cells of a block straight into dense data, on threads. */
+/*
+ * Reads the cells of a block straight into dense data, on threads. The parser reads whole words, so
+ * it needs a reader's rows, which have PX_CELL_SLACK bytes after them.
+ */
 #ifndef PX_LEARN_DATA_CONVERTER_H
 #define PX_LEARN_DATA_CONVERTER_H
 

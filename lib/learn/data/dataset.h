@@ -1,4 +1,8 @@
-/* What a trainer learns from. */
+/*
+ * What a trainer learns from. It is read a block at a time. Cells are parsed straight into the
+ * narrowest type that holds them exactly, which widens in place, and they stay unscaled, also as a
+ * model's vectors.
+ */
 #ifndef PX_LEARN_DATA_DATASET_H
 #define PX_LEARN_DATA_DATASET_H
 

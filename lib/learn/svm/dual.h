@@ -1,6 +1,7 @@
 /*
- * The problem to which every kind of SVM comes down: minimise b'Kb / 2 + linear'b, for b within
- * its bounds and with its sum unchanged. A b is LIBSVM's alpha times the label, +1 or -1.
+ * The problem to which every kind of SVM comes down: minimise b'Kb / 2 + linear'b, for b within its
+ * bounds and with its sum unchanged. A b is LIBSVM's alpha times the label, +1 or -1. An engine
+ * solves it in rounds: SMO on a small working set, and then one update of the whole gradient.
  */
 #ifndef PX_LEARN_SVM_DUAL_H
 #define PX_LEARN_SVM_DUAL_H

@@ -1,4 +1,7 @@
-/* Trains a support vector machine. */
+/*
+ * Trains a support vector machine. RBF machines start in float, and those whose rounding could cost
+ * the tolerance are finished in double.
+ */
 #ifndef PX_LEARN_SVM_FIT_H
 #define PX_LEARN_SVM_FIT_H
 

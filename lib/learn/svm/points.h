@@ -1,4 +1,7 @@
-/* Rows of data, scaled, centred and laid out for the kernel. */
+/*
+ * Rows of data, scaled, centred and laid out for the kernel. The scaling and centring are done in
+ * double.
+ */
 #ifndef PX_LEARN_SVM_POINTS_H
 #define PX_LEARN_SVM_POINTS_H
 

@@ -1,4 +1,8 @@
-/* Searches the box for the worst case of one target. */
+/*
+ * Searches the box for the worst case of one target. The evaluator scans a net of scenarios, and
+ * climbers from its peaks move in step, so that their trials are evaluated in bulk on either
+ * device.
+ */
 #ifndef PX_MCOU_BOX_HUNT_H
 #define PX_MCOU_BOX_HUNT_H
 

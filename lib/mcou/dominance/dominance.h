@@ -1,7 +1,10 @@
 /*
- * Pareto dominance among rows of scores. A feasible row dominates another if it is no worse in
- * any criterion and better in one. It dominates all infeasible rows, of which one dominates those
- * with a greater violation. All of these dominate the rows that lack a criterion.
+ * Pareto dominance among rows of scores. A feasible row dominates another if it is no worse in any
+ * criterion and better in one. It dominates all infeasible rows, of which one dominates those with
+ * a greater violation. All of these dominate the rows that lack a criterion.
+ *
+ * The rows are reduced to a cloud of distinct points (cloud.h), on which a sweep, divide and
+ * conquer, or kernels/dominators.cl runs.
  */
 #ifndef PX_MCOU_DOMINANCE_DOMINANCE_H
 #define PX_MCOU_DOMINANCE_DOMINANCE_H

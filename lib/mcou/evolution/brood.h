@@ -1,6 +1,7 @@
 /*
  * One generation's new candidates, and what their fate teaches. Most are bred, by the variations
- * that have lately done best; the rest come from refiners, which work on the ends of the front.
+ * that have lately done best; the rest come from refiners, which work on the ends of the front. It
+ * calls no exp() or log(), so that all machines agree.
  */
 #ifndef PX_MCOU_EVOLUTION_BROOD_H
 #define PX_MCOU_EVOLUTION_BROOD_H

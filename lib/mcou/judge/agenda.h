@@ -1,4 +1,8 @@
-/* The numbers that judging a candidate yields, and what they come to. */
+/*
+ * The numbers that judging a candidate yields, and what they come to. Measures other than the worst
+ * case, and simulators, take all outcomes of a batch and reduce them in measure.c, which serves
+ * tables too.
+ */
 #ifndef PX_MCOU_JUDGE_AGENDA_H
 #define PX_MCOU_JUDGE_AGENDA_H
 

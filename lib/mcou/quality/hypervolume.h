@@ -1,4 +1,8 @@
-/* The volume of all that a front dominates, up to a reference point. Less is better. */
+/*
+ * The volume of all that a front dominates, up to a reference point. Less is better. Up to three
+ * criteria it repeats the front's sweep. Beyond that it carves boxes (carve.h), in rounds that are
+ * counted in steps, not in time.
+ */
 #ifndef PX_MCOU_QUALITY_HYPERVOLUME_H
 #define PX_MCOU_QUALITY_HYPERVOLUME_H
 

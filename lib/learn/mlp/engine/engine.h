@@ -1,4 +1,8 @@
-/* Runs and trains perceptrons in float, on whichever device has been chosen. */
+/*
+ * Runs and trains perceptrons in float, on whichever device has been chosen. It is written once, on
+ * the table of operations in compute/dense/dense.h. Rows stay in their own units, and are perturbed
+ * and scaled as a batch is gathered, so scenarios take no memory.
+ */
 #ifndef PX_LEARN_MLP_ENGINE_ENGINE_H
 #define PX_LEARN_MLP_ENGINE_ENGINE_H
 

@@ -2,7 +2,8 @@
  * The other player of a minimax game. For each aim it spreads one unit of attention over the
  * scenarios, and after each lesson shifts it to those where the network did worst: group DRO, by
  * Sagawa and others. Its steps are relative and bounded, and the early ones fade, so that neither
- * the size of the losses nor a few unlucky rows can run away with it.
+ * the size of the losses nor a few unlucky rows can run away with it. The worst case thus becomes
+ * weights of examples.
  */
 #ifndef PX_LEARN_MLP_METHOD_ADVERSARY_H
 #define PX_LEARN_MLP_METHOD_ADVERSARY_H
