@@ -12,7 +12,8 @@ static bool list_candidates(const px_reader *reader, size_t target, const px_hea
     const px_header *header = px_reader_header(reader);
     for (size_t column = 0; column < header->count; column++) {
         const char *name = px_header_name(header, column);
-        if (*name && column != target && column != px_reader_source_column(reader) &&
+        if (px_column_is_named(header, column) && column != target &&
+            column != px_reader_source_column(reader) &&
             px_header_exact(results, name) == PX_NONE && !px_columns_add(columns, column, error))
             return false;
     }

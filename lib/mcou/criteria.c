@@ -54,8 +54,17 @@ bool px_criteria_add_violation(px_criteria *criteria, const px_header *header, p
 
 bool px_criteria_require(const px_criteria *criteria, const px_header *header, px_error *error)
 {
-    return criteria->count > 0 ||
-           px_fail(error,
+    if (criteria->count > 0)
+        return true;
+    for (size_t column = 0; column < header->count; column++) {
+        const px_span name = px_span_of(px_header_name(header, column));
+        if (px_span_starts(name, "min.") || px_span_starts(name, "max."))
+            return px_fail(error,
+                           "%s: no criteria, as \"%s\" has a point for its colon; in R, read the "
+                           "table with check.names = FALSE",
+                           header->file, px_excerpt_of(name).text);
+    }
+    return px_fail(error,
                    "%s: no criteria; name columns min:NAME or max:NAME, or choose them with "
                    "--min and --max",
                    header->file);

@@ -26,7 +26,7 @@ static bool choose_default_ys(const px_scene *s, const px_criteria *criteria, px
                           : r->x == PX_NONE      ? 2
                                                  : 1;
     for (size_t column = 0; column < s->header->count && r->ys.count < wanted; column++)
-        if (!has_role(r, column) && *px_header_name(s->header, column) &&
+        if (!has_role(r, column) && px_column_is_named(s->header, column) &&
             px_column_is_numeric(s->table, column) && !px_columns_add(&r->ys, column, error))
             return false;
     return r->ys.count > 0 || px_fail(error, "%s: no column of numbers to plot", s->header->file);

@@ -200,17 +200,36 @@ static size_t skip_wide_titles(const sample *s, size_t top)
     return data_follows && s->records[names].after_blank && is_names(s, names) ? names : top;
 }
 
+/* R's write.table() gives its column of row labels no cell in the header. */
+static bool lacks_label(const sample *s, size_t names, size_t width)
+{
+    return s->records[names].cells + 1 == width && starts_quoted(s, names) &&
+           starts_quoted(s, names + 1);
+}
+
+/* An empty cell in quotes is no padding. */
+static bool ends_in_empty_text(const record *r)
+{
+    px_span text = r->text;
+    const px_span line = px_span_trim(px_span_take_line(&text));
+    return r->filled < r->cells && line.length > 0 && line.bytes[line.length - 1] == '"';
+}
+
 /* The record at which the table starts. */
 static size_t find_top(const sample *s, bool *header_lacks_label)
 {
+    *header_lacks_label = s->count > 1 && ends_in_empty_text(&s->records[1]) &&
+                          lacks_label(s, 0, s->records[1].cells);
+    if (*header_lacks_label)
+        return 0;
+
     size_t full = 0;
     while (full + 1 < s->count && s->records[full].filled != s->width && has_kind(s, full, WORD))
         full++;
     if (is_names(s, full) && (full == 0 || full + 1 < s->count))
         return skip_wide_titles(s, full);
 
-    *header_lacks_label = full > 0 && s->records[full - 1].cells + 1 == s->width &&
-                          starts_quoted(s, full - 1) && starts_quoted(s, full);
+    *header_lacks_label = full > 0 && lacks_label(s, full - 1, s->width);
     if (*header_lacks_label)
         return full - 1;
     /* Above data, a line of several cells is a header, even if it does not fit. */

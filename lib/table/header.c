@@ -23,6 +23,12 @@ const char *px_bare_name(const char *name)
     return name + DIRECTION_LENGTH + strspn(name + DIRECTION_LENGTH, " ");
 }
 
+bool px_column_is_named(const px_header *header, size_t column)
+{
+    const char *name = px_header_name(header, column);
+    return *name && !px_span_starts(px_span_of(name), "Unnamed: ");
+}
+
 bool px_header_add(px_header *header, px_span name, px_error *error)
 {
     char stand_in[32] = "";

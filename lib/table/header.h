@@ -22,6 +22,9 @@ static inline const char *px_header_name(const px_header *header, size_t column)
     return px_names_get(&header->names, column).bytes;
 }
 
+/* Whether it has a name; pandas calls its row labels "Unnamed: 0" once it has read them again. */
+bool px_column_is_named(const px_header *header, size_t column);
+
 /* The name, for a message. */
 static inline px_excerpt px_column_excerpt(const px_header *header, size_t column)
 {

@@ -58,4 +58,11 @@ PX_MUST_USE bool px_table_append(px_table *table, const px_rows *rows, px_error 
 
 void px_table_free(px_table *table);
 
+/* pandas writes True where R and spreadsheets write TRUE. */
+static inline bool px_is_truth_value(px_span cell)
+{
+    return px_span_equal_caseless(cell, px_span_of("true")) ||
+           px_span_equal_caseless(cell, px_span_of("false"));
+}
+
 #endif

@@ -117,7 +117,7 @@ static bool find_remarks(px_timetable *t, const source *s, px_columns *columns, 
         if (px_span_equal_caseless(name, px_span_of("supply")))
             return px_fail(error, "%s: a lane has no supply; give that with --supplies",
                            header->file);
-        if (name.length > 0 && !px_columns_have(&s->columns, column) &&
+        if (px_column_is_named(header, column) && !px_columns_have(&s->columns, column) &&
             !(px_columns_add(columns, column, error) &&
               px_header_add(&t->remark_columns, name, error)))
             return false;

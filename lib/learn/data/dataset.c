@@ -280,6 +280,23 @@ static void hand_over_groups(px_intake *in)
     in->cohorts.codes = NULL;
 }
 
+/* R calls its own row labels X once it has read them again; but X may be a coordinate too. */
+static void note_row_numbers(const px_intake *in)
+{
+    enum { LEAST_ROWS = 10 };
+    const px_data *data = &in->dataset->data;
+    if (in->sparse || in->choice->features || data->rows < LEAST_ROWS ||
+        in->roles.features.items[0] != 0 || px_header_exact(in->header, "X") != 0)
+        return;
+    for (size_t row = 0; row < data->rows; row++)
+        if (px_load(data->values, data->storage, row * data->columns) != (double)(row + 1))
+            return;
+    px_tell(in->monitor, PX_NOTE,
+            "%s: the feature \"X\" only counts the rows, as R's row labels do; --ignore X leaves "
+            "it out",
+            in->header->file);
+}
+
 static bool finish(px_intake *in, px_error *error)
 {
     px_dataset *dataset = in->dataset;
@@ -354,7 +371,10 @@ bool px_dataset_read(px_dataset *dataset, px_reader *reader, const px_data_choic
         return false;
     if (!px_is_first_rank(cluster))
         in.monitor = NULL;
-    return finish(&in, error);
+    if (!finish(&in, error))
+        return false;
+    note_row_numbers(&in);
+    return true;
 }
 
 void px_dataset_free(px_dataset *dataset)

@@ -108,6 +108,17 @@ static bool encode_numbers(px_encoder *e, const px_rows *rows, px_error *error)
     return true;
 }
 
+static size_t find_category(const px_names *categories, px_span cell)
+{
+    const size_t exact = px_names_find(categories, cell);
+    if (exact != PX_NONE || !px_is_truth_value(cell))
+        return exact;
+    for (size_t code = 0; code < categories->count; code++)
+        if (px_span_equal_caseless(px_names_get(categories, code), cell))
+            return code;
+    return PX_NONE;
+}
+
 /* Returns the first row that has a cell of no known category, or PX_NONE. */
 static size_t set_indicators(px_encoder *e, const px_rows *rows)
 {
@@ -117,7 +128,7 @@ static size_t set_indicators(px_encoder *e, const px_rows *rows)
 #pragma omp parallel for schedule(static) reduction(min : first_odd) if (large)
     for (size_t row = 0; row < rows->count; row++) {
         for (const indicator *i = e->indicators; i < e->indicators + e->indicator_count; i++) {
-            const size_t code = px_names_find(i->categories, px_rows_cell(rows, row, i->column));
+            const size_t code = find_category(i->categories, px_rows_cell(rows, row, i->column));
             if (code == PX_NONE)
                 first_odd = px_min(first_odd, row);
             else
@@ -130,7 +141,7 @@ static size_t set_indicators(px_encoder *e, const px_rows *rows)
 static void warn_if_new(const px_encoder *e, indicator *i, const px_rows *rows, size_t row)
 {
     const px_span cell = px_rows_cell(rows, row, i->column);
-    if (i->warned || px_names_find(i->categories, cell) != PX_NONE)
+    if (i->warned || find_category(i->categories, cell) != PX_NONE)
         return;
     px_error warning;
     px_error_set(&warning, PX_OK,

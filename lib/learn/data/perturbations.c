@@ -78,7 +78,7 @@ static bool claim(loader *l, size_t *slot, size_t column, px_error *error)
 static bool cast_column(loader *l, size_t column, px_error *error)
 {
     px_span name = px_span_of(px_header_name(l->header, column)), word;
-    if (name.length == 0 || column == l->label_column)
+    if (!px_column_is_named(l->header, column) || column == l->label_column)
         return true;
     px_span_split(&name, ':', &word);
     for (int kind = 0; kind < KINDS; kind++) {

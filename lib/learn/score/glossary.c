@@ -1,5 +1,7 @@
 #include "learn/score/glossary.h"
 
+#include "table/rows.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,6 +30,14 @@ bool px_glossary_add(px_glossary *glossary, px_span label, px_usage usage, uint3
     return true;
 }
 
+/* The spellings of true come together, and so do those of false. */
+static const char *sort_key(px_span label)
+{
+    if (!px_is_truth_value(label))
+        return label.bytes;
+    return label.length == strlen("true") ? "TRUE" : "FALSE";
+}
+
 static int compare_labels(const void *left, const void *right, void *context)
 {
     const px_glossary *g = context;
@@ -37,13 +47,18 @@ static int compare_labels(const void *left, const void *right, void *context)
         return isnan(x) ? 1 : -1;
     if (x < y || x > y)
         return x < y ? -1 : 1;
-    return strcmp(px_names_get(&g->labels, a).bytes, px_names_get(&g->labels, b).bytes);
+    const px_span first = px_names_get(&g->labels, a), second = px_names_get(&g->labels, b);
+    const int order = strcmp(sort_key(first), sort_key(second));
+    return order != 0 ? order : strcmp(first.bytes, second.bytes);
 }
 
 /* Long serial numbers may differ though their doubles do not. */
-static bool are_one_number(const px_gloss *a, const px_gloss *b)
+static bool have_one_value(const px_glossary *g, size_t a, size_t b)
 {
-    return a->value == b->value && fabs(a->value) < 0x1p53;
+    const double value = g->terms[a].value;
+    const char *key = sort_key(px_names_get(&g->labels, a));
+    return (value == g->terms[b].value && fabs(value) < 0x1p53) ||
+           strcmp(key, sort_key(px_names_get(&g->labels, b))) == 0;
 }
 
 static bool is_only_true(const px_gloss *term)
@@ -71,7 +86,7 @@ static void open_class(px_glossary *g, size_t label)
     g->terms[label].class = g->class_count++;
 }
 
-/* Gives classes to the spellings of one number, or to one word. Says whether it joined them. */
+/* Gives classes to the spellings of one value, or to one word. Says whether it joined them. */
 static bool settle_spellings(px_glossary *g, const size_t *labels, size_t count)
 {
     for (size_t i = 0; count == 2 && i < count; i++) {
@@ -103,8 +118,7 @@ bool px_glossary_settle(px_glossary *glossary, const char *target, const px_moni
 
     bool told[2] = {false, false};
     for (size_t start = 0, end; start < count; start = end) {
-        const px_gloss *first = &glossary->terms[order[start]];
-        for (end = start + 1; end < count && are_one_number(first, &glossary->terms[order[end]]);)
+        for (end = start + 1; end < count && have_one_value(glossary, order[start], order[end]);)
             end++;
         const bool joined = settle_spellings(glossary, order + start, end - start);
         if (end - start == 1 || told[joined])

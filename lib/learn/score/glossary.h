@@ -35,8 +35,9 @@ PX_MUST_USE bool px_glossary_add(px_glossary *glossary, px_span label, px_usage 
                                  uint32_t *number, px_error *error);
 
 /*
- * Numbers the classes: numbers by value, then words. Labels are text, except that a number which
- * the truth spells in one way and the model in one other way, as 1.0 and 1, is one class.
+ * Numbers the classes: numbers by value, then words. Labels are text, except that a value which
+ * the truth spells in one way and the model in one other, as 1.0 and 1 or TRUE and True, is one
+ * class.
  */
 PX_MUST_USE bool px_glossary_settle(px_glossary *glossary, const char *target,
                                     const px_monitor *monitor, px_error *error);

@@ -59,7 +59,8 @@ static bool is_criterion(const px_schema *s, size_t column)
 static bool may_identify(const px_schema *s, size_t column)
 {
     const px_span name = px_span_of(px_header_name(s->header, column));
-    return name.length > 0 && column != s->weight && !px_columns_have(&s->over, column) &&
+    return px_column_is_named(s->header, column) && column != s->weight &&
+           !px_columns_have(&s->over, column) &&
            !px_span_equal_caseless(name, px_span_of("violation")) &&
            !px_span_equal_caseless(name, px_span_of("rows")) && !px_is_stale(name.bytes) &&
            !is_criterion(s, column) && !is_among(s, column, &s->problem.uncertain) &&

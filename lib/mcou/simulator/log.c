@@ -76,10 +76,11 @@ static bool check_header(px_log *log, px_error *error)
     if (found.length == header.length && found.bytes[found.length - 1] == '\r')
         found.bytes[found.length - 1] = '\n';
     if (!px_span_equal(px_text_span(&found), (px_span){header.bytes, found.length}))
-        return px_fail(error,
-                       "%s:1: this is no log of these cases, which have the columns %s; give "
-                       "--exec-log another file",
-                       log->path, px_excerpt_of((px_span){header.bytes, header.length - 1}).text);
+        return px_fail(
+            error,
+            "%s:1: this is no log of these cases, which have the columns %s, or "
+            "another program has saved it in its own layout; give --exec-log another file",
+            log->path, px_excerpt_of((px_span){header.bytes, header.length - 1}).text);
     px_text_add(&log->pending, px_span_after(px_text_span(&header), found.length));
     return px_log_flush(log, error);
 }
