@@ -193,6 +193,7 @@ TESTS = \
 	tests/unit/libcore.test \
 	tests/cli/box.test tests/cli/fcnf-generate.test tests/cli/forest-train.test \
 	tests/cli/glm-train.test tests/cli/kmeans-train.test tests/cli/knn-train.test \
+	tests/cli/hardship.test tests/cli/limits.test tests/cli/resaved.test \
 	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
 	tests/cli/mcou-minimax.test tests/cli/mcou-pareto.test tests/cli/mcou-plot.test \
 	tests/cli/mcou-quality.test tests/cli/mcou-sample.test tests/cli/measures.test \
@@ -219,6 +220,13 @@ EXTRA_DIST += $(TESTS) tests/browser tests/data tests/formats \
 	tests/unlabelled.sh
 
 check_PROGRAMS =
+# Without CFLAGS, since no sanitizer may come into what replaces malloc().
+check_DATA = tests/scarcity.so
+tests/scarcity.so: tests/scarcity.c
+	$(AM_V_CCLD)$(MKDIR_P) tests && \
+	    $(CC) -D_GNU_SOURCE -O2 -shared -fPIC -o $@ $(srcdir)/tests/scarcity.c -ldl
+CLEANFILES += tests/scarcity.so
+EXTRA_DIST += tests/jobs.sh tests/scarcity.c
 if SERVE
 check_PROGRAMS += tests/echo
 tests_echo_LDADD = $(cmd_bpso_serve_LDADD)

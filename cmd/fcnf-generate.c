@@ -11,12 +11,9 @@ typedef struct {
 
 static bool make_timetable(px_app *app, const settings *s, px_timetable *timetable, px_error *error)
 {
-    if (s->depots && s->periods && !s->lanes && !s->supplies) {
-        if (px_invent_timetable(timetable, s->depots, s->periods, app->seed, error))
-            return true;
-        error->status = PX_USAGE;
-        return false;
-    }
+    if (s->depots && s->periods && !s->lanes && !s->supplies)
+        return px_invent_timetable(timetable, s->depots, s->periods, app->seed, error) ||
+               px_blame_usage(error);
     if (s->depots || !s->lanes || !s->supplies)
         return px_fail_usage(error, "give either --nodes and --periods, or --lanes and --supplies");
     if (px_is_standard_stream(s->lanes) && px_is_standard_stream(s->supplies))

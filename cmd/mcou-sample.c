@@ -48,7 +48,7 @@ static bool load_factors(px_app *app, const settings *s, px_problem *problem,
 
     for (size_t i = 0; i < app->operands.count; i++) {
         if (!add_range(problem, app->operands.items[i], error)) {
-            error->status = PX_USAGE;
+            px_blame_usage(error);
             return px_fail_within(error,
                                   "%s: ", px_excerpt_of(px_span_of(app->operands.items[i])).text);
         }

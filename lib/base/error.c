@@ -11,6 +11,7 @@ void px_error_set(px_error *error, px_status status, const char *format, ...)
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
+    error->lacks_memory = false;
 }
 
 void px_error_prefix(px_error *error, const char *format, ...)

@@ -11,6 +11,7 @@ enum { PX_MESSAGE_SIZE = 1024 };
 
 typedef struct {
     px_status status;
+    bool lacks_memory;             /* then the input is not to blame, nor is the usage */
     char message[PX_MESSAGE_SIZE]; /* "place: what is wrong; what to do" */
 } px_error;
 
@@ -27,7 +28,17 @@ void px_error_prefix(px_error *error, const char *format, ...) PX_PRINTF(2, 3);
 
 static inline bool px_fail_memory(px_error *error)
 {
-    return px_fail(error, "out of memory");
+    px_error_set(error, PX_FAILED, "out of memory");
+    error->lacks_memory = true;
+    return false;
+}
+
+/* Says that what has just failed was given on the command line. It is false too. */
+static inline bool px_blame_usage(px_error *error)
+{
+    if (!error->lacks_memory)
+        error->status = PX_USAGE;
+    return false;
 }
 
 #endif

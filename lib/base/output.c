@@ -185,10 +185,8 @@ bool px_output_publish(px_output *output, const char *suffix, px_error *error)
 {
     if (!output->temporary)
         return true;
-    PX_AUTO(px_arena) scratch = {0};
-    const char *path = px_arena_format(&scratch, "%s%s", output->path, suffix);
-    if (!px_arena_check(&scratch, error))
-        return false;
+    char path[2 * PATH_MAX]; /* no allocation may fail once another output has its name */
+    snprintf(path, sizeof path, "%s%s", output->path, suffix);
     if (rename(output->temporary, path) != 0)
         return cannot_write(path, error);
     char *published = output->temporary;

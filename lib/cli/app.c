@@ -206,6 +206,7 @@ int px_tool_main(const px_tool *tool, int argc, char **argv)
         report_failure(&app, tool->name);
     px_app_free(&app);
     px_free_options(groups);
+    px_expect_exit();
     if (px_stop_signal())
         px_die_by_signal(px_stop_signal());
     return ok ? PX_OK : (int)app.error.status;

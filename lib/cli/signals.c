@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* timeout(1) sends its signal twice at once, which is not to be taken for impatience. */
@@ -18,6 +20,8 @@ enum { PIPE_SIZE = 512 << 10, LARGEST_PIPE = 1 << 20, WAIT_FOR_READER = 2000 /* 
 static const char *tool_name;
 static const px_output *watched;
 static size_t watched_count;
+static pid_t owner;
+static bool is_exit_expected;
 static volatile sig_atomic_t deferring, stop_signal;
 static volatile double stop_time;
 
@@ -58,17 +62,32 @@ static bool defer(int number)
     return px_now() - stop_time < PATIENCE;
 }
 
-static void handle(int number)
+static void abandon_outputs(void)
 {
-    if (defer(number))
-        return;
     for (const px_output *output = watched; output < watched + watched_count; output++) {
         if (output->temporary)
             unlink(output->temporary);
         else if (output->name && output->started && !output->path)
             mark_failure(output->descriptor);
     }
+}
+
+static void handle(int number)
+{
+    if (defer(number))
+        return;
+    abandon_outputs();
     px_die_by_signal(number);
+}
+
+/* OpenMP calls exit() if it gets no memory or no thread. */
+static void handle_exit(void)
+{
+    if (getpid() != owner || is_exit_expected)
+        return;
+    abandon_outputs();
+    fprintf(stderr, "%s: a library has given up, as one does without memory; try fewer --threads\n",
+            tool_name);
 }
 
 void px_catch_signals(const char *tool, const px_output *outputs, size_t count)
@@ -77,6 +96,8 @@ void px_catch_signals(const char *tool, const px_output *outputs, size_t count)
     tool_name = tool;
     watched = outputs;
     watched_count = count;
+    owner = getpid();
+    atexit(handle_exit);
 
     struct sigaction action = {.sa_handler = handle, .sa_flags = SA_RESTART}, old;
     sigfillset(&action.sa_mask);
@@ -88,6 +109,11 @@ void px_catch_signals(const char *tool, const px_output *outputs, size_t count)
     }
     signal(SIGXFSZ, SIG_IGN); /* then it is a failed write like any other */
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
+}
+
+void px_expect_exit(void)
+{
+    is_exit_expected = true;
 }
 
 void px_defer_signals(void)

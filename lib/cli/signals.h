@@ -1,4 +1,4 @@
-/* What a signal does to a tool: it leaves no temporary file, and no stream that looks whole. */
+/* A signal, or a library's exit(), leaves no temporary file and no stream that looks whole. */
 #ifndef PX_CLI_SIGNALS_H
 #define PX_CLI_SIGNALS_H
 
@@ -6,6 +6,9 @@
 
 /* The outputs must stay where they are until the tool ends. */
 void px_catch_signals(const char *tool, const px_output *outputs, size_t count);
+
+/* Until this is called, exit() is taken for a failure. */
+void px_expect_exit(void);
 
 /* From now on SIGINT and SIGTERM only ask for a stop, unless they come again a second later. */
 void px_defer_signals(void);

@@ -25,6 +25,8 @@ static bool continues_character(char byte)
 
 bool px_script_blame(const px_script *script, const px_token *token, px_error *error)
 {
+    if (error->lacks_memory)
+        return false;
     const char *begin = script->text.bytes, *end = begin + script->text.length;
     const char *caret = token->text.bytes, *first = caret, *last = caret;
     while (first > begin && !px_is_line_end(first[-1]) &&

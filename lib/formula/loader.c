@@ -89,10 +89,8 @@ static bool apply_definitions(px_loader *l, const char *name, double *value)
     for (size_t i = 0; i < l->definitions->count; i++) {
         const char *definition = l->definitions->items[i];
         if (strcmp(defined_name(definition).text, name) == 0 &&
-            !evaluate_definition(l, definition, value)) {
-            l->parser.error->status = PX_USAGE;
-            return false;
-        }
+            !evaluate_definition(l, definition, value))
+            return px_blame_usage(l->parser.error);
     }
     return true;
 }
@@ -457,8 +455,7 @@ static bool read_default_measure(const px_loader *l, const char *text)
             (p.token->kind == PX_TOKEN_END || px_fail_expecting(&p, "the end of the measure")))
             return true;
     }
-    p.error->status = PX_USAGE;
-    return false;
+    return px_blame_usage(p.error);
 }
 
 bool px_loader_start(px_loader *l, px_problem *problem, const px_problem_source *source,

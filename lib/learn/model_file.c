@@ -51,6 +51,14 @@ static bool has_kind_row(px_span head)
     return false;
 }
 
+/* pandas and R put a column without a name in front. */
+static bool has_row_labels(px_span line)
+{
+    if (px_span_starts(line, "\"\""))
+        line = px_span_after(line, 2);
+    return line.length > 0 && header_separator(px_span_after(line, 1));
+}
+
 static bool refuse_stranger(const px_model_file *file, px_span line, px_error *error)
 {
     if (!px_check_upstream(line, error))
@@ -61,7 +69,7 @@ static bool refuse_stranger(const px_model_file *file, px_span line, px_error *e
     if (strncmp(line.bytes, "part,name,value", line.length) == 0 &&
         line.length == file->text.length)
         return refuse_cut(file, error);
-    if (has_kind_row(px_text_span(&file->text)))
+    if (has_row_labels(line) || has_kind_row(px_text_span(&file->text)))
         return px_fail(error,
                        "%s:1: the model has been edited: \"%s\" stands in place of "
                        "part,name,value" AGAIN,
@@ -104,8 +112,10 @@ static bool read_text(px_model_file *file, const char *path, px_cluster *cluster
 static bool refuse_row(const px_model_file *file, const px_error *cause, px_error *error)
 {
     const px_span message = px_span_of(cause->message);
-    if (!px_span_starts(message, file->name))
-        return px_fail(error, "%s", cause->message);
+    if (cause->lacks_memory || !px_span_starts(message, file->name)) {
+        *error = *cause;
+        return false;
+    }
     const size_t place = strlen(file->name), kept = place + strcspn(cause->message + place, ";");
     return px_fail(error, "%.*s, so the model has been edited" AGAIN, (int)kept, cause->message);
 }
@@ -194,7 +204,8 @@ static bool scan_rows(px_model_file *file, char separator, px_error *error)
     }
     return check_format(file, error) &&
            scan_up_to(file, &scanner, &done, (size_t)(last.bytes - file->text.bytes), error) &&
-           (scan_up_to(file, &scanner, &done, file->text.length, error) || refuse_cut(file, error));
+           (scan_up_to(file, &scanner, &done, file->text.length, error) ||
+            (!error->lacks_memory && refuse_cut(file, error)));
 }
 
 static bool sum_rows(const px_model_file *file, px_checksum *checksum, px_error *error)

@@ -11,7 +11,11 @@
 #include <limits.h>
 #include <omp.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
 #define ROUTINES(X) X(dsyevr) X(dtpqrt) X(dgeqrf) X(dorgqr) X(dgesdd) X(dpotrf) X(dpotrs)
 #define DECLARE(name) __typeof__(LAPACKE_##name) *(name);
@@ -21,12 +25,43 @@
 static struct {
     ROUTINES(DECLARE)
     px_error error;
+    bool is_capped;
+    atomic_size_t callers;
 } lapack;
+
+static bool has_limit(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/* OpenBLAS maps a buffer for each caller, and if a cap on memory forbids it, tries for ever. */
+static bool has_room_for(size_t callers, px_error *error)
+{
+    enum { BUFFER_MIB = 129 };
+    if (!lapack.is_capped)
+        return true;
+    const size_t size = callers * BUFFER_MIB << 20;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED) {
+        px_fail_memory(error);
+        return px_fail_within(error, "LAPACK needs %d MiB for each thread: ", BUFFER_MIB);
+    }
+    munmap(room, size);
+    return true;
+}
 
 static void load(void)
 {
+    lapack.is_capped = has_limit(RLIMIT_AS) || has_limit(RLIMIT_DATA);
+    if (!has_room_for(1, &lapack.error))
+        return;
     /* OpenBLAS starts its threads as it is loaded, unless it is told not to. */
-    setenv("OPENBLAS_NUM_THREADS", "1", true);
+    if (setenv("OPENBLAS_NUM_THREADS", "1", true) != 0) {
+        px_fail_memory(&lapack.error);
+        return;
+    }
     void *library = dlopen("liblapacke.so.3", RTLD_LAZY | RTLD_LOCAL);
     bool found = library;
     if (library) {
@@ -44,8 +79,10 @@ typedef struct {
 
 static void solitude_free(const solitude *alone)
 {
-    if (alone->threads > 0)
+    if (alone->threads > 0) {
         omp_set_num_threads(alone->threads);
+        lapack.callers--;
+    }
 }
 
 static bool enter(solitude *alone, size_t rows, size_t columns, px_error *error)
@@ -58,14 +95,18 @@ static bool enter(solitude *alone, size_t rows, size_t columns, px_error *error)
     }
     alone->threads = omp_get_max_threads();
     omp_set_num_threads(1);
+    if (!has_room_for(++lapack.callers, error))
+        return false;
     return (double)rows * (double)columns <= INT_MAX ||
            px_fail(error, "a matrix of %zu by %zu is too large to factorise", rows, columns);
 }
 
 static bool check(lapack_int code, const char *routine, px_error *error)
 {
-    if (code == LAPACK_WORK_MEMORY_ERROR || code == LAPACK_TRANSPOSE_MEMORY_ERROR)
+    if (code == LAPACK_WORK_MEMORY_ERROR || code == LAPACK_TRANSPOSE_MEMORY_ERROR) {
+        __fpurge(stdout); /* LAPACKE has printed a complaint there, where the data go */
         return px_fail_memory(error);
+    }
     return code == 0 || px_fail(error, "LAPACK's %s has failed with code %d; scale the features",
                                 routine, (int)code);
 }

@@ -254,9 +254,9 @@ static bool hear_shells(shift *s, px_error *error)
         const px_matrix cases = px_matrix_view(s->cases, t.first, t.count);
         const px_matrix outputs = px_matrix_view(&s->outputs, t.first, t.count);
         px_reply reply;
-        px_read_reply(&d->command, &d->shells.items[i], &cases, &outputs, &reply);
         s->running[i].count = 0;
-        if (!end_task(s, t, &reply, error))
+        if (!px_read_reply(&d->command, &d->shells.items[i], &cases, &outputs, &reply, error) ||
+            !end_task(s, t, &reply, error))
             return false;
     }
     return true;

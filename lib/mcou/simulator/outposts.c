@@ -202,9 +202,9 @@ static bool report(garrison *g, run *r, const px_shell *shell, px_error *error)
     const px_simulation *simulation = g->command->simulation;
     px_text *answer = &g->letter.body;
     px_reply reply;
-    if (!px_matrix_resize(&g->outputs, r->cases.rows, simulation->output_count, error))
+    if (!px_matrix_resize(&g->outputs, r->cases.rows, simulation->output_count, error) ||
+        !px_read_reply(g->command, shell, &r->cases, &g->outputs, &reply, error))
         return false;
-    px_read_reply(g->command, shell, &r->cases, &g->outputs, &reply);
     answer->length = 0;
     PX_PACK(answer, &r->ticket, 1);
     pack_reply(answer, &reply);

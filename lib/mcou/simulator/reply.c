@@ -260,8 +260,8 @@ static bool has_nan(const px_matrix *outputs)
     return false;
 }
 
-void px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
-                   const px_matrix *outputs, px_reply *reply)
+bool px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
+                   const px_matrix *outputs, px_reply *reply, px_error *error)
 {
     *reply = (px_reply){.cannot_run = shell->ending == PX_EXITED &&
                                       (shell->code == NOT_EXECUTABLE || shell->code == NOT_FOUND),
@@ -271,6 +271,7 @@ void px_read_reply(const px_command *command, const px_shell *shell, const px_ma
         reply->fault.message[0] = '\0';
     if (has_nan(outputs))
         take_last_words(shell, &reply->last_words);
+    return !reply->fault.lacks_memory || px_fail_memory(error);
 }
 
 void px_add_last_words(const px_reply *reply, px_error *why)

@@ -14,9 +14,12 @@ typedef struct {
     px_error last_words; /* the end of its errors, or else of its output, if an output is NaN */
 } px_reply;
 
-/* Fills in `reply`, and a row of `outputs` for each of the cases that the shell was given. */
-void px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
-                   const px_matrix *outputs, px_reply *reply);
+/*
+ * Fills in `reply`, and a row of `outputs` for each of the cases that the shell was given.
+ * It fails only for want of memory, which must not pass for the simulator's fault.
+ */
+bool px_read_reply(const px_command *command, const px_shell *shell, const px_matrix *cases,
+                   const px_matrix *outputs, px_reply *reply, px_error *error);
 
 void px_add_last_words(const px_reply *reply, px_error *why);
 

@@ -89,8 +89,10 @@ static bool get_topology(const px_model_file *file, const px_encoding *encoding,
     if (!px_get_cell(&options, "hidden", &hidden, error))
         return false;
     if (!px_mlp_lay_out(body, hidden, encoding, &cause))
-        return px_malformed(&options, error, "\"hidden\" cannot have the value \"%s\"",
-                            px_excerpt_of(hidden).text);
+        return cause.lacks_memory
+                   ? px_fail_memory(error)
+                   : px_malformed(&options, error, "\"hidden\" cannot have the value \"%s\"",
+                                  px_excerpt_of(hidden).text);
     if (topology->layer_count > 1 &&
         !px_get_choice(&options, "activation", px_activation_words, &activation, error))
         return false;
