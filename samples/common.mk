@@ -11,6 +11,9 @@ endif
 # The tools on the PATH, or else those that quickstart has built.
 export PATH := $(PATH):$(abspath ../../build/cmd)
 
+# In a locale with decimal commas, awk would read 0.75 as 0.
+export LC_ALL = C
+
 NAME := $(lastword $(subst /, ,$(CURDIR)))
 
 missing = $(strip $(foreach tool,$1,$(if $(wildcard $(FOLDERS:=/$(tool))),,$(tool))))
