@@ -23,6 +23,19 @@ static bool continues_character(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
+/* A space stands for a control code, and for a byte that is not UTF-8. */
+static void copy_printable(char *to, px_span text)
+{
+    for (size_t length; text.length > 0; text = px_span_after(text, length)) {
+        uint32_t c = 0;
+        length = px_max(1, px_utf8_decode(text, &c));
+        if (c < ' ' || (c >= 0x7f && c < 0xa0))
+            *to++ = ' ';
+        else
+            to = mempcpy(to, text.bytes, length);
+    }
+}
+
 bool px_script_blame(const px_script *script, const px_token *token, px_error *error)
 {
     if (error->lacks_memory)
@@ -37,8 +50,7 @@ bool px_script_blame(const px_script *script, const px_token *token, px_error *e
         last++;
 
     char shown[2 * CONTEXT_BYTES + 16] = "";
-    for (size_t i = 0; i < px_min((size_t)(last - first), sizeof shown - 1); i++)
-        shown[i] = (char)(iscntrl((unsigned char)first[i]) ? ' ' : first[i]);
+    copy_printable(shown, (px_span){first, px_min((size_t)(last - first), sizeof shown - 1)});
     const px_error cause = *error;
     px_error_set(error, cause.status, "%s:%zu: %s\n    %s\n    %*s^", script->file, token->line,
                  cause.message, shown,
