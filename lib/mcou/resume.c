@@ -105,6 +105,19 @@ static bool has_the_right_shape(const px_search *s)
            (s->past.rows == 0 || s->past.columns == px_history_width(p));
 }
 
+/* Breeding takes this for granted. */
+static bool has_possible_designs(const px_search *s)
+{
+    const px_factors *variables = &s->problem->variables;
+    const px_matrix *designs = &s->evolution.population;
+    px_error ignored;
+    for (size_t row = 0; row < designs->rows; row++)
+        for (size_t j = 0; j < variables->count; j++)
+            if (!px_factor_check(&variables->items[j], px_row(designs, row)[j], &ignored))
+                return false;
+    return true;
+}
+
 static bool refuse_inconsistent(const px_search *s, px_error *error)
 {
     return px_fail(error,
@@ -126,7 +139,7 @@ bool px_search_restore(px_search *search, bool *found, px_error *error)
         return refuse_inconsistent(search, error);
     if (!check_facts(search, facts, error))
         return false;
-    if (!has_the_right_shape(search))
+    if (!has_the_right_shape(search) || !has_possible_designs(search))
         return refuse_inconsistent(search, error);
     search->evolution.generation = facts[GENERATION];
     search->evolution.judged = facts[JUDGED];
