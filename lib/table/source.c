@@ -99,6 +99,8 @@ static bool read_borrowed(px_source *source, px_text *text, size_t count, px_err
 /* Takes all `count` bytes, so that what comes out does not depend on how a pipe hands it over. */
 bool px_source_read_raw(px_source *source, px_text *text, size_t count, px_error *error)
 {
+    if (source->memory)
+        count = px_min(count, source->size - source->position + 1); /* one more finds the end */
     char *room = px_text_room(text, count);
     if (!room)
         return px_fail_memory(error);
