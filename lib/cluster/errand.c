@@ -30,15 +30,19 @@ static void pack_hand(px_text *parcel, const px_matrix *matrix, hand h)
         PX_PACK(parcel, px_row(matrix, item * rows_each), rows_each * matrix->columns);
 }
 
-/* Gives the matrix room for all items, and fills in those of the hand. */
+/* Fills in the hand's items. The first hand gives the matrix its shape, with room for all. */
 static bool unpack_hand(px_span *rest, px_matrix *matrix, hand h, px_error *error)
 {
     size_t shape[2];
     if (!PX_UNPACK(rest, shape, PX_LENGTH(shape), error))
         return false;
     const size_t rows_each = shape[0] / hand_size(h);
-    if (!px_matrix_resize(matrix, h.items * rows_each, shape[1], error))
+    if (shape[1] > 0 && shape[0] > rest->length / sizeof(double) / shape[1])
+        return px_refuse_parcel(error);
+    if (h.number == 0 && !px_matrix_resize(matrix, h.items * rows_each, shape[1], error))
         return false;
+    if (matrix->rows != h.items * rows_each || (rows_each > 0 && matrix->columns != shape[1]))
+        return px_refuse_parcel(error);
     for (size_t item = h.number; item < h.items; item += h.hands)
         if (!PX_UNPACK(rest, px_row(matrix, item * rows_each), rows_each * shape[1], error))
             return false;
@@ -105,6 +109,8 @@ static bool obey(desk *d, px_performer performer, px_error *error)
     if (!PX_UNPACK(&rest, &head, 1, error) || !px_unpack_span(&rest, &errand.terms, error) ||
         !unpack_matrix(&rest, &d->items, error))
         return false;
+    if (head.sheet_count > PX_MOST_SHEETS || head.given_count > head.sheet_count)
+        return px_refuse_parcel(error);
     errand.duty = (int)head.duty;
     errand.sheet_count = head.sheet_count;
     errand.given_count = head.given_count;

@@ -17,6 +17,12 @@ static inline void px_pack_span(px_text *parcel, px_span span)
     PX_PACK(parcel, span.bytes, span.length);
 }
 
+/* For values that this build would not have sent. */
+static inline bool px_refuse_parcel(px_error *error)
+{
+    return px_fail(error, "a message between ranks makes no sense; run one build on every host");
+}
+
 /* Takes the next values off `rest`, where they stay, unaligned. */
 PX_MUST_USE static inline bool px_unpack_in_place(px_span *rest, size_t count, size_t size,
                                                   px_span *values, px_error *error)

@@ -45,8 +45,11 @@ bool px_board_mention(px_board *board, double cost, size_t particle, px_error *e
 
 bool px_board_adopt(px_board *board, const px_routing *routing, px_error *error)
 {
-    px_routing_copy(board->digraph, &board->design->best, routing);
-    return px_board_mention(board, routing->cost, PX_NONE, error);
+    if (!px_routing_check(board->digraph, routing->flows, error))
+        return false;
+    const px_routing costed = {routing->flows, px_routing_cost(board->digraph, routing->flows)};
+    px_routing_copy(board->digraph, &board->design->best, &costed);
+    return px_board_mention(board, costed.cost, PX_NONE, error);
 }
 
 void px_board_raise(px_board *board, double bound)

@@ -120,6 +120,8 @@ static bool read_letter(px_relay *r, neighbour *n, px_error *error)
     letterhead head;
     if (!PX_UNPACK(&rest, &head, 1, error))
         return false;
+    if (head.order > PX_ORDER_END)
+        return px_refuse_parcel(error);
     n->order = head.order;
     r->board->is_stopped |= head.order == PX_ORDER_END;
     r->board->design->evaluations += head.evaluations;

@@ -109,12 +109,34 @@ bool px_reader_next_raw(px_reader *reader, px_raw_block *block, px_error *error)
     return true;
 }
 
+/* Every column must get its cells: from the file, or as the file's name. */
+static bool unpack_places(px_reader *twin, px_span *packed, size_t width, px_error *error)
+{
+    const size_t columns = twin->header.count;
+    PX_AUTO(px_arena) scratch = {0};
+    bool *is_filled = PX_NEW(&scratch, bool, columns);
+    if (width == 0 || width > columns)
+        return px_refuse_parcel(error);
+    if (!px_arena_check(&scratch, error) || !PX_UNPACK(packed, twin->places.items, width, error))
+        return false;
+    for (size_t i = 0; i < width; i++) {
+        if (twin->places.items[i] >= columns)
+            return px_refuse_parcel(error);
+        is_filled[twin->places.items[i]] = true;
+    }
+    for (size_t column = 0; column < columns; column++)
+        if (!is_filled[column] && column != twin->source_column)
+            return px_refuse_parcel(error);
+    return true;
+}
+
 bool px_twin_scan(px_reader *twin, px_span packed, px_rows *rows, px_error *error)
 {
     setting s;
-    if (!PX_UNPACK(&packed, &s, 1, error) ||
-        !PX_UNPACK(&packed, twin->places.items, s.width, error))
+    if (!PX_UNPACK(&packed, &s, 1, error) || !unpack_places(twin, &packed, s.width, error))
         return false;
+    if (s.files_opened == 0 || s.files_opened > twin->files.count)
+        return px_refuse_parcel(error);
     twin->files_opened = s.files_opened;
     twin->source =
         px_source_of(px_source_name(twin->files.paths[s.files_opened - 1]), (px_span){0});
