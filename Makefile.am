@@ -192,6 +192,7 @@ uninstall-hook:
 TESTS = \
 	tests/unit/libcore.test \
 	tests/cli/box.test tests/cli/fcnf-generate.test tests/cli/forest-train.test \
+	tests/cli/fuzz.test \
 	tests/cli/glm-train.test tests/cli/kmeans-train.test tests/cli/knn-train.test \
 	tests/cli/hardship.test tests/cli/limits.test tests/cli/resaved.test \
 	tests/cli/manual.test tests/cli/mcou-breed.test tests/cli/mcou-evolve.test \
@@ -238,12 +239,15 @@ tests_unit_libcore_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_libcore_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
 
+EXTRA_PROGRAMS =
+include tests/fuzz/local.mk
+
 clean-local:
 	rm -rf tests/pocl-cache
 
 # Benchmarks
 
-EXTRA_PROGRAMS = tests/bench/sequential
+EXTRA_PROGRAMS += tests/bench/sequential
 if OPENCL
 EXTRA_PROGRAMS += tests/bench/plain-kernel
 endif
