@@ -85,11 +85,8 @@ static size_t text_room(size_t length)
     return 2 * length + 4;
 }
 
-PX_INLINE char *format_text(const px_writer *writer, char *to, px_span cell, size_t column,
-                            bool plain)
+PX_INLINE char *put_text(const px_writer *writer, char *to, px_span cell, bool quoted)
 {
-    const bool quoted = (!plain && needs_quotes(cell)) ||
-                        (column == 0 && misleads_at_line_start(cell, writer->header.count == 1));
     if (quoted)
         *to++ = '"';
     if (writer->excel && looks_like_formula(cell))
@@ -103,6 +100,14 @@ PX_INLINE char *format_text(const px_writer *writer, char *to, px_span cell, siz
     }
     *to++ = '"';
     return to;
+}
+
+PX_INLINE char *format_text(const px_writer *writer, char *to, px_span cell, size_t column,
+                            bool plain)
+{
+    return put_text(writer, to, cell,
+                    (!plain && needs_quotes(cell)) ||
+                        (column == 0 && misleads_at_line_start(cell, writer->header.count == 1)));
 }
 
 void px_writer_format_cell(const px_writer *writer, px_span cell, px_text *text)
@@ -144,19 +149,30 @@ static void format_row(const px_writer *writer, px_text *text, const px_rows *ro
     text->length = (size_t)(to - text->bytes);
 }
 
+/* A reader prefers these to the comma if every row has them, unless all names are in quotes. */
+static bool has_rival_separator(const px_header *header)
+{
+    for (size_t column = 0; column < header->count; column++)
+        if (strpbrk(px_header_name(header, column), ";|\t"))
+            return true;
+    return false;
+}
+
 bool px_writer_finish(px_writer *writer, px_error *error)
 {
     if (writer->header_written)
         return true;
     writer->header_written = true;
     PX_AUTO(px_text) text = {0};
+    const bool quotes_all = has_rival_separator(&writer->header);
     px_text_put(&text, writer->excel ? "\ufeff" : "");
     for (size_t column = 0; column < writer->header.count; column++) {
         const px_span name = px_span_of(px_header_name(&writer->header, column));
         char *to = px_text_room(&text, text_room(name.length));
         if (!to)
             return px_fail_memory(error);
-        to = format_text(writer, to, name, column, false);
+        to = quotes_all ? put_text(writer, to, name, true)
+                        : format_text(writer, to, name, column, false);
         *to++ = column + 1 < writer->header.count ? ',' : '\n';
         text.length = (size_t)(to - text.bytes);
     }
