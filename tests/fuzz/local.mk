@@ -19,7 +19,7 @@ check_PROGRAMS += %D%/replay
 %C%_replay_CPPFLAGS = $(AM_CPPFLAGS) $(FUZZ_FLAGS)
 
 EXTRA_PROGRAMS += %D%/fuzzer
-%C%_fuzzer_SOURCES = $(FUZZ_FILES)
+%C%_fuzzer_SOURCES = $(FUZZ_FILES) %D%/mutate.c
 %C%_fuzzer_CPPFLAGS = $(%C%_replay_CPPFLAGS)
 %C%_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer
 

@@ -31,8 +31,7 @@ static bool take_plan(px_span *input, plan *p)
 static bool start_from(plan *p, px_span flows)
 {
     const px_reader_options options = {.overrides.header = true};
-    PX_AUTO_POINTER(px_reader) reader =
-        px_reader_open_text("flows.csv", flows, &options, &failure);
+    PX_AUTO_POINTER(px_reader) reader = px_reader_open_text("flows.csv", flows, &options, &failure);
     if (!reader ||
         !px_read_routing(reader, &p->network, &p->reduced, &proofreader, &p->design.best, &failure))
         return false;

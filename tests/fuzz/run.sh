@@ -20,7 +20,8 @@ for harness; do
     [[ ! -f $words ]] || options=(-dict="$words")
     gather_seeds "$harness" "$folder/corpus"
     if "$fuzzer" "--$harness" "${options[@]}" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
-        -malloc_limit_mb=1000000 -artifact_prefix="$folder/" "$folder/corpus" 2>"$folder/log"; then
+        -len_control=100 -malloc_limit_mb=1000000 \
+        -artifact_prefix="$folder/" "$folder/corpus" 2>"$folder/log"; then
         echo "$harness: $(grep DONE "$folder/log")"
     else
         tail -n 60 "$folder/log"
