@@ -145,6 +145,12 @@ static const signature *find_signature(px_span text, const signature *list, size
     return NULL;
 }
 
+bool px_has_signature(px_span text)
+{
+    return find_signature(text, foreign_formats, PX_LENGTH(foreign_formats)) ||
+           find_signature(text, byte_order_marks, PX_LENGTH(byte_order_marks));
+}
+
 /* Looks at the start of the file, which is all that `text` holds. */
 static bool recognise(px_source *source, px_text *text, px_error *error)
 {

@@ -45,6 +45,9 @@ PX_MUST_USE bool px_source_read(px_source *source, px_text *text, size_t line, s
 PX_MUST_USE bool px_source_read_raw(px_source *source, px_text *text, size_t count,
                                     px_error *error);
 
+/* Whether a file that starts so would be taken for binary, or lose a byte order mark. */
+bool px_has_signature(px_span text);
+
 /* What a file without a byte order mark is, judging by its first character beyond ASCII. */
 typedef enum { PX_ASCII, PX_UTF_8, PX_WINDOWS_1252 } px_charset;
 

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "table/number.h"
+#include "table/source.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -149,13 +150,13 @@ static void format_row(const px_writer *writer, px_text *text, const px_rows *ro
     text->length = (size_t)(to - text->bytes);
 }
 
-/* A reader prefers these to the comma if every row has them, unless all names are in quotes. */
-static bool has_rival_separator(const px_header *header)
+/* Whether a reader would misjudge the file, as by another separator that every row has. */
+static bool misleads_as_header(const px_header *header)
 {
     for (size_t column = 0; column < header->count; column++)
         if (strpbrk(px_header_name(header, column), ";|\t"))
             return true;
-    return false;
+    return header->count > 0 && px_has_signature(px_span_of(px_header_name(header, 0)));
 }
 
 bool px_writer_finish(px_writer *writer, px_error *error)
@@ -164,7 +165,7 @@ bool px_writer_finish(px_writer *writer, px_error *error)
         return true;
     writer->header_written = true;
     PX_AUTO(px_text) text = {0};
-    const bool quotes_all = has_rival_separator(&writer->header);
+    const bool quotes_all = misleads_as_header(&writer->header);
     px_text_put(&text, writer->excel ? "\ufeff" : "");
     for (size_t column = 0; column < writer->header.count; column++) {
         const px_span name = px_span_of(px_header_name(&writer->header, column));

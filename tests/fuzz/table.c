@@ -129,6 +129,9 @@ static bool check_round_trip(px_reader *reader)
     PX_AUTO(px_text) cells = {0}, copy = {0}, cells_again = {0}, copy_again = {0};
     if (!copy_table(reader, &cells, &copy))
         return false;
+    /* Excel's line that names the separator counts even in quotes. */
+    if (strncasecmp(px_header_name(px_reader_header(reader), 0), "sep=", strlen("sep=")) == 0)
+        return true;
     const px_reader_options options = {.overrides.header = true};
     PX_AUTO_POINTER(px_reader) next =
         px_reader_open_text("copy", px_text_span(&copy), &options, &failure);
