@@ -109,8 +109,7 @@ static void check_prover(const trial *t)
         values.values[k] = t->walked[1][0][t->targets[k].node];
         px_copy_row(places.values + k * p->uncertain.count, &t->scenarios, 0);
     }
-    PX_AUTO_POINTER(px_prover) prover = px_prover_new(&claim, &failure);
-    MUST(prover && px_prove(prover, &candidate, &values, &places, &bounds, &failure));
+    MUST(px_prove(&claim, &candidate, &values, &places, &bounds, &failure));
     for (size_t k = 0; k < t->count; k++) {
         const double sign = t->targets[k].greatest ? 1 : -1, bound = sign * bounds.values[k];
         const double worst = sign * worst_walked(t, 1, t->targets[k]);

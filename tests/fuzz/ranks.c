@@ -16,20 +16,20 @@ static px_span unread;
 static size_t letter_count;
 
 /* After the last letter, another rank fails. */
-static bool probe(size_t from, int tag, px_envelope *envelope)
+static bool probe(size_t from, int tag, px_wire_envelope *envelope)
 {
     if (tag != PX_TAG_LETTER || unread.length == 0)
         return tag == PX_TAG_ALARM && unread.length == 0;
     px_span rest = unread;
     const px_span letter = take_part(&rest);
     *envelope =
-        (px_envelope){from != PX_NONE ? from : 1 + letter_count % (RANKS - 1), letter.length};
+        (px_wire_envelope){from != PX_NONE ? from : 1 + letter_count % (RANKS - 1), letter.length};
     if (px_span_is(letter, "."))
         unread = rest;
     return !px_span_is(letter, ".");
 }
 
-static void receive(px_envelope envelope, int tag, void *bytes)
+static void receive(px_wire_envelope envelope, int tag, void *bytes)
 {
     (void)tag;
     letter_count++;
