@@ -212,7 +212,8 @@ TESTS = \
 	tests/cli/bpso-fcnf.test tests/cli/mpi-flow.test tests/cli/network-models.test \
 	tests/cli/pessimax-network.test tests/cli/serve-load.test \
 	tests/cli/bpso-serve.test tests/cli/serve-gate.test \
-	tests/cli/serve-browser.test tests/cli/serve-join.test tests/cli/installed.test
+	tests/cli/serve-browser.test tests/cli/serve-join.test tests/cli/installed.test \
+	tests/cli/pessimax-protocol.test
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/lib/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = export PESSIMAX_BUILD='$(abs_builddir)';
 EXTRA_DIST += $(TESTS) tests/browser tests/data tests/formats \

@@ -68,13 +68,14 @@ clone() {
     git clone -q . "$1" && (cd "$1" && autoreconf -i)
 }
 
-# survives_its_source unpack|clone: an installation works once its sources and its build are gone.
+# survives_its_source unpack|clone FOLDER: an installation works once its sources are gone, and with
+# them the folder of its build.
 survives_its_source() {
     local top=$PWD/build/release-$1 results
     rm -rf "$top"
-    "$1" "$top/source" &&
-        (cd "$top/source" && ./configure -q --prefix="$top/prefix" CFLAGS=-O0 &&
-            make -s -j "$(nproc)" install) &&
+    "$1" "$top/source" && mkdir -p "$top/source/$2" &&
+        env -C "$top/source/$2" "$top/source/configure" -q --prefix="$top/prefix" CFLAGS=-O0 &&
+        make -s -C "$top/source/$2" -j "$(nproc)" install &&
         rm -rf "$top/source" || return
     results=$(PESSIMAX_BUILD=$top PESSIMAX_PREFIX=$top/prefix tests/cli/installed.test)
     echo "$results"
@@ -95,8 +96,8 @@ stage_release() {
     local name
     rm -f build/pessimax-*.tar.gz
     check 'make distcheck' make -s -C build -j "$(nproc)" distcheck || return
-    check 'an installation from the tarball' survives_its_source unpack
-    check 'an installation from a clone' survives_its_source clone
+    check 'an installation from the tarball' survives_its_source unpack .
+    check 'an installation from a clone' survives_its_source clone b
     check 'the tests with clang and no optional dependency' passes_bare
     for name in "${!optional[@]}"; do
         check "without $name" passes_without "$name"

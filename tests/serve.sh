@@ -44,6 +44,14 @@ start_server() {
     launch bpso-serve --listen 127.0.0.1:0 "$@"
 }
 
+# isolated FUNCTION: runs a function of the script on a network of its own.
+isolated() {
+    needs ip
+    unshare --map-root-user --net ip link set lo up 2>/dev/null || skip "no namespace may be made"
+    unshare --map-root-user --net bash -eo pipefail -c \
+        "$(declare -p root build SKIPPED && declare -f); ip link set lo up; $1"
+}
+
 # Sets $wire to the process of a relay, and $wired to the join link that leads through it.
 lay_wire() {
     needs python3
