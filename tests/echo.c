@@ -141,7 +141,7 @@ static bool dial(char **arguments, px_error *error)
 
 int main(int count, char **arguments)
 {
-    px_error error = {PX_USAGE, "see echo.c for the arguments"};
+    px_error error = {PX_USAGE, .message = "see echo.c for the arguments"};
     if (count == 8 && strcmp(arguments[1], "serve") == 0 && serve(arguments + 2, &error))
         return 0;
     if (count > 2 && strcmp(arguments[1], "dial") == 0 && dial(arguments + 2, &error))
