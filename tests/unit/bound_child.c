@@ -14,6 +14,7 @@ START_TEST(proves_what_enumeration_finds)
         const double optimum = enumerate_designs(&d, &start);
         PX_AUTO_POINTER(px_bound_child) child = px_bound_child_new(&d, &start, &failure);
         EXPECT(child, "%s", failure.message);
+        px_bound_child_pause(child, false);
         px_bound_news news = {.bound = -INFINITY};
         for (; !news.optimum; usleep(BETWEEN_LOOKS)) {
             const double earlier = news.bound;
@@ -45,6 +46,7 @@ START_TEST(proves_a_routing_that_it_is_offered)
     best.flows[1] = 1, best.cost = LEAST_FEE + 1;
 
     PX_AUTO_POINTER(px_bound_child) child = px_bound_child_new(&d, &best, &failure);
+    px_bound_child_pause(child, false);
     while (px_bound_child_exchange(child, &best).bound < LEAST_FEE)
         usleep(BETWEEN_LOOKS);
     ck_assert(!px_bound_child_exchange(child, &best).optimum);

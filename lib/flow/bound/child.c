@@ -80,6 +80,7 @@ static bool open_window(px_bound_child *c, px_error *error)
         return px_fail_memory(error);
     c->window = w;
     atomic_flag_clear(&w->is_busy);
+    w->is_paused = true;
     w->offer = (px_routing){(double *)(w + 1), INFINITY};
     w->optimum = (px_routing){w->offer.flows + flow_count, INFINITY};
     return true;

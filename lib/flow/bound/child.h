@@ -9,7 +9,7 @@
 
 typedef struct px_bound_child px_bound_child;
 
-/* Starts work from any feasible routing. The digraph must outlive the child. */
+/* Starts paused, from any feasible routing. The digraph must outlive the child. */
 px_bound_child *px_bound_child_new(const px_digraph *digraph, const px_routing *start,
                                    px_error *error);
 
