@@ -5,7 +5,6 @@
  */
 #include <dlfcn.h>
 #include <errno.h>
-#include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -61,14 +60,14 @@ void *malloc(size_t size)
     return is_granted() ? real_malloc(size) : NULL;
 }
 
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
-    return is_granted() ? real_calloc(count, size) : NULL;
+    return is_granted() ? real_calloc(nmemb, size) : NULL;
 }
 
-void *realloc(void *memory, size_t size)
+void *realloc(void *ptr, size_t size)
 {
-    return is_granted() ? real_realloc(memory, size) : NULL;
+    return is_granted() ? real_realloc(ptr, size) : NULL;
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
@@ -76,8 +75,8 @@ void *aligned_alloc(size_t alignment, size_t size)
     return is_granted() ? real_memalign(alignment, size) : NULL;
 }
 
-int posix_memalign(void **memory, size_t alignment, size_t size)
+int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
-    *memory = aligned_alloc(alignment, size);
-    return *memory ? 0 : ENOMEM;
+    *memptr = aligned_alloc(alignment, size);
+    return *memptr ? 0 : ENOMEM;
 }
