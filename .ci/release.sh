@@ -18,8 +18,8 @@ declare -A optional=(
 # without FOLDER 'DEPENDENCY...' COMMAND...: the command's configure and compilers find only broken
 # stand-ins for them, which are kept in the folder.
 without() (
-    local shadows=$PWD/$1/absent name module header
-    rm -rf "$shadows"
+    # A name of its own, since ccache does not notice a header that newly hides another.
+    local shadows=$PWD/$1/no-${2// /-} name module header
     mkdir -p "$shadows/CL"
     for name in $2; do
         read -r module header _ <<<"${optional[$name]}"
