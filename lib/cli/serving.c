@@ -93,8 +93,8 @@ static bool load(server *s, const px_upload *upload, px_error *error)
     px_planning *p = px_bureau_load(&s->bureau, upload, error);
     if (!p)
         return false;
-    const px_campaign_brief brief = {name_of(p), &p->network, &p->reduction.digraph,
-                                     &p->design, &p->settings};
+    const px_campaign_brief brief = {name_of(p), &p->network, &p->reduction.digraph, &p->design,
+                                     &p->settings};
     const double seconds = seconds_searched(s);
     if (!px_control_adopt(s->control, &brief, error)) {
         px_bureau_discard(p);
