@@ -60,13 +60,6 @@ static void seal(px_span checkpoint, px_text *sealed)
     px_text_format(sealed, "end %016" PRIx64 "\n", sum);
 }
 
-static bool allow_one_generation(void *context, double share, const char *status)
-{
-    (void)share;
-    size_t *generations = context;
-    return !px_span_starts(px_span_of(status), "generation") || (*generations)++ == 0;
-}
-
 static void check_designs(const px_factors *variables, const px_matrix *designs)
 {
     for (size_t row = 0; row < designs->rows; row++)
@@ -74,28 +67,43 @@ static void check_designs(const px_factors *variables, const px_matrix *designs)
             MUST(px_factor_check(&variables->items[j], px_row(designs, row)[j], &failure));
 }
 
-static void resume(const px_problem *problem, const char *path)
+/* Laying the box's net takes far longer than a generation, so all inputs share one search. */
+static px_search *fresh_search(void)
 {
-    const px_monitor monitor = {proofreader.tell, allow_one_generation, &(size_t){0}};
-    PX_AUTO(px_compute) compute = {
-        .choice = PX_DEVICE_CPU, .simd = px_best_simd(), .monitor = &monitor};
-    const px_conditions conditions = {.seed = SEED};
-    PX_AUTO(px_search) search = {.problem = problem,
-                                 .conditions = &conditions,
-                                 .population = POPULATION,
-                                 .seed = SEED,
-                                 .checkpoint = path,
-                                 .compute = &compute};
-    if (accepted(px_search_run(&search, &(px_matrix){0}, &failure)))
-        check_designs(&problem->variables, &search.evolution.population);
+    static px_problem problem;
+    static px_compute compute = {.choice = PX_DEVICE_CPU, .monitor = &proofreader};
+    static const px_conditions conditions = {.seed = SEED};
+    static px_search s = {.problem = &problem,
+                          .conditions = &conditions,
+                          .population = POPULATION,
+                          .seed = SEED,
+                          .budget.generations = 1,
+                          .compute = &compute};
+    if (!problem.file) {
+        const px_problem_source source = {.statements = {(const char *[]){PROBLEM}, 1, 1}};
+        MUST(px_problem_load(&problem, &source, &failure) &&
+             px_search_run(&s, &(px_matrix){0}, &failure));
+    }
+    const px_evolution evolution = {s.evolution.objective, POPULATION, SEED, .compute = &compute};
+    px_evolution_free(&s.evolution);
+    px_archive_free(&s.archive);
+    s.evolution = evolution;
+    s.archive = (px_archive){.box = &s.minimax.box, .evolution = &s.evolution};
+    s.past.rows = 0;
+    return &s;
 }
 
 void fuzz_checkpoint(px_span input)
 {
-    const px_problem_source source = {.statements = {(const char *[]){PROBLEM}, 1, 1}};
-    PX_AUTO(px_problem) problem = {0};
     PX_AUTO(px_text) sealed = {0};
+    px_search *search = fresh_search();
+    bool found;
     seal(input, &sealed);
-    MUST(px_problem_load(&problem, &source, &failure));
-    resume(&problem, write_file("checkpoint", px_text_span(&sealed)));
+    search->checkpoint = write_file("checkpoint", px_text_span(&sealed));
+    if (!accepted(px_search_restore(search, &found, &failure)) || !found)
+        return;
+    MUST(px_archive_start(&search->archive, &failure) &&
+         px_evolution_step(&search->evolution, POPULATION, &failure) &&
+         px_archive_review(&search->archive, &failure));
+    check_designs(&search->problem->variables, &search->evolution.population);
 }

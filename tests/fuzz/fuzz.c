@@ -29,6 +29,7 @@ static harness *chosen;
 px_error failure;
 
 /* libFuzzer leaves options with two dashes alone. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     for (size_t i = 0; *argc > 1 && i < PX_LENGTH(harnesses); i++)
