@@ -19,13 +19,14 @@ typedef struct {
     size_t count;
     size_t width, votes; /* the width that most records fit, and how many they are */
     size_t first_text_line;
+    bool has_stray_quote;
 } sample;
 
 /* A forgiving splitter, since titles need not be CSV. The scanner has the last word. */
 typedef struct {
     px_span rest;
     char delimiter;
-    bool row_ended;
+    bool row_ended, has_stray_quote;
 } splitter;
 
 static bool separates(const splitter *s, char c)
@@ -54,6 +55,7 @@ static bool next_cell(splitter *s, px_span *cell)
             break;
     }
     *cell = px_span_trim((px_span){text.bytes, end});
+    s->has_stray_quote |= !opens && memchr(cell->bytes, '"', cell->length);
     if (opens && cell->length >= 2)
         *cell = (px_span){cell->bytes + 1, cell->length - 2};
 
@@ -70,7 +72,7 @@ static bool next_cell(splitter *s, px_span *cell)
 
 static splitter split_record(const sample *s, size_t index)
 {
-    return (splitter){s->records[index].text, s->delimiter, false};
+    return (splitter){s->records[index].text, .delimiter = s->delimiter};
 }
 
 static bool is_comment(px_span line)
@@ -88,12 +90,13 @@ static void take_records(sample *s, px_span text, size_t line)
         if (comment) {
             px_span_take_line(&text);
         } else {
-            splitter cells = {text, s->delimiter, false};
+            splitter cells = {text, .delimiter = s->delimiter};
             for (px_span cell; next_cell(&cells, &cell);) {
                 r.cells++;
                 r.filled = cell.length > 0 ? r.cells : r.filled;
             }
             text = cells.rest;
+            s->has_stray_quote |= cells.has_stray_quote;
         }
         r.text.length -= text.length;
         line += px_count_lines(r.text);
@@ -165,17 +168,31 @@ static void take_sample(sample *s, px_span head, size_t line, char delimiter)
     vote_on_width(s);
 }
 
+/* A wrong delimiter cuts into quoted cells, and would get a vote for each line of those. */
+static bool explains_quotes_better(const sample *a, const sample *b)
+{
+    return a->votes == a->count && !a->has_stray_quote && b->has_stray_quote;
+}
+
+/* Beside the others, commas are decimal commas or text: those win ties. Blanks must do better. */
+static bool beats(const sample *s, const sample *best)
+{
+    if (s->votes == 0 || explains_quotes_better(best, s))
+        return false;
+    const bool is_better = s->votes > best->votes || explains_quotes_better(s, best);
+    return s->delimiter == ' ' ? is_better && blanks_separate(s)
+                               : is_better || s->votes == best->votes;
+}
+
 static void choose_delimiter(sample *best, px_span head, size_t line)
 {
     take_sample(best, head, line, ',');
-    /* Beside these, commas are decimal commas or text: they win ties. Blanks must do better. */
     for (const char *delimiter = "|;\t "; *delimiter; delimiter++) {
         if (!memchr(head.bytes, *delimiter, head.length))
             continue;
         sample s;
         take_sample(&s, head, line, *delimiter);
-        if (s.votes > 0 && (*delimiter == ' ' ? s.votes > best->votes && blanks_separate(&s)
-                                              : s.votes >= best->votes))
+        if (beats(&s, best))
             *best = s;
     }
 }
@@ -316,7 +333,7 @@ static void take_commented_header(const sample *s, px_span above, record *first)
         line = px_span_after(line, 2);
     record names = {.text = {line.bytes, (size_t)(first->text.bytes - line.bytes)},
                     .line = first->line - 1};
-    splitter cells = {line, s->delimiter, false};
+    splitter cells = {line, .delimiter = s->delimiter};
     for (px_span cell; next_cell(&cells, &cell);)
         names.filled = ++names.cells;
     if (fits(first, names.cells) || (names.cells == 1 && s->width == 1))
