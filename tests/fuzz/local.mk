@@ -31,7 +31,8 @@ EXTRA_DIST += %D%/corpus %D%/run.sh %D%/seeds.sh %D%/words
 FUZZ = $(FUZZ_HARNESSES)
 FUZZ_SECONDS = 60
 FUZZ_CFLAGS = -O1 -gline-tables-only -Wno-pass-failed -D__SANITIZE_ADDRESS__ \
-	-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow -fno-sanitize-recover=all
+	-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow \
+	-fno-sanitize-recover=all
 fuzz:
 	test -f fuzz/Makefile || { $(MKDIR_P) fuzz && cd fuzz && '$(abs_srcdir)/configure' --quiet \
 	    --without-opencl --without-mpi CC=clang CXX=clang++; }

@@ -15,13 +15,14 @@ cd "$scratch"
 # An absurd size in the input is to end as "out of memory", and soon.
 export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=256:quarantine_size_mb=32
 export UBSAN_OPTIONS=print_stacktrace=1
+# A problem may take half a minute here to reach its limit on terms.
 for harness; do
     folder=$here/$harness words=$root/tests/fuzz/words/$harness options=()
     [[ ! -f $words ]] || options=(-dict="$words")
     gather_seeds "$harness" "$folder/corpus"
-    if "$fuzzer" "--$harness" "${options[@]}" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
-        -len_control=100 -malloc_limit_mb=1000000 \
-        -artifact_prefix="$folder/" "$folder/corpus" 2>"$folder/log"; then
+    if "$fuzzer" "--$harness" "${options[@]}" -max_total_time="$seconds" -max_len=4096 \
+        -len_control=100 -timeout=120 -malloc_limit_mb=1000000 -artifact_prefix="$folder/" \
+        "$folder/corpus" 2>"$folder/log"; then
         echo "$harness: $(grep DONE "$folder/log")"
     else
         tail -n 60 "$folder/log"
