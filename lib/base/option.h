@@ -10,6 +10,7 @@ typedef struct {
 } px_strings;
 
 /* A table ends with a row that has no name. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows give the first four in order */
 typedef struct {
     char letter; /* of the short form, or 0 */
     const char *name;
