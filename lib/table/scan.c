@@ -125,10 +125,10 @@ PX_INLINE bool begin_row(part *p, size_t start)
 
 /* A bit for each of WINDOW bytes. The end of the text counts as the end of a line. */
 typedef struct {
-    uint64_t delimiters, line_ends, blanks;
+    uint64_t delimiters, line_ends, blanks, quotes;
 } marks;
 
-PX_INLINE marks find_marks(const char *text, size_t length, char delimiter)
+PX_INLINE marks find_marks(const char *text, size_t length, char delimiter, bool quoted)
 {
     marks m = {0};
 #ifdef __SSE2__
@@ -140,6 +140,7 @@ PX_INLINE marks find_marks(const char *text, size_t length, char delimiter)
             m.delimiters |= (uint64_t)_mm_movemask_epi8(EQUAL(delimiter)) << i;
             m.line_ends |= (uint64_t)_mm_movemask_epi8(EQUAL('\n') | EQUAL('\r')) << i;
             m.blanks |= (uint64_t)_mm_movemask_epi8(EQUAL(' ') | EQUAL('\t')) << i;
+            m.quotes |= quoted ? (uint64_t)_mm_movemask_epi8(EQUAL('"')) << i : 0;
 #undef EQUAL
         }
         return m;
@@ -149,17 +150,22 @@ PX_INLINE marks find_marks(const char *text, size_t length, char delimiter)
         m.line_ends |= (uint64_t)(i == length || px_is_line_end(text[i])) << i;
         m.delimiters |= (uint64_t)(i < length && text[i] == delimiter) << i;
         m.blanks |= (uint64_t)(i < length && px_is_blank(text[i])) << i;
+        m.quotes |= (uint64_t)(quoted && i < length && text[i] == '"') << i;
     }
     return m;
 }
 
-PX_INLINE void add_trimmed_cell(part *p, size_t start, size_t end)
+/* Returns how many quotes it took off. */
+PX_INLINE size_t add_trimmed_cell(part *p, size_t start, size_t end, bool quoted)
 {
     while (start < end && px_is_blank(p->text[start]))
         start++;
     while (start < end && px_is_blank(p->text[end - 1]))
         end--;
-    add_cell(p, start, end - start);
+    const size_t wrap =
+        quoted && end - start >= 2 && p->text[start] == '"' && p->text[end - 1] == '"';
+    add_cell(p, start + wrap, end - start - 2 * wrap);
+    return 2 * wrap;
 }
 
 /* add_cell() for as many of a window's cells as have a column. Returns the ends that are left. */
@@ -180,38 +186,35 @@ PX_INLINE uint64_t add_tidy_cells(part *p, size_t window, uint64_t ends, size_t 
     return ends;
 }
 
-/* Returns where the row's line ends. */
-PX_INLINE size_t split_row(part *p, size_t start)
+typedef struct {
+    size_t end;
+    size_t quotes, wrapping; /* in all; and those at the two ends of a cell */
+} line_shape;
+
+/* The cells are right only if all the line's quotes are wrapping. */
+PX_INLINE line_shape split_line(part *p, size_t start, bool quoted)
 {
-    bool tidy = true;
-    for (size_t window = start;; window += WINDOW) {
-        const marks m = find_marks(p->text + window, p->end - window, p->delimiter);
-        const uint64_t of_row = m.line_ends ^ (m.line_ends - 1);
-        uint64_t ends = (m.delimiters | m.line_ends) & of_row;
-        tidy &= (m.blanks & ~m.delimiters & of_row) == 0;
-        if (tidy)
+    line_shape shape = {0};
+    for (size_t window = start, tidy_from = start;; window += WINDOW) {
+        const marks m = find_marks(p->text + window, p->end - window, p->delimiter, quoted);
+        const uint64_t of_line = m.line_ends ^ (m.line_ends - 1);
+        uint64_t ends = (m.delimiters | m.line_ends) & of_line;
+        for (uint64_t quotes = m.quotes & of_line; quotes != 0; quotes &= quotes - 1)
+            shape.quotes++;
+        if (((m.blanks & ~m.delimiters) | m.quotes) & of_line)
+            tidy_from = window + WINDOW;
+        if (start >= tidy_from)
             ends = add_tidy_cells(p, window, ends, &start);
         for (; ends != 0; ends &= ends - 1) {
             const size_t end = window + (unsigned)__builtin_ctzll(ends);
-            add_trimmed_cell(p, start, end);
+            shape.wrapping += add_trimmed_cell(p, start, end, quoted);
             start = end + 1;
         }
-        if (m.line_ends != 0)
-            return start - 1;
+        if (m.line_ends != 0) {
+            shape.end = start - 1;
+            return shape;
+        }
     }
-}
-
-static bool scan_directly(part *p)
-{
-    for (size_t start = p->begin; start < p->end; p->line++) {
-        if (!begin_row(p, start))
-            return false;
-        const size_t end = split_row(p, start);
-        start = end + 1 + (end + 1 < p->end && p->text[end] == '\r' && p->text[end + 1] == '\n');
-        if (!end_row(p, false))
-            return false;
-    }
-    return true;
 }
 
 /* A cell is never longer than its source, so it can go where libcsv has read already. */
@@ -237,36 +240,58 @@ static bool refuse_quote(part *p, struct csv_parser *parser, bool at_end)
                    p->column + 1);
 }
 
-/* libcsv counts no lines, so it gets them one at a time. */
-static bool feed_lines(part *p, struct csv_parser *parser)
+/* Takes a row from *start on. libcsv counts no lines, so it gets them one at a time. */
+static bool feed_row(part *p, struct csv_parser *parser, size_t *start)
 {
-    bool inside_quotes = false, row_has_quotes = false;
-    for (px_span rest = {p->text + p->begin, p->end - p->begin}; rest.length > 0; p->line++) {
-        if (!inside_quotes && !begin_row(p, (size_t)(rest.bytes - p->text)))
-            return false;
+    px_span rest = {p->text + *start, p->end - *start};
+    size_t quotes = 0;
+    p->column = p->filled = 0;
+    p->written = *start;
+    do {
         const px_span line = px_span_take_line(&rest);
-        const size_t length = (size_t)(rest.bytes - line.bytes), quotes = px_count_byte(line, '"');
-        row_has_quotes = inside_quotes || quotes > 0;
-        inside_quotes ^= quotes % 2;
+        const size_t length = (size_t)(rest.bytes - line.bytes);
+        quotes += px_count_byte(line, '"');
         if (csv_parse(parser, line.bytes, length, take_cell, NULL, p) != length)
             return refuse_quote(p, parser, false);
         if (rest.length == 0 && csv_fini(parser, take_cell, NULL, p) != 0)
             return refuse_quote(p, parser, true);
-        if (!inside_quotes && !end_row(p, row_has_quotes))
+        p->line++;
+    } while (quotes % 2 == 1 && rest.length > 0);
+    *start = p->end - rest.length;
+    return end_row(p, quotes > 0);
+}
+
+PX_INLINE bool take_row(part *p, struct csv_parser *parser, size_t *start, bool quoted)
+{
+    if (quoted && p->scanner->libcsv_only)
+        return feed_row(p, parser, start);
+    const line_shape shape = split_line(p, *start, quoted);
+    if (shape.quotes != shape.wrapping)
+        return feed_row(p, parser, start);
+    const size_t next = shape.end + 1;
+    *start = next + (next < p->end && p->text[shape.end] == '\r' && p->text[next] == '\n');
+    p->line++;
+    return end_row(p, shape.quotes > 0);
+}
+
+PX_INLINE bool take_rows(part *p, struct csv_parser *parser, bool quoted)
+{
+    for (size_t start = p->begin; start < p->end;)
+        if (!begin_row(p, start) || !take_row(p, parser, &start, quoted))
             return false;
-    }
     return true;
 }
 
-static bool scan_with_libcsv(part *p)
+static bool scan_part(part *p)
 {
+    if (!p->quoted && !p->scanner->libcsv_only)
+        return take_rows(p, NULL, false);
     enum { GROWTH = 256 * 1024 }; /* libcsv's buffer grows by steps, which start at 128 bytes */
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, (unsigned char)p->delimiter);
     csv_set_blk_size(&parser, GROWTH);
-    p->written = p->begin;
-    const bool ok = feed_lines(p, &parser);
+    const bool ok = take_rows(p, &parser, true);
     csv_free(&parser);
     return ok;
 }
@@ -341,7 +366,7 @@ bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
         firsts[i] = p->count;
         p->cells = rows->cells;
         p->lines = scanner->lines;
-        if (!(p->quoted || scanner->libcsv_only ? scan_with_libcsv(p) : scan_directly(p)))
+        if (!scan_part(p))
             px_error_prefix(&p->error, "%s:%zu: ", rows->file, p->row_line);
     }
 

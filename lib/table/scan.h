@@ -1,6 +1,6 @@
 /*
- * Splits text into rows and cells. libcsv, strict, is the parser of record; text without quotes
- * takes a direct scan that gives the same cells.
+ * Splits text into rows and cells. libcsv, strict, is the parser of record; a row whose quotes
+ * only wrap plain cells takes a direct scan that gives the same cells.
  */
 #ifndef PX_TABLE_SCAN_H
 #define PX_TABLE_SCAN_H

@@ -39,11 +39,29 @@ static const char *const line_ends[] = {"\n", "\r\n", "\r"};
 
 START_TEST(the_direct_scan_equals_libcsv)
 {
-    static const char *const cells[] = {
-        "",   " ",        "1",      " a b ",
-        "#x", "\t-2.5\t", "\u00e9", "a long cell that reaches into the next window of bytes"};
+    enum { UNQUOTED = 8, WELL_QUOTED = 15 };
+    static const char *const cells[] = {"",
+                                        " ",
+                                        "1",
+                                        " a b ",
+                                        "#x",
+                                        "\t-2.5\t",
+                                        "\u00e9",
+                                        "a_long_cell_that_reaches_into_the_next_window_of_bytes",
+                                        "\"\"",
+                                        "\"1\"",
+                                        " \" a \" ",
+                                        "\"a,b;c\td\"",
+                                        "\"\"\"\"",
+                                        "\"a\nb\"",
+                                        "\"a_long_cell_that_reaches_into_the_next_window\"",
+                                        "\"",
+                                        "a\"b",
+                                        "\"a\"b\"",
+                                        "\"a\" \"b\""};
+    const size_t choices[] = {UNQUOTED, WELL_QUOTED, WELL_QUOTED, PX_LENGTH(cells), UNQUOTED};
     px_random random = {4};
-    for (int round = 0; round < 4000; round++) {
+    for (int round = 0; round < 10000; round++) {
         const char delimiter[] = {",;\t "[round % 4], '\0'};
         PX_AUTO(px_text) text = {0}, direct = {0}, libcsv = {0};
         for (size_t rows = px_random_below(&random, 8); rows > 0; rows--) {
@@ -51,7 +69,7 @@ START_TEST(the_direct_scan_equals_libcsv)
                 px_random_below(&random, 12) > 0 ? WIDTH : px_random_below(&random, 6);
             for (size_t column = 0; column < width; column++)
                 px_text_format(&text, "%s%s", column > 0 ? delimiter : "",
-                               pick(&random, cells, PX_LENGTH(cells)));
+                               pick(&random, cells, choices[round % PX_LENGTH(choices)]));
             if (rows > 1 || round % 3 > 0)
                 px_text_put(&text, pick(&random, line_ends, PX_LENGTH(line_ends)));
         }
