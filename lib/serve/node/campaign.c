@@ -63,7 +63,6 @@ static bool prepare(px_campaign *c, px_error *error)
     c->bounder = px_bound_child_new(b->digraph, &b->design->best, error);
     if (!c->bounder)
         return false;
-    px_bound_child_pause(c->bounder, true);
     set_clock(c);
     return px_board_open(&c->board, error) && px_campaign_raise_bound(c, error);
 }
