@@ -264,7 +264,7 @@ EXTRA_DIST += \
 	tests/bench/peers.py tests/bench/problems tests/bench/ranks.py tests/bench/svm.py tests/bench/svm_peers.py \
 	tests/bench/ranks_apply.py tests/bench/ranks_mcou.py tests/bench/ranks_rows.py tests/bench/ranks_spread.py \
 	tests/bench/ranks_sums.py tests/bench/ranks_svm.py tests/bench/spark_peers.py \
-	tests/bench/serve.py \
+	tests/bench/serve.py tests/bench/devices.py \
 	tests/bench/svm_sets.py tests/bench/unlabelled.py tests/bench/unlabelled_peers.py \
 	tests/bench/validation.py tests/bench/validation_peers.py
 

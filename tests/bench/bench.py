@@ -11,6 +11,7 @@ import sys
 import tempfile
 
 import crowd
+import devices
 import forest
 import formulas
 import glm
@@ -49,6 +50,7 @@ FAMILIES = [
     crowd,
     validation,
     unlabelled,
+    devices,
     ranks_mcou,
     ranks_spread,
     ranks_apply,

@@ -45,12 +45,12 @@ def output_of(*command):
     return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def medians(*jobs):
+def medians(*jobs, patience=PATIENCE):
     """The median of each figure of each job. They take turns, so all meet the same noise."""
     results, spent = [[] for _ in jobs], [0] * len(jobs)
     for _ in range(ROUNDS):
         for i, job in enumerate(jobs):
-            if spent[i] < PATIENCE:
+            if spent[i] < patience:
                 start = time.perf_counter()
                 results[i].append(job())
                 spent[i] += time.perf_counter() - start
