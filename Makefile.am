@@ -248,10 +248,11 @@ clean-local:
 
 # Benchmarks
 
-EXTRA_PROGRAMS += tests/bench/sequential
+BENCH_HELPERS = tests/bench/sequential
 if OPENCL
-EXTRA_PROGRAMS += tests/bench/plain-kernel
+BENCH_HELPERS += tests/bench/plain-kernel
 endif
+EXTRA_PROGRAMS += $(BENCH_HELPERS)
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += \
 	tests/bench/bench.py tests/bench/crowd.py tests/bench/forest.py tests/bench/forest_peers.py \
@@ -270,7 +271,7 @@ EXTRA_DIST += \
 
 # make bench [PYTHON=python3] [BENCH='numpy front']
 PYTHON = python3
-bench: $(bin_PROGRAMS) $(EXTRA_PROGRAMS)
+bench: $(bin_PROGRAMS) $(BENCH_HELPERS)
 	@PATH='$(abs_builddir)/cmd:$(abs_builddir)/tests/bench':"$$PATH" \
 	    $(PYTHON) -B $(srcdir)/tests/bench/bench.py $(BENCH)
 .PHONY: bench
