@@ -10,7 +10,7 @@
 
 #include "formula/plan.h"
 
-enum { PX_LANES = 16, PX_ROWS = 32, PX_REGISTER = PX_LANES * PX_ROWS };
+enum { PX_LANES = 16, PX_ROWS = 64, PX_REGISTER = PX_LANES * PX_ROWS };
 
 /* A place in a thread's memory, in doubles. A stride is PX_LANES, or 0 for the same row again. */
 typedef struct {
