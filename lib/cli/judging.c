@@ -5,6 +5,8 @@
 #include "mcou/ledger/ledger.h"
 #include "mcou/population.h"
 
+#include <math.h>
+
 typedef struct {
     px_app *app;
     px_minimax *minimax;
@@ -57,6 +59,9 @@ static bool judge_block(stream *s, const px_rows *rows, px_error *error)
     px_app *app = s->app;
     if (!px_rows_numbers(rows, &s->variables, &s->candidates, error))
         return false;
+    const double in_all =
+        (double)(s->minimax->candidates + rows->count) / px_reader_progress(app->reader);
+    s->minimax->finite.expected_candidates = isfinite(in_all) ? in_all : 0;
     for (size_t first = 0, count; first < rows->count; first += count) {
         count = px_min(px_minimax_batch(s->minimax), rows->count - first);
         const px_rows some_rows = px_rows_slice(rows, first, count);

@@ -8,8 +8,8 @@
 
 /* Below this, opening a GPU and building a kernel would cost more than it could save. */
 static const double WORTH_A_GPU = 8; /* core seconds */
-/* PoCL takes seconds over a long formula, and then saves about two fifths of the time. */
-static const double WORTH_COMPILING = 8; /* seconds */
+/* PoCL saves half the time of a long formula or more, once it has started and compiled that. */
+static const double WORTH_STARTING = 0.25, WORTH_COMPILING = 3; /* seconds */
 
 const char *const px_simd_names[] = {"baseline", "avx2", "avx512", NULL};
 
@@ -55,7 +55,10 @@ bool px_compute_start(px_compute *compute, px_error *error)
 
 static bool suits_opencl(px_compute *compute, px_job job)
 {
-    if (job.core_seconds < WORTH_A_GPU)
+    const double seconds = job.core_seconds / (double)px_thread_count();
+    const bool suits_pocl =
+        job.gains_from_compiling && seconds >= (job.is_compiled ? WORTH_STARTING : WORTH_COMPILING);
+    if (!suits_pocl && job.core_seconds < WORTH_A_GPU)
         return false;
     if (!compute->searched) {
         px_error reason;
@@ -66,9 +69,7 @@ static bool suits_opencl(px_compute *compute, px_job job)
         if (!compute->opencl)
             px_tell(compute->monitor, PX_DETAIL, "staying on the CPU: %s", reason.message);
     }
-    const double seconds = job.core_seconds / (double)px_thread_count();
-    return compute->opencl && (!px_opencl_is_cpu(compute->opencl) ||
-                               (job.gains_from_compiling && seconds >= WORTH_COMPILING));
+    return compute->opencl && (suits_pocl || !px_opencl_is_cpu(compute->opencl));
 }
 
 px_opencl *px_compute_choose(px_compute *compute, px_job job)

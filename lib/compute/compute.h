@@ -49,6 +49,7 @@ typedef struct {
     double core_seconds; /* roughly; it must not depend on the threads, so that results do not */
     /* OpenCL is faster even on the CPU, once compiled, and gives the very same bits. */
     bool gains_from_compiling;
+    bool is_compiled; /* by an earlier run: see opencl/marks.h */
 } px_job;
 
 /* The device for the job, or NULL for the native code. */

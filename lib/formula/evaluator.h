@@ -30,12 +30,14 @@ typedef struct {
     size_t variable_count;
     const px_matrix *scenarios; /* at least one row, even if it has no columns */
     px_reduction reduction;
-    double expected_candidates; /* in all calls, if known: it helps to choose the device */
 } px_task;
 
 typedef struct px_evaluator px_evaluator;
 
 px_evaluator *px_evaluator_new(const px_task *task, px_compute *compute, px_error *error);
+
+/* How many candidates all calls are likely to bring: it helps to choose the device. */
+void px_evaluator_expect(px_evaluator *evaluator, double candidates);
 
 /* A candidate's results depend on nothing else: neither on its neighbours nor on the threads. */
 PX_MUST_USE bool px_evaluate(px_evaluator *evaluator, const px_matrix *candidates,

@@ -1,4 +1,5 @@
 /* The OpenCL back end: runs kernels/pessimism.cl on generated formulas. */
+#include "base/random.h"
 #include "compute/opencl/runtime.h"
 #include "formula/generate.h"
 
@@ -122,13 +123,25 @@ static size_t tile_length(const px_opencl *opencl, const px_plan *plan)
     return px_min(LONGEST_TILE, opencl->local_memory / 4 / sizeof(double) / plan->tabled_count);
 }
 
+static void add_program(const px_plan *plan, size_t lanes, size_t tile, px_text *source)
+{
+    px_generate_opencl(plan, lanes, tile, source);
+    px_text_put(source, px_kernel_formula);
+    px_text_put(source, px_kernel_pessimism);
+}
+
+uint64_t px_formula_fingerprint(const px_plan *plan)
+{
+    PX_AUTO(px_text) source = {0};
+    add_program(plan, 1, 0, &source);
+    return px_mix_bytes(0, px_text_span(&source));
+}
+
 static bool write_source(machine *m, bool finite, px_error *error)
 {
     px_text *source = &m->sources[finite];
     px_text_format(source, "#define FINITE %d\n", finite);
-    px_generate_opencl(m->plan, m->lanes, tile_length(m->opencl, m->plan), source);
-    px_text_put(source, px_kernel_formula);
-    px_text_put(source, px_kernel_pessimism);
+    add_program(m->plan, m->lanes, tile_length(m->opencl, m->plan), source);
     px_text_add(source, (px_span){"", 1});
     return px_text_check(source, error);
 }

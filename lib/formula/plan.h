@@ -41,4 +41,7 @@ typedef struct {
 /* Creating the first fills the plan's table, which the second needs too. */
 extern const px_formula_backend px_formula_cpu, px_formula_opencl;
 
+/* A hash of the program that the second would compile, whatever the device. */
+uint64_t px_formula_fingerprint(const px_plan *plan);
+
 #endif

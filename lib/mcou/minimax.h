@@ -20,7 +20,7 @@ typedef struct {
     px_reduction reduction;
     bool tells_causes; /* PX_OUTCOMES then adds each constraint's slack, and what has failed */
     px_compute *compute;
-    double expected_candidates; /* as in px_task */
+    double expected_candidates; /* as in px_finite */
 
     px_agenda agenda;
     px_finite finite;

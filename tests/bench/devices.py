@@ -2,6 +2,7 @@
 
 import functools
 import os
+import statistics
 import tempfile
 from unittest import mock
 
@@ -14,7 +15,11 @@ CHAIN = ("-p", HERE / "problems/chain.mcou")
 
 
 def seconds_on(device, tool, *arguments):
-    return {"seconds": run(tool, "-q", "--device", device, *arguments).seconds}
+    """A short job is repeated, since the first after another device's is slowed by it."""
+    times = []
+    while sum(times) < 0.1:
+        times.append(run(tool, "-q", "--device", device, *arguments).seconds)
+    return {"seconds": statistics.median(times)}
 
 
 def seconds_uncompiled(device, *command):
@@ -36,7 +41,7 @@ def device_formulas():
         return
     for name, problem in (("quadratic", QUADRATIC), ("beam", BEAM), ("chain", CHAIN)):
         run("mcou-sample", *problem, "--uncertain", "-n", 10_000, "-o", "many.csv")
-        for candidates in (1000, 100_000, 1_000_000):
+        for candidates in (1000, 5000, 20_000, 70_000, 200_000):
             run("mcou-sample", *problem, "-n", candidates, "-o", "x.csv")
             command = "mcou-minimax", *problem, "-z", "many.csv", "x.csv"
             compare(f"{name}, {candidates:,}, a first run", *command, timer=seconds_uncompiled)

@@ -18,8 +18,7 @@ static px_evaluator *evaluator_for(px_finite *f, px_reduction reduction, px_erro
                           .target_count = f->agenda->count,
                           .variable_count = f->agenda->problem->variables.count,
                           .scenarios = &f->conditions->scenarios,
-                          .reduction = reduction,
-                          .expected_candidates = f->expected_candidates};
+                          .reduction = reduction};
     px_evaluator **evaluator = &f->evaluators[reduction];
     if (!*evaluator)
         *evaluator = px_evaluator_new(&task, f->compute, error);
@@ -32,7 +31,11 @@ static bool evaluate(px_finite *f, px_reduction reduction, const px_matrix *cand
     if (f->conditions->simulator)
         return px_cases_run(&f->cases, candidates, results, error);
     px_evaluator *evaluator = evaluator_for(f, reduction, error);
-    return evaluator && px_evaluate(evaluator, candidates, results, error);
+    if (!evaluator)
+        return false;
+    px_evaluator_expect(evaluator,
+                        f->expected_candidates / (double)px_rank_count(f->compute->cluster));
+    return px_evaluate(evaluator, candidates, results, error);
 }
 
 bool px_finite_start(px_finite *finite, px_reduction reduction, px_error *error)

@@ -10,7 +10,7 @@ typedef struct {
     const px_agenda *agenda;
     const px_conditions *conditions;
     px_compute *compute;
-    double expected_candidates; /* as in px_task */
+    double expected_candidates; /* on all ranks and in all calls, or 0 if unknown; it may change */
 
     px_evaluator *evaluators[PX_OUTCOMES + 1]; /* made when they are first needed */
     px_cases cases;
