@@ -243,8 +243,9 @@ bool px_reader_find_block(px_reader *r, size_t *length, px_error *error)
     for (bool enough = r->pending.length >= BLOCK_SIZE / 2;; enough = false) {
         if (!enough && !r->source.ended && !read_more(r, error))
             return false;
-        *length = r->source.ended || r->is_sparse ? whole_lines(r).length
-                                                  : px_whole_rows(px_text_span(&r->pending));
+        *length = r->source.ended || r->is_sparse || !r->source.has_quotes
+                      ? whole_lines(r).length
+                      : px_whole_rows(px_text_span(&r->pending));
         if (*length > 0 || r->source.ended)
             return true;
         if (r->pending.length >= PX_LONGEST_ROW)

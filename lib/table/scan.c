@@ -1,6 +1,7 @@
 #include "table/scan.h"
 
 #include "base/threads.h"
+#include "table/fetch.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { BYTES_PER_THREAD = 64 * 1024, WINDOW = 64 };
+enum { WINDOW = 64 };
 
 /* A run of whole rows that one thread scans. */
 typedef struct {
@@ -347,7 +348,7 @@ bool px_scan(px_scanner *scanner, px_rows *rows, size_t length, px_error *error)
 {
     if (scanner->delimiter == ' ')
         length = merge_blanks(rows->text, length);
-    const size_t count = px_part_count(length, BYTES_PER_THREAD);
+    const size_t count = px_part_count(length, PX_TEXT_PER_THREAD);
     PX_AUTO(px_arena) scratch = {0};
     part *parts = PX_NEW(&scratch, part, count);
     size_t *firsts = PX_NEW(&scratch, size_t, count);

@@ -2,6 +2,7 @@
 
 #include "base/descriptor.h"
 #include "cluster/lender.h"
+#include "table/fetch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -171,25 +172,12 @@ static bool recognise(px_source *source, px_text *text, px_error *error)
     return true;
 }
 
-static size_t ascii_prefix(px_span text)
-{
-    size_t length = 0;
-    for (uint64_t words[4]; length + sizeof words <= text.length; length += sizeof words) {
-        memcpy(words, text.bytes + length, sizeof words);
-        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080)
-            break;
-    }
-    while (length < text.length && (unsigned char)text.bytes[length] < 0x80)
-        length++;
-    return length;
-}
-
 /* How much of the text is UTF-8. The first character beyond ASCII settles the encoding. */
 static size_t utf8_prefix(px_source *source, px_span text)
 {
     for (size_t valid = 0;;) {
         uint32_t character;
-        valid += ascii_prefix(px_span_after(text, valid));
+        valid += px_ascii_prefix(px_span_after(text, valid));
         const size_t length = px_utf8_decode(px_span_after(text, valid), &character);
         if (length == 0)
             return valid;
@@ -241,18 +229,35 @@ static bool decode(px_source *source, px_text *text, size_t start, px_error *err
     return convert(source, text, error);
 }
 
+static px_fetched fetch(px_source *source, px_text *text, size_t count)
+{
+    if (source->descriptor < 0 || source->position >= source->size)
+        return (px_fetched){0};
+    const px_fetched fetched =
+        px_fetch(source->descriptor, px_min(count, source->size - source->position), text);
+    source->position += fetched.length;
+    return fetched;
+}
+
 bool px_source_read(px_source *source, px_text *text, size_t line, size_t count, px_error *error)
 {
-    const size_t start = text->length;
-    const bool first = source->position == 0;
+    size_t start = text->length;
+    const bool first = source->position == 0, is_mid_character = source->undecoded.length > 0;
     px_text_add(text, px_text_span(&source->undecoded));
     source->undecoded.length = 0;
-    if (!px_source_read_raw(source, text, count, error))
+    const px_fetched fetched = fetch(source, text, count);
+    if (!px_source_read_raw(source, text, count - fetched.length, error))
         return false;
     if (first && !recognise(source, text, error))
         return px_fail_within(error, "%s: ", source->name);
 
+    if (fetched.is_plain && !is_mid_character && !source->converter) {
+        source->has_quotes |= fetched.has_quotes;
+        start += fetched.length;
+    }
     bool ok = decode(source, text, start, error);
+    source->has_quotes =
+        source->has_quotes || memchr(text->bytes + start, '"', text->length - start);
     const char *zero = memchr(text->bytes + start, '\0', text->length - start);
     if (zero) {
         text->length = (size_t)(zero - text->bytes);
@@ -264,7 +269,7 @@ bool px_source_read(px_source *source, px_text *text, size_t line, size_t count,
 
 px_charset px_charset_shown(px_span text, size_t count)
 {
-    const size_t ascii = ascii_prefix((px_span){text.bytes, count});
+    const size_t ascii = px_ascii_prefix((px_span){text.bytes, count});
     uint32_t character;
     if (ascii == count)
         return PX_ASCII;

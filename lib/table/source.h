@@ -16,6 +16,7 @@ typedef struct {
     px_cluster *lenders; /* whose first rank lends it, as this file of its own */
     size_t loan;
     bool ended;
+    bool has_quotes;       /* in what px_source_read() has delivered */
     size_t size, position; /* in bytes as saved; the size is 0 if unknown */
     const char *encoding;  /* NULL while all has been ASCII */
     iconv_t converter;     /* NULL for UTF-8 */
