@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <lapacke.h>
 #include <limits.h>
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,7 +18,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#define ROUTINES(X) X(dsyevr) X(dtpqrt) X(dgeqrf) X(dorgqr) X(dgesdd) X(dpotrf) X(dpotrs)
+#define ROUTINES(X) X(dsyevr) X(dtpqrt) X(dgeqrf) X(dorgqr) X(dgesdd) X(dpotrf) X(dpotrs_work)
 #define DECLARE(name) __typeof__(LAPACKE_##name) *(name);
 #define FIND(name) found &= (lapack.name = dlsym(library, "LAPACKE_" #name)) != NULL;
 
@@ -193,7 +194,12 @@ bool px_cholesky_solve(const double *factor, size_t order, double *sides, size_t
 {
     const lapack_int n = (lapack_int)order;
     PX_AUTO(solitude) alone = {0};
+    /* LAPACKE's own search for NaN covers the factor too, and takes longer than the solving. */
+    for (size_t i = 0; i < order * count; i++)
+        if (isnan(sides[i]))
+            return px_fail(error, "a sum over the rows has overflowed; scale the features");
     return enter(&alone, order, px_max(order, count), error) &&
-           check(lapack.dpotrs(LAPACK_COL_MAJOR, 'L', n, (lapack_int)count, factor, n, sides, n),
-                 "dpotrs", error);
+           check(
+               lapack.dpotrs_work(LAPACK_COL_MAJOR, 'L', n, (lapack_int)count, factor, n, sides, n),
+               "dpotrs", error);
 }
