@@ -44,7 +44,7 @@ typedef struct {
  * the upper triangle of `sums`. Its order, and the columns of `scratch`, are padded to
  * PX_GRAM_PANEL.
  */
-enum { PX_BYTE_PAIRS = 256 }; /* `scratch` has so many rows */
+enum { PX_BYTE_WORDS = 256 }; /* `scratch` has so many rows */
 typedef void px_byte_gram(const px_raw_rows *raw, size_t first, size_t end, uint32_t *scratch,
                           double *sums);
 

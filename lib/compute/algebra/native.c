@@ -100,7 +100,7 @@ static bool find_byte_gram(const native *t, double *gram, px_error *error)
     const px_row_sum sum = {.rows = raw->rows,
                             .size = order * order,
                             .row_cost = order * order / 4,
-                            .scratch_bytes = order * PX_BYTE_PAIRS * sizeof(uint32_t),
+                            .scratch_bytes = order * PX_BYTE_WORDS * sizeof(uint32_t),
                             .add = add_byte_share,
                             .context = t};
     if (!px_arena_check(&scratch, error) || !px_sum_rows(&sum, total, error))
