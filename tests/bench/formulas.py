@@ -97,16 +97,17 @@ def numpy():
         peers = [
             (*PEER, "numpy", style, "x.csv", "many.csv", style) for style in ("plain", "tuned")
         ]
-        plain, tuned, ours = in_turn(9, *peers, (*command, *STATS))
+        # --stats waits for the disk, so the whole process is timed without it.
+        plain, tuned, ours, timed = in_turn(15, *peers, command, (*command, *STATS))
         run(*command, "-o", "ours.csv")
         for style in ("plain", "tuned"):
             require(np.array_equal(last_columns("ours.csv"), last_columns(style)), "NumPy differs")
         print(shape)
         for label, theirs, own, target in (
             ("whole processes", plain.seconds, ours.seconds, 12),
-            ("computing alone", plain.inner, ours.inner, 12),
+            ("computing alone", plain.inner, timed.inner, 12),
             ("our whole process against its computing alone", plain.inner, ours.seconds, 12),
-            ("computing alone, against NumPy tuned in place", tuned.inner, ours.inner, None),
+            ("computing alone, against NumPy tuned in place", tuned.inner, timed.inner, None),
         ):
             report(f"  {label}", theirs / own, least=target, detail=versus(own, theirs))
 

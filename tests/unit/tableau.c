@@ -105,8 +105,8 @@ static void check_products(px_tableau *tableau, const px_raw_rows *raw, size_t w
 START_TEST(products_equal_plain_loops)
 {
     static const size_t sizes[] = {1, 8, 4, 0, 1, 8, 4};
-    static const size_t shapes[][3] = {{1, 1, 1},    {97, 3, 2},   {301, 19, 7},
-                                       {5, 128, 70}, {260, 48, 1}, {13, 203, 7}};
+    static const size_t shapes[][3] = {{1, 1, 1},    {97, 3, 2},   {301, 19, 7}, {5, 128, 70},
+                                       {260, 48, 1}, {13, 203, 7}, {1103, 5, 2}};
     px_compute compute = open_test_device();
     px_random random = {1};
     /* OpenCL compiles a program for each case. */

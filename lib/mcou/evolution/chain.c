@@ -53,6 +53,12 @@ void px_chain_remove(px_chain *chain, size_t point)
     chain->remaining--;
 }
 
+void px_chain_prefetch(const px_chain *chain, size_t point)
+{
+    __builtin_prefetch(&chain->links[point - (point > 0)]);
+    __builtin_prefetch(&chain->links[point + 1]);
+}
+
 /* The points that may take one place in the choice, and the best way to reach each. */
 typedef struct {
     uint32_t first, count;

@@ -16,6 +16,9 @@ px_chain *px_chain_new(const px_matrix *points, px_error *error);
 double px_exclusive_area(const px_chain *chain, size_t point);
 void px_chain_remove(px_chain *chain, size_t point);
 
+/* Brings what those two need of a point into the cache. */
+void px_chain_prefetch(const px_chain *chain, size_t point);
+
 /*
  * Flags as many points as are left, with the same ends: of all choices whose i-th point is near
  * the i-th that is left, the one with the largest area. Removing points one by one leaves gaps

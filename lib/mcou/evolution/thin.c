@@ -136,6 +136,8 @@ static bool remove_greedily(front *f, size_t wanted, bool *kept, px_error *error
         sift_down(heap, count, place);
 
     while (count > wanted) {
+        for (size_t child = 1; f->chain && child <= 2 && child < count; child++)
+            px_chain_prefetch(f->chain, heap[child].point);
         const double now = contribution(f, heap[0].point);
         if (now > heap[0].contribution) {
             heap[0].contribution = now;
