@@ -3,7 +3,6 @@
 
 #include "base/suggest.h"
 #include "flow/network/cells.h"
-#include "table/number.h"
 
 #include <inttypes.h>
 
@@ -12,9 +11,6 @@ static const char *const LANE_COLUMNS[] = {"from", "to", "fixed", "cost", "capac
 
 enum { NODE, PERIOD };
 static const char *const SUPPLY_COLUMNS[] = {"node", "period", NULL};
-
-/* Of a lag or a period, either way. */
-static const double LARGEST_WHOLE = 1e15;
 
 typedef struct {
     px_reader *reader;
@@ -59,15 +55,6 @@ static bool next_record(const px_table *table, px_record *row)
     return false;
 }
 
-static bool read_whole(px_record row, size_t column, double *value, px_error *error)
-{
-    const px_span text = px_cell_text(row, column);
-    return (px_parse_number(text, value) == PX_NUMBER && *value == floor(*value) &&
-            fabs(*value) <= LARGEST_WHOLE) ||
-           px_fail_at(row, column, error, "\"%s\" is not a whole number; count in periods",
-                      px_excerpt_of(text).text);
-}
-
 /* Lanes */
 
 static bool read_end(px_timetable *t, px_record row, size_t column, size_t *depot, px_error *error)
@@ -92,7 +79,7 @@ static bool read_lane(px_timetable *t, px_record row, const size_t *at, px_lane 
         !read_price(row, at[FIXED], &lane->fixed, error) ||
         !read_price(row, at[COST], &lane->cost, error) ||
         !px_cell_number(row, at[CAPACITY], &lane->capacity, error) ||
-        !read_whole(row, at[LAG], &lag, error))
+        !px_cell_periods(row, at[LAG], &lag, error))
         return false;
     if (lane->fixed < 0)
         return px_fail_at(row, at[FIXED], error, "a fixed cost cannot be negative");
@@ -155,7 +142,7 @@ static bool find_horizon(px_timetable *t, const source *s, px_error *error)
 {
     double first = INFINITY, last = -INFINITY, period;
     for (px_record row = {0}; next_record(&s->table, &row);) {
-        if (!read_whole(row, s->columns.items[PERIOD], &period, error))
+        if (!px_cell_periods(row, s->columns.items[PERIOD], &period, error))
             return false;
         first = fmin(first, period);
         last = fmax(last, period);
@@ -187,7 +174,7 @@ static bool read_supply(px_timetable *t, px_record row, const size_t *at, px_sup
     size_t depot;
     double period, supply;
     if (!find_depot(t, row, at[NODE], &depot, error) ||
-        !read_whole(row, at[PERIOD], &period, error) ||
+        !px_cell_periods(row, at[PERIOD], &period, error) ||
         !px_cell_supply(row, amounts, &supply, error))
         return false;
 

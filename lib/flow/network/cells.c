@@ -18,6 +18,16 @@ bool px_cell_name(px_record row, size_t column, px_span *name, px_error *error)
     return name->length > 0 || px_fail_at(row, column, error, "the name is missing");
 }
 
+bool px_cell_periods(px_record row, size_t column, double *value, px_error *error)
+{
+    static const double LARGEST_WHOLE = 1e15;
+    const px_span text = px_cell_text(row, column);
+    return (px_parse_number(text, value) == PX_NUMBER && *value == floor(*value) &&
+            fabs(*value) <= LARGEST_WHOLE) ||
+           px_fail_at(row, column, error, "\"%s\" is not a whole number; count in periods",
+                      px_excerpt_of(text).text);
+}
+
 bool px_find_optional_column(const px_header *header, const char *name, size_t *column,
                              px_error *error)
 {

@@ -26,6 +26,9 @@ PX_MUST_USE bool px_cell_number(px_record row, size_t column, double *value, px_
 /* Refuses an empty name. */
 PX_MUST_USE bool px_cell_name(px_record row, size_t column, px_span *name, px_error *error);
 
+/* A period or a lag: a whole number that an int64_t holds. */
+PX_MUST_USE bool px_cell_periods(px_record row, size_t column, double *value, px_error *error);
+
 /* An absent column is PX_NONE, but a misspelt one must not pass for that. */
 PX_MUST_USE bool px_find_optional_column(const px_header *header, const char *name, size_t *column,
                                          px_error *error);

@@ -4,16 +4,20 @@
 #include "flow/network/cells.h"
 #include "table/number.h"
 
+#include <inttypes.h>
+
 typedef struct {
     px_network *network;
-    size_t from, to, fixed, cost, capacity, scenario; /* columns, or PX_NONE */
+    size_t from, to, fixed, cost, capacity, scenario, period; /* columns, or PX_NONE */
     px_supply_columns amounts;
     px_names supplied; /* the nodes that have had their row */
+    px_text name;
 } reading;
 
 static void reading_free(reading *r)
 {
     px_names_free(&r->supplied);
+    px_text_free(&r->name);
 }
 
 static bool find_column(const px_header *header, const char *name, size_t *column, px_error *error)
@@ -28,10 +32,27 @@ static bool explain_columns(const char *layout, px_error *error)
     return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
+/* A depot beside a period is the node DEPOT@PERIOD. The name lasts until the next call. */
+static bool read_name(reading *r, px_record row, size_t column, px_span *name, px_error *error)
+{
+    double period;
+    if (!px_cell_name(row, column, name, error))
+        return false;
+    if (r->period == PX_NONE || px_names_find(&r->network->nodes, *name) != PX_NONE)
+        return true;
+    if (!px_cell_periods(row, r->period, &period, error))
+        return false;
+    r->name.length = 0;
+    px_text_add(&r->name, *name);
+    px_text_format(&r->name, "@%" PRId64, (int64_t)period);
+    *name = px_text_span(&r->name);
+    return px_text_check(&r->name, error);
+}
+
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
 {
     px_span name;
-    return px_cell_name(row, column, &name, error) &&
+    return read_name(r, row, column, &name, error) &&
            px_network_node(r->network, name, node, error);
 }
 
@@ -129,7 +150,7 @@ bool px_read_network(px_reader *reader, px_network *network, px_table *arc_rows,
                      const px_monitor *monitor, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
-    PX_AUTO(reading) r = {.network = network, .amounts.demand = PX_NONE};
+    PX_AUTO(reading) r = {.network = network, .period = PX_NONE, .amounts.demand = PX_NONE};
     if (!find_column(header, "from", &r.from, error) || !find_column(header, "to", &r.to, error) ||
         !find_column(header, "fixed", &r.fixed, error) ||
         !find_column(header, "cost", &r.cost, error) ||
@@ -162,11 +183,20 @@ static bool read_rows(px_reader *reader, reading *r,
     return false;
 }
 
+/* The column means nothing to a network that is not over time. */
+static size_t find_period(const px_header *header, const px_network *network)
+{
+    for (size_t node = 0; node < network->nodes.count; node++)
+        if (px_count_byte(px_names_get(&network->nodes, node), '@') > 0)
+            return px_header_lookup(header, px_span_of("period"));
+    return PX_NONE;
+}
+
 bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *monitor,
                       px_error *error)
 {
     const px_header *header = px_reader_header(reader);
-    PX_AUTO(reading) r = {.network = network};
+    PX_AUTO(reading) r = {.network = network, .period = find_period(header, network)};
     if (!find_column(header, "node", &r.from, error) ||
         !px_find_supply_columns(header, &r.amounts, error))
         return explain_columns("supplies have node, and supply or demand", error);
@@ -195,13 +225,13 @@ static bool find_scenario(px_network *network, px_span name, size_t *scenario, p
     return true;
 }
 
-static bool read_change(const reading *r, px_record row, px_span scenario_name, px_error *error)
+static bool read_change(reading *r, px_record row, px_span scenario_name, px_error *error)
 {
     px_network *network = r->network;
     size_t scenario;
     px_span name;
     if (!find_scenario(network, scenario_name, &scenario, error) ||
-        !px_cell_name(row, r->from, &name, error))
+        !read_name(r, row, r->from, &name, error))
         return false;
     const size_t node = px_names_find(&network->nodes, name);
     if (node == PX_NONE) {
@@ -230,6 +260,8 @@ static bool read_wide_row(reading *r, px_record row, px_error *error)
 {
     size_t *amount = r->amounts.demand == PX_NONE ? &r->amounts.supply : &r->amounts.demand;
     for (size_t column = r->from + 1; column < row.rows->width; column++) {
+        if (column == r->period)
+            continue;
         const px_span scenario = px_span_of(px_header_name(row.rows->header, column));
         *amount = column;
         if (scenario.length == 0 && px_cell_text(row, column).length > 0)
@@ -250,7 +282,7 @@ static bool find_wide_columns(const px_header *header, reading *r)
     r->amounts.supply = px_span_equal_caseless(corner, px_span_of("supply")) ? first : PX_NONE;
     r->amounts.demand = px_span_equal_caseless(corner, px_span_of("demand")) ? first : PX_NONE;
     return (r->amounts.supply == first || r->amounts.demand == first) &&
-           header->count - header->unnamed > 1 &&
+           header->count - header->unnamed > 1u + (r->period != PX_NONE) &&
            px_header_lookup(header, px_span_of("node")) == PX_NONE;
 }
 
@@ -258,7 +290,7 @@ bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
     const size_t nodes = network->nodes.count;
-    PX_AUTO(reading) r = {.network = network};
+    PX_AUTO(reading) r = {.network = network, .period = find_period(header, network)};
     const bool is_wide = find_wide_columns(header, &r);
     if (!is_wide && !(find_column(header, "scenario", &r.scenario, error) &&
                       find_column(header, "node", &r.from, error) &&
