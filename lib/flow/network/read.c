@@ -264,10 +264,10 @@ static bool read_wide_row(reading *r, px_record row, px_error *error)
             continue;
         const px_span scenario = px_span_of(px_header_name(row.rows->header, column));
         *amount = column;
-        if (scenario.length == 0 && px_cell_text(row, column).length > 0)
+        const bool is_named = px_column_is_named(row.rows->header, column);
+        if (!is_named && px_cell_text(row, column).length > 0)
             return px_fail_at(row, column, error, "the scenario has no name in the header");
-        if (scenario.length > 0 &&
-            (!read_change(r, row, scenario, error) || !check_size(r, row, error)))
+        if (is_named && (!read_change(r, row, scenario, error) || !check_size(r, row, error)))
             return false;
     }
     return true;
@@ -276,13 +276,17 @@ static bool read_wide_row(reading *r, px_record row, px_error *error)
 /* Whether a table has a column for each scenario. Row labels may precede the nodes. */
 static bool find_wide_columns(const px_header *header, reading *r)
 {
-    const size_t first = header->count > 1 && !*px_header_name(header, 0);
+    size_t first = 0;
+    while (first + 1 < header->count && !px_column_is_named(header, first))
+        first++;
     const px_span corner = px_span_of(px_header_name(header, first));
+    size_t scenarios = 0;
+    for (size_t column = first + 1; column < header->count; column++)
+        scenarios += column != r->period && px_column_is_named(header, column);
     r->from = first;
     r->amounts.supply = px_span_equal_caseless(corner, px_span_of("supply")) ? first : PX_NONE;
     r->amounts.demand = px_span_equal_caseless(corner, px_span_of("demand")) ? first : PX_NONE;
-    return (r->amounts.supply == first || r->amounts.demand == first) &&
-           header->count - header->unnamed > 1u + (r->period != PX_NONE) &&
+    return (r->amounts.supply == first || r->amounts.demand == first) && scenarios > 0 &&
            px_header_lookup(header, px_span_of("node")) == PX_NONE;
 }
 
