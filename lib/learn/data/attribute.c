@@ -233,6 +233,41 @@ void px_attribute_note_twins(const px_attribute *attribute, const px_header *hea
     }
 }
 
+/* Such as 12% or -$1,200.50: one unit, and otherwise only what a number has. */
+static bool is_amount(px_span text)
+{
+    static const char *const units[] = {"%", "$", "\u20ac", "\u00a3", "\u00a5"};
+    size_t digits = 0, signs = 0;
+    for (size_t length; text.length > 0; text = px_span_after(text, length)) {
+        const char c = text.bytes[0];
+        digits += px_is_digit(c);
+        length = px_is_digit(c) || (c == '-' && digits == 0) ? 1 : separator_length(text);
+        signs += length == 0;
+        for (size_t i = 0; length == 0 && i < PX_LENGTH(units); i++)
+            length = px_span_starts(text, units[i]) ? strlen(units[i]) : 0;
+        if (length == 0)
+            return false;
+    }
+    return digits > 0 && signs == 1;
+}
+
+void px_attribute_note_amounts(const px_attribute *attribute, const px_header *header,
+                               const px_monitor *monitor)
+{
+    size_t amounts = 0, first = 0;
+    for (size_t i = attribute->names.count; i-- > 0;)
+        if (is_amount(px_names_get(&attribute->names, i))) {
+            amounts++;
+            first = i;
+        }
+    if (2 * amounts > attribute->names.count)
+        px_tell(monitor, PX_NOTE,
+                "%s: column \"%s\": \"%s\" and its like count as text; if they are amounts, save "
+                "them as plain numbers",
+                header->file, px_column_excerpt(header, attribute->column).text,
+                px_excerpt_of(px_names_get(&attribute->names, first)).text);
+}
+
 void px_attribute_free(px_attribute *attribute)
 {
     if (attribute->mixture)

@@ -68,6 +68,10 @@ static inline bool px_attribute_identifies(const px_attribute *attribute, size_t
            2 * attribute->names.count > px_attribute_rows(attribute);
 }
 
+/* Warns if most names are percentages or prices, which spreadsheets save as they show them. */
+void px_attribute_note_amounts(const px_attribute *attribute, const px_header *header,
+                               const px_monitor *monitor);
+
 /* Warns of two names that differ only in case, or are one number. */
 void px_attribute_note_twins(const px_attribute *attribute, const px_header *header,
                              const px_monitor *monitor);

@@ -177,6 +177,7 @@ static bool check_categories(const px_attribute *a, const px_header *header,
     const px_excerpt name = px_column_excerpt(header, a->column);
     if (!px_attribute_judge_words(a, IF_STRAY, error) || !check_limit(a, header, error))
         return false;
+    px_attribute_note_amounts(a, header, monitor);
     if (px_attribute_identifies(a, FEW_CATEGORIES))
         return px_fail(error,
                        "%s: column \"%s\": %zu different texts in %zu rows are too many for "
