@@ -94,7 +94,7 @@ static bool lead(px_board *board, px_relay *relay, px_error *error)
 /* The first order brings the routing from which the particles start. */
 static bool obey(px_board *board, px_relay *relay, px_error *error)
 {
-    px_order order;
+    px_swarm_order order;
     if (!px_relay_await_order(relay, &order, error))
         return false;
     PX_AUTO_POINTER(px_swarm) swarm = gather_swarm(board, relay, error);

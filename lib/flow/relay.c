@@ -15,14 +15,14 @@ typedef struct {
     double cost; /* INFINITY if it brings no routing */
     uint64_t evaluations;
     uint32_t improvement_count;
-    px_order order; /* upwards, and in a race, only PX_ORDER_END has a meaning */
+    px_swarm_order order; /* upwards, and in a race, only PX_ORDER_END has a meaning */
 } letterhead;
 
 typedef struct {
     size_t rank;
     px_routing told, heard; /* the latest each way, to which the next patch applies */
     size_t finder;          /* of `heard` */
-    px_order order;         /* of its latest letter */
+    px_swarm_order order;   /* of its latest letter */
 } neighbour;
 
 struct px_relay {
@@ -89,7 +89,8 @@ static bool has_news_for(const px_relay *r, const neighbour *n)
 }
 
 /* The parent is told who found the routing, and takes over the count of evaluations. */
-static bool tell(px_relay *r, neighbour *n, px_order order, bool with_routing, px_error *error)
+static bool tell(px_relay *r, neighbour *n, px_swarm_order order, bool with_routing,
+                 px_error *error)
 {
     px_design *design = r->board->design;
     letterhead head = {.cost = with_routing ? design->best.cost : INFINITY, .order = order};
@@ -169,7 +170,7 @@ static bool hear_child(px_relay *r, neighbour *child, px_error *error)
 }
 
 /* No letter is under way when an order is given, so both ways can go on from its routing. */
-bool px_relay_order(px_relay *r, px_order order, px_error *error)
+bool px_relay_order(px_relay *r, px_swarm_order order, px_error *error)
 {
     const px_routing *best = &r->board->design->best;
     r->is_racing = order == PX_ORDER_RACE;
@@ -185,7 +186,7 @@ bool px_relay_order(px_relay *r, px_order order, px_error *error)
     return px_cluster_flush(r->cluster, error);
 }
 
-bool px_relay_await_order(px_relay *r, px_order *order, px_error *error)
+bool px_relay_await_order(px_relay *r, px_swarm_order *order, px_error *error)
 {
     neighbour *parent = r->parent;
     const double before = parent->heard.cost;
@@ -201,7 +202,7 @@ bool px_relay_await_order(px_relay *r, px_order *order, px_error *error)
     return true;
 }
 
-static bool tell_parent(px_relay *r, px_order order, px_error *error)
+static bool tell_parent(px_relay *r, px_swarm_order order, px_error *error)
 {
     return !r->parent || tell(r, r->parent, order, has_news_for(r, r->parent), error);
 }

@@ -14,16 +14,16 @@
 typedef struct px_relay px_relay;
 
 /* What the first rank tells the others to do next. */
-typedef enum { PX_ORDER_STEP, PX_ORDER_RACE, PX_ORDER_END } px_order;
+typedef enum { PX_ORDER_STEP, PX_ORDER_RACE, PX_ORDER_END } px_swarm_order;
 
 /* The board must be open, and outlive the relay. */
 px_relay *px_relay_new(px_board *board, px_error *error);
 
 /* Gives the children the order to step or to race, and the best routing. */
-PX_MUST_USE bool px_relay_order(px_relay *relay, px_order order, px_error *error);
+PX_MUST_USE bool px_relay_order(px_relay *relay, px_swarm_order order, px_error *error);
 
 /* Not on the first rank: waits for the parent's order, and adopts its routing. */
-PX_MUST_USE bool px_relay_await_order(px_relay *relay, px_order *order, px_error *error);
+PX_MUST_USE bool px_relay_await_order(px_relay *relay, px_swarm_order *order, px_error *error);
 
 /* After a step: waits for the children's finds, posts them, and tells the parent of all. */
 PX_MUST_USE bool px_relay_gather(px_relay *relay, px_error *error);

@@ -31,7 +31,7 @@ static bool write_line(px_output *output, const char *line, uint64_t *sum, px_er
     return px_output_write(output, px_span_of(line), error);
 }
 
-static bool write_section(px_output *output, const px_section *section, uint64_t *sum,
+static bool write_section(px_output *output, const px_checkpoint_section *section, uint64_t *sum,
                           px_error *error)
 {
     const px_matrix *matrix = section->matrix;
@@ -59,7 +59,7 @@ static void format_end(char line[LONGEST_LINE], uint64_t sum)
     snprintf(line, LONGEST_LINE, "end %016llx\n", (unsigned long long)sum);
 }
 
-bool px_checkpoint_save(const char *path, const px_section *sections, px_error *error)
+bool px_checkpoint_save(const char *path, const px_checkpoint_section *sections, px_error *error)
 {
     PX_AUTO(px_output) output = {0};
     char line[LONGEST_LINE];
@@ -111,7 +111,7 @@ static bool read_signature(loader *l, px_error *error)
                    l->path, format, FORMAT);
 }
 
-static bool read_section(loader *l, const px_section *sections, px_error *error)
+static bool read_section(loader *l, const px_checkpoint_section *sections, px_error *error)
 {
     char *end = l->line + strcspn(l->line, " ");
     const px_span name = {l->line, (size_t)(end - l->line)};
@@ -139,7 +139,8 @@ static bool read_section(loader *l, const px_section *sections, px_error *error)
     return true;
 }
 
-bool px_checkpoint_load(const char *path, const px_section *sections, bool *found, px_error *error)
+bool px_checkpoint_load(const char *path, const px_checkpoint_section *sections, bool *found,
+                        px_error *error)
 {
     PX_AUTO(loader) l = {.path = path};
     struct stat status;

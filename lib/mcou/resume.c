@@ -9,17 +9,17 @@ enum { PROBLEM, SCENARIOS, SIMULATOR, SEED, POPULATION, GENERATION, JUDGED, EVAL
 
 enum { SECTIONS = 9 };
 
-static void list_sections(px_search *s, px_matrix *run, px_section sections[SECTIONS])
+static void list_sections(px_search *s, px_matrix *run, px_checkpoint_section sections[SECTIONS])
 {
-    const px_section all[SECTIONS] = {{"run", run},
-                                      {"population", &s->evolution.population},
-                                      {"scores", &s->evolution.scores},
-                                      {"learned", &s->evolution.learned},
-                                      {"archive", &s->archive.scenarios},
-                                      {"last-used", &s->archive.last_used},
-                                      {"schedule", &s->archive.schedule},
-                                      {"history", &s->past},
-                                      {0}};
+    const px_checkpoint_section all[SECTIONS] = {{"run", run},
+                                                 {"population", &s->evolution.population},
+                                                 {"scores", &s->evolution.scores},
+                                                 {"learned", &s->evolution.learned},
+                                                 {"archive", &s->archive.scenarios},
+                                                 {"last-used", &s->archive.last_used},
+                                                 {"schedule", &s->archive.schedule},
+                                                 {"history", &s->past},
+                                                 {0}};
     memcpy(sections, all, sizeof all);
 }
 
@@ -55,7 +55,7 @@ bool px_search_save(px_search *search, px_error *error)
         halves[i][1] = (double)(uint32_t)facts[i];
     }
     px_matrix run = {.values = halves[0], .rows = FACTS, .columns = 2};
-    px_section sections[SECTIONS];
+    px_checkpoint_section sections[SECTIONS];
     list_sections(search, &run, sections);
     return px_checkpoint_save(search->checkpoint, sections, error);
 }
@@ -128,7 +128,7 @@ static bool refuse_inconsistent(const px_search *s, px_error *error)
 bool px_search_restore(px_search *search, bool *found, px_error *error)
 {
     PX_AUTO(px_matrix) run = {0};
-    px_section sections[SECTIONS];
+    px_checkpoint_section sections[SECTIONS];
     uint64_t facts[FACTS];
     list_sections(search, &run, sections);
     if (!px_checkpoint_load(search->checkpoint, sections, found, error))

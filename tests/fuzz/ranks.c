@@ -48,7 +48,7 @@ static bool is_done(px_wire_request request)
     return true;
 }
 
-static bool take_turn(px_relay *relay, bool is_first, px_order order)
+static bool take_turn(px_relay *relay, bool is_first, px_swarm_order order)
 {
     if (!is_first && !px_relay_await_order(relay, &order, &failure))
         return false;
@@ -60,7 +60,7 @@ static bool take_turn(px_relay *relay, bool is_first, px_order order)
 }
 
 /* Whatever comes, the board must hold a sound routing. */
-static void relay_routings(px_cluster *cluster, px_order order)
+static void relay_routings(px_cluster *cluster, px_swarm_order order)
 {
     PX_AUTO(plan) p = {.settings.cluster = cluster};
     plan_make_example(&p);

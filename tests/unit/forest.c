@@ -54,9 +54,9 @@ static double cut(const trial *t, const subset *s, size_t feature, double thresh
                : explained(t, &sides[0]) + explained(t, &sides[1]);
 }
 
-static void check_node(const trial *t, const px_tree *tree, size_t place, const subset *s)
+static void check_node(const trial *t, const px_decision_tree *tree, size_t place, const subset *s)
 {
-    const px_tree_node *node = &tree->nodes[place];
+    const px_decision_node *node = &tree->nodes[place];
     subset sides[2];
     double best = -1, sums[MOST_CLASSES];
     for (size_t j = 0; j < FEATURES; j++)
@@ -71,10 +71,10 @@ static void check_node(const trial *t, const px_tree *tree, size_t place, const 
     }
     EXPECT(best < explained(t, s) + 1e-9, "a leaf could be split");
     const double weight = sum_up(t, s, sums);
-    for (const px_tree_node *vote = node; vote < &tree->nodes[node->next]; vote++)
+    for (const px_decision_node *vote = node; vote < &tree->nodes[node->next]; vote++)
         EXPECT(fabs(vote->value - sums[~vote->subject] / weight) < 1e-12, "a vote is wrong");
     uint32_t leaves[ROWS];
-    px_tree_descend(tree, &t->dataset.data, s->rows, s->count, leaves);
+    px_decision_tree_descend(tree, &t->dataset.data, s->rows, s->count, leaves);
     for (size_t i = 0; i < s->count; i++)
         EXPECT(leaves[i] == place, "row %u has lost its way", s->rows[i]);
 }
@@ -121,7 +121,7 @@ static void check_tree(px_storage storage, size_t classes, size_t leaf)
                            .outcome_unit = 1};
     MUST(px_rank_data(&plan.ranks, &t.dataset.data, NULL, &failure));
     PX_AUTO_POINTER(px_grower) grower = px_grower_new(&plan);
-    px_tree tree;
+    px_decision_tree tree;
     px_growth growth;
     subset sample = {0};
     MUST(grower && px_grow_tree(grower, classes, &tree, &growth));

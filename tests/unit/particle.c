@@ -70,15 +70,16 @@ START_TEST(cold_pivots_never_raise_the_cost)
     for (size_t round = 0; round < 500; round++) {
         PX_AUTO(px_digraph) d = {1 + round % 17, round % 61, .scenario_count = 1};
         px_routing routing = draw_digraph(&d, &random);
-        px_forest *forest = px_forest_take(&d, &d.arena);
-        px_forest_plant(forest, (px_ground){d.fees, d.capacities, 1, routing.flows});
+        px_flow_forest *forest = px_flow_forest_take(&d, &d.arena);
+        px_flow_forest_plant(forest, (px_ground){d.fees, d.capacities, 1, routing.flows});
         for (size_t sweep = 0; sweep < 12; sweep++) {
             const double cost = px_routing_cost(&d, routing.flows);
             EXPECT(cost <= routing.cost, "round %zu, sweep %zu", round, sweep);
             routing.cost = cost;
             expect_sound(&d, &routing, round);
             const bool is_hot = sweep % 4 == 3;
-            px_forest_sweep(forest, is_hot ? (px_climate){50, 0.5} : (px_climate){0, 0}, &random);
+            px_flow_forest_sweep(forest, is_hot ? (px_climate){50, 0.5} : (px_climate){0, 0},
+                                 &random);
             routing.cost = is_hot ? INFINITY : routing.cost;
         }
     }

@@ -16,7 +16,7 @@ bool px_annealer_start(px_annealer *a, px_district *district, px_error *error)
     const px_digraph *d = &district->digraph;
     *a = (px_annealer){district, .simplex = px_simplex_new(d, error)};
     a->trial = px_routing_take(d, &a->arena).flows;
-    a->forest = px_forest_take(d, &a->arena);
+    a->forest = px_flow_forest_take(d, &a->arena);
     a->merger = px_merger_take(d, &a->arena);
     a->scratch = PX_NEW(&a->arena, double, d->arc_count);
     a->users = PX_NEW(&a->arena, uint32_t, d->arc_count);
@@ -83,7 +83,7 @@ void px_anneal_begin(px_annealer *a, px_schedule schedule, px_random *random)
     a->sweep = 0;
     keep_gains(a);
     if (d->scenario_count == 1)
-        px_forest_plant(a->forest, (px_ground){d->fees, d->capacities, 1, a->trial});
+        px_flow_forest_plant(a->forest, (px_ground){d->fees, d->capacities, 1, a->trial});
 }
 
 static double blend(double first, double last, double progress)
@@ -95,7 +95,7 @@ static uint64_t run(px_annealer *a, px_climate climate, px_random *random)
 {
     uint64_t tried = 0;
     for (size_t sweep = 0; sweep < SWEEPS_A_RUN; sweep++)
-        tried += px_forest_sweep(a->forest, climate, random);
+        tried += px_flow_forest_sweep(a->forest, climate, random);
     return tried;
 }
 
@@ -144,8 +144,8 @@ static uint64_t run_together(px_annealer *a, px_climate climate, double progress
         for (size_t arc = 0; arc < d->arc_count; arc++)
             fees[arc] = d->fees[arc] * blend(share, a->users[arc] == 0, selfishness);
         const double weight = blend(share, s == dearest, 0.5);
-        px_forest_plant(a->forest, (px_ground){fees, px_capacities_in(d, s), weight,
-                                               a->trial + s * d->arc_count});
+        px_flow_forest_plant(a->forest, (px_ground){fees, px_capacities_in(d, s), weight,
+                                                    a->trial + s * d->arc_count});
         tried += run(a, climate, random);
         count_users(a, s, 1);
     }

@@ -19,7 +19,7 @@ typedef struct {
     size_t sweep; /* the next */
 
     px_simplex *simplex;
-    px_forest *forest;
+    px_flow_forest *forest;
     px_merger *merger;
     double *scratch; /* a number for each arc */
     uint32_t *users; /* of each arc: the scenarios in which it carries flow */

@@ -99,7 +99,7 @@ static void drop_idle_nodes(px_district *district, const px_outlook *o, const do
 
 /* Those that carry flow, and those that are drawn and could. */
 static void gather_arcs(px_district *district, const px_outlook *o, const double *flows,
-                        px_scope scope, px_random *random)
+                        px_district_scope scope, px_random *random)
 {
     const px_digraph *whole = o->digraph;
     double chances[PX_LAST_RANK + 1];
@@ -164,7 +164,7 @@ static void copy_arcs(px_district *district, const px_outlook *o, const double *
 }
 
 void px_district_draw(px_district *district, const px_outlook *o, const double *flows,
-                      px_scope scope, px_random *random)
+                      px_district_scope scope, px_random *random)
 {
     const size_t size = px_min(px_min(scope.nodes, PX_LARGEST_DISTRICT), o->digraph->node_count);
     gather_nodes(district, o, flows, size, random);

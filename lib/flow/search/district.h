@@ -24,13 +24,13 @@ typedef struct {
     double detours;          /* the chance that a node is kept which no flow passes */
     double breadth;          /* down to which rank arcs are sure to be drawn */
     const float *velocities; /* of the whole's arcs: they add to their chances */
-} px_scope;
+} px_district_scope;
 
 /* Until the first draw, its digraph has the largest counts that it ever will. */
 PX_MUST_USE bool px_district_start(px_district *district, const px_digraph *whole, px_error *error);
 
 void px_district_draw(px_district *district, const px_outlook *outlook, const double *flows,
-                      px_scope scope, px_random *random);
+                      px_district_scope scope, px_random *random);
 
 /* Copies the district's flows into those of the whole. */
 void px_district_paste(const px_district *district, const px_digraph *whole, double *flows);

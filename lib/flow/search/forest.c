@@ -20,7 +20,7 @@ typedef struct {
     uint32_t to, edge;
 } step;
 
-struct px_forest {
+struct px_flow_forest {
     const px_digraph *digraph;
     px_ground ground;
     terms *edges;
@@ -35,23 +35,23 @@ typedef struct {
     double change; /* of the cost */
 } cycle;
 
-px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena)
+px_flow_forest *px_flow_forest_take(const px_digraph *digraph, px_arena *arena)
 {
-    px_forest *f = PX_NEW(arena, px_forest, 1);
+    px_flow_forest *f = PX_NEW(arena, px_flow_forest, 1);
     if (f)
-        *f = (px_forest){digraph, .edges = PX_NEW(arena, terms, 2 * digraph->arc_count),
-                         .turns = PX_NEW(arena, uint32_t, digraph->arc_count),
-                         .ups = PX_NEW(arena, step, digraph->node_count)};
+        *f = (px_flow_forest){digraph, .edges = PX_NEW(arena, terms, 2 * digraph->arc_count),
+                              .turns = PX_NEW(arena, uint32_t, digraph->arc_count),
+                              .ups = PX_NEW(arena, step, digraph->node_count)};
     return f;
 }
 
-static uint32_t source_of(const px_forest *f, uint32_t edge)
+static uint32_t source_of(const px_flow_forest *f, uint32_t edge)
 {
     return (edge % 2 ? f->digraph->heads : f->digraph->tails)[edge / 2];
 }
 
 /* Makes the edge's source the root of its tree. */
-PX_INLINE step approach(px_forest *f, uint32_t edge)
+PX_INLINE step approach(px_flow_forest *f, uint32_t edge)
 {
     step turned = {NOBODY, NOBODY};
     for (uint32_t v = source_of(f, edge); v != NOBODY;) {
@@ -63,7 +63,7 @@ PX_INLINE step approach(px_forest *f, uint32_t edge)
     return (step){source_of(f, edge ^ 1), edge};
 }
 
-static double closings(const px_forest *f, step first, int64_t amount)
+static double closings(const px_flow_forest *f, step first, int64_t amount)
 {
     double sum = 0;
     for (step s = first; s.to != NOBODY; s = f->ups[s.to])
@@ -72,7 +72,7 @@ static double closings(const px_forest *f, step first, int64_t amount)
 }
 
 /* The search spends most of its time in this loop, which is written to compile without branches. */
-PX_INLINE cycle trace(const px_forest *f, step first, double idle_share)
+PX_INLINE cycle trace(const px_flow_forest *f, step first, double idle_share)
 {
     const terms *entering = &f->edges[first.edge];
     cycle c = {first.to, first.edge, entering->room, 0};
@@ -98,7 +98,7 @@ PX_INLINE cycle trace(const px_forest *f, step first, double idle_share)
     return c;
 }
 
-static void push(px_forest *f, uint32_t edge, int64_t amount)
+static void push(px_flow_forest *f, uint32_t edge, int64_t amount)
 {
     terms *raising = &f->edges[edge & ~1U], *lowering = raising + 1;
     f->edges[edge].room -= amount;
@@ -107,7 +107,7 @@ static void push(px_forest *f, uint32_t edge, int64_t amount)
     f->ground.flows[edge / 2] = (double)lowering->room;
 }
 
-static void pivot(px_forest *f, step first, cycle c)
+static void pivot(px_flow_forest *f, step first, cycle c)
 {
     for (step s = first; s.to != NOBODY; s = f->ups[s.to])
         push(f, s.edge, c.amount);
@@ -118,7 +118,7 @@ static void pivot(px_forest *f, step first, cycle c)
 }
 
 /* An arc that is neither empty nor full joins two trees, or its cycle is cancelled. */
-static void graft(px_forest *f, uint32_t arc)
+static void graft(px_flow_forest *f, uint32_t arc)
 {
     step first = approach(f, 2 * arc);
     cycle c = trace(f, first, 0);
@@ -133,7 +133,7 @@ static void graft(px_forest *f, uint32_t arc)
     pivot(f, first, c);
 }
 
-void px_forest_plant(px_forest *f, px_ground ground)
+void px_flow_forest_plant(px_flow_forest *f, px_ground ground)
 {
     const px_digraph *d = f->digraph;
     f->ground = ground;
@@ -158,7 +158,7 @@ static double draw_exponential(px_random *random)
 }
 
 /* Those that are empty or full now: an arc that a sweep empties does not come straight back. */
-static size_t list_turns(px_forest *f)
+static size_t list_turns(px_flow_forest *f)
 {
     size_t count = 0;
     for (uint32_t arc = 0; arc < f->digraph->arc_count; arc++) {
@@ -169,7 +169,7 @@ static size_t list_turns(px_forest *f)
     return count;
 }
 
-size_t px_forest_sweep(px_forest *f, px_climate climate, px_random *random)
+size_t px_flow_forest_sweep(px_flow_forest *f, px_climate climate, px_random *random)
 {
     const size_t count = list_turns(f);
     for (size_t i = 0; i < count; i++) {

@@ -15,13 +15,13 @@ typedef struct {
     double *flows;
 } px_ground;
 
-typedef struct px_forest px_forest;
+typedef struct px_flow_forest px_flow_forest;
 
 /* The arena owns it, and remembers a failure. The digraph may shrink and change before a plant. */
-px_forest *px_forest_take(const px_digraph *digraph, px_arena *arena);
+px_flow_forest *px_flow_forest_take(const px_digraph *digraph, px_arena *arena);
 
 /* Starts from any flows, and cancels their cycles. */
-void px_forest_plant(px_forest *forest, px_ground ground);
+void px_flow_forest_plant(px_flow_forest *forest, px_ground ground);
 
 /*
  * An empty arc of the forest may be charged a share of its fee. That makes it easier to open a way
@@ -36,6 +36,6 @@ typedef struct {
  * Tries a pivot on each arc in turn, by Metropolis's rule, and returns how many it tried. It is
  * fastest if the arcs are grouped by their tails.
  */
-size_t px_forest_sweep(px_forest *forest, px_climate climate, px_random *random);
+size_t px_flow_forest_sweep(px_flow_forest *forest, px_climate climate, px_random *random);
 
 #endif

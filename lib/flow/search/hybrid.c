@@ -172,7 +172,7 @@ static px_schedule draw_schedule(px_hybrid *h)
 
 static void draw_district(px_hybrid *h, bool is_brief)
 {
-    px_scope scope = {.velocities = h->velocities};
+    px_district_scope scope = {.velocities = h->velocities};
     scope.nodes = (size_t)draw(&h->random, district_sizes);
     scope.detours = is_brief ? 1 : draw(&h->random, detours);
     scope.breadth = draw(&h->random, breadths);

@@ -27,7 +27,7 @@ typedef struct {
 } side;
 
 PX_INLINE void weigh(const px_crowd *crowd, side lower, uint32_t below, uint32_t above,
-                     px_cut *best)
+                     px_node_cut *best)
 {
     /* The upper weight is a difference, whose rounding must not pass for a great gain. */
     const double upper = crowd->weight - lower.weight, least = crowd->weight * 0x1p-32;
@@ -35,7 +35,7 @@ PX_INLINE void weigh(const px_crowd *crowd, side lower, uint32_t below, uint32_t
     const double surprise =
         lower.square + lower.weight * (lower.weight * crowd->purity - 2 * lower.overlap);
     if (__builtin_expect(surprise > best->gain * balance, false))
-        *best = (px_cut){surprise / balance, below, above};
+        *best = (px_node_cut){surprise / balance, below, above};
 }
 
 /* Turns 64 flags into bits, and clears them. */
@@ -88,10 +88,10 @@ PX_INLINE side empty_bin(pair *bin, pair *sums, const pair *shares, size_t pairs
 }
 
 PX_INLINE void cut_bins(px_cutter c, px_crowd crowd, const uint32_t *ranks, size_t levels,
-                        size_t pairs, px_cut *best)
+                        size_t pairs, px_node_cut *best)
 {
     pair sums[MOST_BINNED_SLOTS / 2];
-    px_cut cut = *best;
+    px_node_cut cut = *best;
     side lower = {0};
     size_t taken = 0;
     uint32_t below = 0;
@@ -171,9 +171,9 @@ static const uint64_t *sort_ranks(const px_cutter *c, const uint32_t *ranks, siz
 }
 
 PX_INLINE void cut_sorted(px_cutter c, px_crowd crowd, const uint64_t *keys, bool classifies,
-                          px_cut *best)
+                          px_node_cut *best)
 {
-    px_cut cut = *best;
+    px_node_cut cut = *best;
     side lower = {0};
     double sum = 0;
     memset(c.lower, 0, crowd.slot_count * sizeof *c.lower);
@@ -198,7 +198,7 @@ PX_INLINE void cut_sorted(px_cutter c, px_crowd crowd, const uint64_t *keys, boo
 }
 
 void px_find_cut(const px_cutter *cutter, const px_crowd *crowd, const uint32_t *ranks,
-                 size_t levels, px_cut *best)
+                 size_t levels, px_node_cut *best)
 {
     if (levels > BINS || crowd->slot_count > MOST_BINNED_SLOTS) {
         const uint64_t *keys = sort_ranks(cutter, ranks, crowd->count, levels);

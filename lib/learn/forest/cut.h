@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     double gain;           /* over the node's weight */
     uint32_t below, above; /* the nearest ranks on its two sides */
-} px_cut;
-#define PX_NO_CUT ((px_cut){.gain = -1})
+} px_node_cut;
+#define PX_NO_CUT ((px_node_cut){.gain = -1})
 
 /* A thread's scratch. */
 typedef struct {
@@ -42,6 +42,6 @@ px_cutter px_make_cutter(size_t rows, size_t slots, size_t least_rows, px_arena 
 
 /* Replaces `best` if these ranks, which are below `levels`, have a cut that gains more. */
 void px_find_cut(const px_cutter *cutter, const px_crowd *crowd, const uint32_t *ranks,
-                 size_t levels, px_cut *best);
+                 size_t levels, px_node_cut *best);
 
 #endif

@@ -157,7 +157,7 @@ bool px_forest_fit(px_forest *forest, const px_dataset *dataset, px_forest_setti
     forest->settings = settings;
     forest->classes = dataset->encoding.classes.count;
     forest->rows = data->rows;
-    forest->trees = PX_NEW(&forest->arena, px_tree, settings.trees);
+    forest->trees = PX_NEW(&forest->arena, px_decision_tree, settings.trees);
     forest->importances = PX_NEW(&forest->arena, double, data->columns);
     if (!px_arena_check(&scratch, error) || !px_arena_check(&forest->arena, error) ||
         !choose_units(&plan, error) || !px_rank_data(&plan.ranks, data, cluster, error) ||
@@ -172,7 +172,8 @@ bool px_forest_fit(px_forest *forest, const px_dataset *dataset, px_forest_setti
 size_t px_forest_leaf_count(const px_forest *forest)
 {
     size_t count = forest->settings.trees;
-    for (const px_tree *tree = forest->trees; tree < forest->trees + forest->settings.trees; tree++)
+    for (const px_decision_tree *tree = forest->trees;
+         tree < forest->trees + forest->settings.trees; tree++)
         for (size_t i = 0; i < tree->count; i++)
             count += !px_is_vote(&tree->nodes[i]);
     return count;

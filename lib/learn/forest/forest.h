@@ -10,7 +10,7 @@ enum { PX_MOST_TREES = 1 << 20 };
 
 typedef struct {
     px_forest_settings settings;
-    px_tree *trees;
+    px_decision_tree *trees;
     size_t classes; /* 0 to regress */
 
     /* Only fitting finds these. */

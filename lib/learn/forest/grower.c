@@ -30,7 +30,7 @@ struct px_grower {
     uint32_t *ranks, *best_ranks;
     px_cutter cutter;
 
-    px_tree tree;
+    px_decision_tree tree;
     px_arena arena;
 };
 
@@ -63,7 +63,7 @@ px_grower *px_grower_new(const px_forest_plan *plan)
     g->best_ranks = PX_NEW(arena, uint32_t, rows);
     g->cutter = px_make_cutter(rows, classes, plan->settings.leaf, arena);
     /* Each vote has a row of its own, and there are fewer splits than leaves. */
-    g->tree.nodes = PX_NEW(arena, px_tree_node, 2 * rows);
+    g->tree.nodes = PX_NEW(arena, px_decision_node, 2 * rows);
     if (arena->failed) {
         px_grower_free(g);
         return NULL;
@@ -151,7 +151,7 @@ static uint32_t draw_feature(px_grower *g, size_t drawn)
 }
 
 /* Draws more than the usual features while all are constant here. PX_NONE if no cut is allowed. */
-static size_t choose_feature(px_grower *g, const uint32_t *rows, px_cut *cut)
+static size_t choose_feature(px_grower *g, const uint32_t *rows, px_node_cut *cut)
 {
     const px_forest_plan *plan = g->plan;
     const size_t count = g->crowd.count, features = plan->dataset->data.columns;
@@ -161,7 +161,7 @@ static size_t choose_feature(px_grower *g, const uint32_t *rows, px_cut *cut)
     for (size_t drawn = 0; drawn < (varied ? plan->settings.tries : features); drawn++) {
         const uint32_t feature = draw_feature(g, drawn);
         const px_ranked_column *column = &plan->ranks.columns[feature];
-        px_cut found = *cut;
+        px_node_cut found = *cut;
         uint32_t *ranks = g->ranks;
         if (column->levels == 1)
             continue;
@@ -213,13 +213,13 @@ static size_t partition(px_grower *g, uint32_t *rows, uint32_t below)
 
 static void add_leaf(px_grower *g)
 {
-    px_tree *tree = &g->tree;
+    px_decision_tree *tree = &g->tree;
     const uint32_t end = (uint32_t)(tree->count + px_max(g->crowd.slot_count, 1));
     if (!g->crowd.slots)
-        tree->nodes[tree->count++] = (px_tree_node){g->mean, ~0, end};
+        tree->nodes[tree->count++] = (px_decision_node){g->mean, ~0, end};
     for (size_t slot = 0; slot < g->crowd.slot_count; slot++)
         tree->nodes[tree->count++] =
-            (px_tree_node){g->crowd.shares[slot], ~(int32_t)g->classes_by_slot[slot], end};
+            (px_decision_node){g->crowd.shares[slot], ~(int32_t)g->classes_by_slot[slot], end};
 }
 
 /* Adds a split or a leaf. Returns the number of rows in its lower branch, so 0 for a leaf. */
@@ -227,7 +227,7 @@ static size_t add_node(px_grower *g, bud node)
 {
     const px_forest_settings *settings = &g->plan->settings;
     uint32_t *rows = g->rows + node.first;
-    px_cut cut;
+    px_node_cut cut;
     g->crowd.count = node.count;
     const bool impure = g->crowd.slots ? gather_classes(g, rows) : gather_outcomes(g, rows);
     const bool has_room =
@@ -239,12 +239,12 @@ static size_t add_node(px_grower *g, bud node)
     }
     const double threshold = threshold_between(value_of_rank(g, rows, feature, cut.below),
                                                value_of_rank(g, rows, feature, cut.above));
-    g->tree.nodes[g->tree.count++] = (px_tree_node){threshold, (int32_t)feature, 0};
+    g->tree.nodes[g->tree.count++] = (px_decision_node){threshold, (int32_t)feature, 0};
     g->gains[feature] += cut.gain > 0 ? cut.gain * g->crowd.weight : 0;
     return partition(g, rows, cut.below);
 }
 
-bool px_grow_tree(px_grower *g, size_t number, px_tree *tree, px_growth *growth)
+bool px_grow_tree(px_grower *g, size_t number, px_decision_tree *tree, px_growth *growth)
 {
     g->random = px_random_stream(g->plan->seed, number);
     g->tree.count = 0;
@@ -267,7 +267,7 @@ bool px_grow_tree(px_grower *g, size_t number, px_tree *tree, px_growth *growth)
 
     const size_t size = g->tree.count * sizeof *tree->nodes;
     *growth = (px_growth){g->draws, g->gains};
-    *tree = (px_tree){malloc(px_max(size, 1)), g->tree.count};
+    *tree = (px_decision_tree){malloc(px_max(size, 1)), g->tree.count};
     return tree->nodes && memcpy(tree->nodes, g->tree.nodes, size);
 }
 

@@ -42,7 +42,8 @@ typedef struct {
 } px_growth;
 
 /* The caller frees the tree's nodes. False if memory has run out. */
-PX_MUST_USE bool px_grow_tree(px_grower *grower, size_t number, px_tree *tree, px_growth *growth);
+PX_MUST_USE bool px_grow_tree(px_grower *grower, size_t number, px_decision_tree *tree,
+                              px_growth *growth);
 
 void px_grower_free(px_grower *grower);
 PX_DEFINE_AUTO_POINTER(px_grower)

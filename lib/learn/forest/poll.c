@@ -26,13 +26,13 @@ static size_t list_rows(const poll *p, const px_bags *bags, size_t tree, uint32_
 static void ask_tree(poll *p, const px_forest *forest, size_t tree, const px_data *data,
                      const px_bags *bags)
 {
-    const px_tree_node *nodes = forest->trees[tree].nodes;
+    const px_decision_node *nodes = forest->trees[tree].nodes;
     uint32_t rows[PX_ROWS_PER_DESCENT], leaves[PX_ROWS_PER_DESCENT];
     const size_t count = list_rows(p, bags, tree, rows);
-    px_tree_descend(&forest->trees[tree], data, rows, count, leaves);
+    px_decision_tree_descend(&forest->trees[tree], data, rows, count, leaves);
     for (size_t i = 0; i < count; i++) {
         const size_t place = rows[i] - p->first;
-        const px_tree_node *vote = &nodes[leaves[i]], *end = &nodes[vote->next];
+        const px_decision_node *vote = &nodes[leaves[i]], *end = &nodes[vote->next];
         p->voters[place]++;
         if (forest->classes == 0)
             p->sums[place] += (vote->value - p->sums[place]) / p->voters[place];

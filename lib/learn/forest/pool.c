@@ -52,13 +52,14 @@ bool px_pool_columns(px_cluster *cluster, px_ranked_column *columns, size_t coun
     return parcels;
 }
 
-static bool unpack_tree(px_span *rest, px_tree *tree, uint64_t *bag, size_t words, px_error *error)
+static bool unpack_tree(px_span *rest, px_decision_tree *tree, uint64_t *bag, size_t words,
+                        px_error *error)
 {
     px_span nodes;
     if (!PX_UNPACK(rest, bag, words, error) || !PX_UNPACK(rest, &tree->count, 1, error) ||
         !px_unpack_in_place(rest, tree->count, sizeof *tree->nodes, &nodes, error))
         return false;
-    tree->nodes = (px_tree_node *)nodes.bytes;
+    tree->nodes = (px_decision_node *)nodes.bytes;
     return true;
 }
 
@@ -70,7 +71,7 @@ bool px_pool_trees(px_cluster *cluster, px_forest *forest, const px_bags *bags, 
     const px_portion own = px_own_portion(cluster, count);
     PX_AUTO(px_text) parcel = {0};
     for (size_t i = own.first; i < own.end; i++) {
-        px_tree *tree = &forest->trees[i];
+        px_decision_tree *tree = &forest->trees[i];
         PX_PACK(&parcel, bags->bits + i * bags->words, bags->words);
         PX_PACK(&parcel, &tree->count, 1);
         PX_PACK(&parcel, tree->nodes, tree->count);

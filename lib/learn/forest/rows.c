@@ -37,11 +37,11 @@ static void spell_pair(spelling *s, double first, double second)
     s->count += 2;
 }
 
-static size_t spell(const px_tree *tree, bool classifies, double *numbers)
+static size_t spell(const px_decision_tree *tree, bool classifies, double *numbers)
 {
     spelling s = {numbers, 0};
     for (size_t i = 0; i < tree->count;) {
-        const px_tree_node *node = &tree->nodes[i];
+        const px_decision_node *node = &tree->nodes[i];
         if (!px_is_vote(node) || !classifies) {
             spell_pair(&s, node->subject + 1, node->value);
             i++;
@@ -101,7 +101,7 @@ void px_forest_write(const px_model *model, px_model_writer *writer)
 typedef struct {
     px_section rows;
     px_span words; /* what is left of the row in hand */
-    px_tree *tree;
+    px_decision_tree *tree;
     size_t features, classes;
 } reading;
 
@@ -127,9 +127,9 @@ static bool take_ordinal(reading *r, size_t most, size_t *ordinal)
     return take_word(r, &word) && px_word_count(word, most, ordinal) && *ordinal > 0;
 }
 
-static void add_node(px_tree *tree, double value, int64_t subject, size_t next)
+static void add_node(px_decision_tree *tree, double value, int64_t subject, size_t next)
 {
-    tree->nodes[tree->count++] = (px_tree_node){value, (int32_t)subject, (uint32_t)next};
+    tree->nodes[tree->count++] = (px_decision_node){value, (int32_t)subject, (uint32_t)next};
 }
 
 static bool take_shares(reading *r)
@@ -175,7 +175,7 @@ static bool take_node(reading *r)
 static bool take_tree(reading *r)
 {
     static const uint32_t NOBODY = UINT32_MAX;
-    px_tree_node *nodes = r->tree->nodes;
+    px_decision_node *nodes = r->tree->nodes;
     px_span word;
     for (uint32_t waiting = NOBODY;;) {
         const uint32_t place = (uint32_t)r->tree->count;
@@ -185,7 +185,7 @@ static bool take_tree(reading *r)
             nodes[place].next = waiting;
             waiting = place;
         } else if (waiting != NOBODY) {
-            px_tree_node *split = &nodes[waiting];
+            px_decision_node *split = &nodes[waiting];
             waiting = split->next;
             split->next = (uint32_t)r->tree->count;
         } else {
@@ -211,7 +211,7 @@ static bool lay_out(px_section section, const px_model *model, reading *readings
             return px_malformed(&section, error, "number %zu is not a tree", i + 1);
         readings[i] = (reading){rows, px_span_of(""), &forest->trees[i],
                                 model->encoding.feature_count, forest->classes};
-        if (!(forest->trees[i].nodes = malloc(room * sizeof(px_tree_node))))
+        if (!(forest->trees[i].nodes = malloc(room * sizeof(px_decision_node))))
             return px_fail_memory(error);
     }
     return section.count == 0 || px_malformed(&section, error, "there are too many");
@@ -231,7 +231,7 @@ bool px_forest_read(px_model *model, const px_model_file *file, px_error *error)
     reading *readings = PX_NEW(&scratch, reading, trees);
     forest->settings.trees = trees;
     forest->classes = model->encoding.classes.count;
-    forest->trees = PX_NEW(&forest->arena, px_tree, trees);
+    forest->trees = PX_NEW(&forest->arena, px_decision_tree, trees);
     if (!px_arena_check(&scratch, error) || !px_arena_check(&forest->arena, error) ||
         !lay_out(section, model, readings, error))
         return false;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* All rows step down together, without a branch, so that none waits for another's loads. */
-PX_INLINE void descend(const px_tree_node *nodes, px_data data, px_storage storage,
+PX_INLINE void descend(const px_decision_node *nodes, px_data data, px_storage storage,
                        const uint32_t *rows, size_t count, uint32_t *places)
 {
     uint32_t moving[PX_ROWS_PER_DESCENT];
@@ -13,7 +13,7 @@ PX_INLINE void descend(const px_tree_node *nodes, px_data data, px_storage stora
         size_t kept = 0;
         for (size_t m = 0; m < count; m++) {
             const uint32_t i = moving[m], lower = places[i] + 1;
-            const px_tree_node split = nodes[places[i]];
+            const px_decision_node split = nodes[places[i]];
             const uint32_t is_above =
                 px_feature_of(&data, storage, rows[i], (size_t)split.subject) > split.value;
             const uint32_t place = lower + (-is_above & (split.next - lower));
@@ -25,8 +25,8 @@ PX_INLINE void descend(const px_tree_node *nodes, px_data data, px_storage stora
     }
 }
 
-void px_tree_descend(const px_tree *tree, const px_data *data, const uint32_t *rows, size_t count,
-                     uint32_t *leaves)
+void px_decision_tree_descend(const px_decision_tree *tree, const px_data *data,
+                              const uint32_t *rows, size_t count, uint32_t *leaves)
 {
     memset(leaves, 0, count * sizeof *leaves);
     if (px_is_vote(tree->nodes))

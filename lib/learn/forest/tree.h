@@ -12,14 +12,14 @@ typedef struct {
     double value;    /* a threshold, the share of a class, or an estimate */
     int32_t subject; /* a split's feature; or the complement of a vote's class, or of 0 */
     uint32_t next;   /* where a split's upper branch starts, or a vote's leaf ends */
-} px_tree_node;
+} px_decision_node;
 
 typedef struct {
-    px_tree_node *nodes;
+    px_decision_node *nodes;
     size_t count;
-} px_tree;
+} px_decision_tree;
 
-static inline bool px_is_vote(const px_tree_node *node)
+static inline bool px_is_vote(const px_decision_node *node)
 {
     return node->subject < 0;
 }
@@ -27,8 +27,8 @@ static inline bool px_is_vote(const px_tree_node *node)
 enum { PX_ROWS_PER_DESCENT = 1024 };
 
 /* Finds the first vote of the leaf of each listed row. There are PX_ROWS_PER_DESCENT at most. */
-void px_tree_descend(const px_tree *tree, const px_data *data, const uint32_t *rows, size_t count,
-                     uint32_t *leaves);
+void px_decision_tree_descend(const px_decision_tree *tree, const px_data *data,
+                              const uint32_t *rows, size_t count, uint32_t *leaves);
 
 /* How many of some rising numbers are below a bound. */
 static inline size_t px_count_below(const uint32_t *numbers, size_t count, size_t bound)

@@ -2,7 +2,7 @@
 
 #include "compute/algebra/pooling.h"
 
-px_anchors px_anchors_new(size_t count, const px_space *space, px_arena *arena)
+px_anchors px_anchors_new(size_t count, const px_kmeans_space *space, px_arena *arena)
 {
     const size_t size = count * space->columns;
     return (px_anchors){.count = count,
@@ -22,7 +22,7 @@ static void list_supports(px_anchors *anchors, size_t columns)
     }
 }
 
-bool px_choose_anchors(px_anchors *anchors, const px_space *space, const double *weights,
+bool px_choose_anchors(px_anchors *anchors, const px_kmeans_space *space, const double *weights,
                        const uint32_t *labels, px_error *error)
 {
     const size_t count = anchors->count;

@@ -12,15 +12,15 @@ typedef struct {
 } px_anchors;
 
 /* The arena remembers a failure. */
-px_anchors px_anchors_new(size_t count, const px_space *space, px_arena *arena);
+px_anchors px_anchors_new(size_t count, const px_kmeans_space *space, px_arena *arena);
 
 /* Each is the first of the heaviest rows of its cluster, which is not empty. Collective. */
-PX_MUST_USE bool px_choose_anchors(px_anchors *anchors, const px_space *space,
+PX_MUST_USE bool px_choose_anchors(px_anchors *anchors, const px_kmeans_space *space,
                                    const double *weights, const uint32_t *labels, px_error *error);
 
 /* sums += weight * (row - the cluster's anchor) */
-static inline void px_add_about_anchor(const px_anchors *anchors, const px_space *space, size_t row,
-                                       size_t cluster, double weight, double *sums)
+static inline void px_add_about_anchor(const px_anchors *anchors, const px_kmeans_space *space,
+                                       size_t row, size_t cluster, double weight, double *sums)
 {
     const size_t start = cluster * space->columns;
     px_add_gap(&space->ruler, row, weight, anchors->values + start,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    px_space space;
+    px_kmeans_space space;
     px_centring centring;
     px_centres centres;
     px_row_weights weights;
@@ -19,7 +19,7 @@ typedef struct {
 
 static void search_free(search *s)
 {
-    px_space_free(&s->space);
+    px_kmeans_space_free(&s->space);
     px_arena_free(&s->arena);
 }
 
@@ -45,7 +45,7 @@ static bool open_search(search *s, const px_dataset *dataset, px_kmeans_wish wis
            px_weights_about_one(&s->weights, dataset->weights, data, &s->arena, error) &&
            px_centring_fit(&s->centring, data, NULL, &dataset->encoding.scaling, compute->simd,
                            &s->arena, error) &&
-           px_space_open(&s->space, data, &s->centring, compute->simd, opencl, error) &&
+           px_kmeans_space_open(&s->space, data, &s->centring, compute->simd, opencl, error) &&
            px_check_distinct_rows(&s->space, &s->centres, error);
 }
 

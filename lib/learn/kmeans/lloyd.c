@@ -8,7 +8,7 @@
 enum { MOST_VECTORS = 8, VALUES_PER_VECTOR = 16 };
 
 typedef struct {
-    const px_space *space;
+    const px_kmeans_space *space;
     const double *weights;
     px_centres *centres;
     px_labelling now;
@@ -184,7 +184,7 @@ static void pick_doubtful(lloyd *l)
     const size_t rows = l->space->rows, vectors = l->now.vectors;
     px_bounds moves[MOST_VECTORS] = {0};
     find_group_moves(l, moves);
-#pragma omp parallel for num_threads(px_space_threads(l->space, PX_BOUND_LANES *vectors))
+#pragma omp parallel for num_threads(px_kmeans_space_threads(l->space, PX_BOUND_LANES *vectors))
     for (size_t row = 0; row < rows; row++) {
         const double upper = l->now.uppers[row] += l->moves[l->now.labels[row]];
         const float limit = (float)(upper * (1 + PX_BOUND_MARGIN));
@@ -248,8 +248,8 @@ static bool iterate(lloyd *l, size_t limit, px_lloyd_end *end, px_error *error)
     return true;
 }
 
-bool px_lloyd(const px_space *space, const double *weights, size_t limit, px_centres *centres,
-              uint32_t *labels, px_lloyd_end *end, px_error *error)
+bool px_lloyd(const px_kmeans_space *space, const double *weights, size_t limit,
+              px_centres *centres, uint32_t *labels, px_lloyd_end *end, px_error *error)
 {
     const size_t rows = space->rows, count = centres->count, size = count * (space->columns + 1);
     const size_t affordable = px_divide_up(px_values_per_row(&space->ruler.raw), VALUES_PER_VECTOR);

@@ -15,7 +15,7 @@ typedef struct {
 } px_lloyd_end;
 
 /* Moves the centres up to `limit` times, and labels each row with the nearest of the last. */
-PX_MUST_USE bool px_lloyd(const px_space *space, const double *weights, size_t limit,
+PX_MUST_USE bool px_lloyd(const px_kmeans_space *space, const double *weights, size_t limit,
                           px_centres *centres, uint32_t *labels, px_lloyd_end *end,
                           px_error *error);
 

@@ -53,14 +53,14 @@ void *px_kmeans_start(const px_model *model, px_wishes wishes, size_t rows, px_c
 bool px_kmeans_apply(void *started, const px_data *data, px_matrix *results, px_error *error)
 {
     labeller *l = started;
-    PX_AUTO(px_space) space = {0};
+    PX_AUTO(px_kmeans_space) space = {0};
     if (!px_check_sparse_device(data->storage == PX_SPARSE, l->compute, error) ||
         !px_matrix_resize(results, data->rows, 1, error) ||
         !(data = px_known_columns(data, l->known.columns, &l->known, error)))
         return false;
     if (data->rows == 0)
         return true;
-    if (!px_space_open(&space, data, &l->centring, l->compute->simd, l->opencl, error))
+    if (!px_kmeans_space_open(&space, data, &l->centring, l->compute->simd, l->opencl, error))
         return false;
     const px_labelling found = {.labels = PX_NEW(&space.arena, uint32_t, data->rows)};
     px_centres_settle(&l->centres, &space);

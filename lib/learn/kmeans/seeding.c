@@ -3,7 +3,7 @@
 #include "compute/algebra/pooling.h"
 
 /* Adds this rank's new rows to those that have been found, until there are enough. */
-static size_t collect_distinct(const px_space *space, px_centres *centres, size_t found)
+static size_t collect_distinct(const px_kmeans_space *space, px_centres *centres, size_t found)
 {
     for (size_t row = 0; row < space->rows && found < centres->count; row++) {
         size_t c = 0;
@@ -15,7 +15,7 @@ static size_t collect_distinct(const px_space *space, px_centres *centres, size_
     return found;
 }
 
-bool px_check_distinct_rows(const px_space *space, px_centres *centres, px_error *error)
+bool px_check_distinct_rows(const px_kmeans_space *space, px_centres *centres, px_error *error)
 {
     px_cluster *cluster = space->cluster;
     size_t found = collect_distinct(space, centres, 0);
@@ -40,7 +40,7 @@ bool px_check_distinct_rows(const px_space *space, px_centres *centres, px_error
 }
 
 typedef struct {
-    const px_space *space;
+    const px_kmeans_space *space;
     const double *weights;
     px_centres draws;
     double *nearest;    /* each row's squared distance to the centres so far */
@@ -62,7 +62,7 @@ static void try_draws(void *context, size_t first, size_t count, double *product
         for (size_t row = first; row < first + count; row++) {
             const double squares = s->space->squares[row] + s->draws.squares[d];
             double square = squares - 2 * products[(row - first) * draws + d];
-            if (!(square > TRUSTED * px_space_leeway(s->space, squares)))
+            if (!(square > TRUSTED * px_kmeans_space_leeway(s->space, squares)))
                 square = px_squared_gap(&s->space->ruler, row, s->draws.landmarks[d]);
             square = square < s->nearest[row] ? square : s->nearest[row];
             s->outcomes[d * s->space->rows + row] = square;
@@ -125,7 +125,7 @@ static bool find_best_draw(const seeding *s, size_t *best, px_error *error)
     return true;
 }
 
-bool px_seed_centres(const px_space *space, const double *weights, px_random random,
+bool px_seed_centres(const px_kmeans_space *space, const double *weights, px_random random,
                      px_centres *centres, px_error *error)
 {
     const size_t rows = space->rows, columns = space->columns;

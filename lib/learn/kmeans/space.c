@@ -8,22 +8,23 @@
 /* Squares below this keep the products within the range of floats. */
 static const double TAME = 1e36;
 
-size_t px_space_threads(const px_space *space, size_t work)
+size_t px_kmeans_space_threads(const px_kmeans_space *space, size_t work)
 {
     enum { WORK_PER_THREAD = 1 << 16 };
     return px_part_count(space->rows * work, WORK_PER_THREAD);
 }
 
-void px_measure_rows(const px_space *space, const px_landmark *centres, const uint32_t *labels,
-                     double *squares)
+void px_measure_rows(const px_kmeans_space *space, const px_landmark *centres,
+                     const uint32_t *labels, double *squares)
 {
-#pragma omp parallel for num_threads(px_space_threads(space, px_values_per_row(&space->ruler.raw)))
+#pragma omp parallel for num_threads( \
+    px_kmeans_space_threads(space, px_values_per_row(&space->ruler.raw)))
     for (size_t row = 0; row < space->rows; row++)
         squares[row] = px_squared_gap(&space->ruler, row, centres[labels ? labels[row] : 0]);
 }
 
-bool px_space_open(px_space *space, const px_data *data, const px_centring *centring, px_simd simd,
-                   px_opencl *opencl, px_error *error)
+bool px_kmeans_space_open(px_kmeans_space *space, const px_data *data, const px_centring *centring,
+                          px_simd simd, px_opencl *opencl, px_error *error)
 {
     enum { FURTHER_ROUNDINGS = 16 }; /* of the factors, beside one for each term of a product */
     const px_raw_rows raw = px_raw_rows_of(data, centring->means, centring->divisors);
@@ -46,14 +47,14 @@ bool px_space_open(px_space *space, const px_data *data, const px_centring *cent
     return space->tableau;
 }
 
-void px_space_free(px_space *space)
+void px_kmeans_space_free(px_kmeans_space *space)
 {
     px_tableau_free(space->tableau);
     px_arena_free(&space->arena);
-    *space = (px_space){0};
+    *space = (px_kmeans_space){0};
 }
 
-bool px_fetch_rows(const px_space *space, const size_t *rows, size_t count, double *values,
+bool px_fetch_rows(const px_kmeans_space *space, const size_t *rows, size_t count, double *values,
                    px_error *error)
 {
     const size_t columns = space->columns;
@@ -74,7 +75,7 @@ px_centres px_centres_new(size_t count, size_t columns, px_arena *arena)
                         .squares = PX_NEW(arena, double, count)};
 }
 
-void px_centres_settle(px_centres *centres, const px_space *space)
+void px_centres_settle(px_centres *centres, const px_kmeans_space *space)
 {
     const px_centring *centring = space->centring;
     centres->greatest_square = 0;
@@ -92,7 +93,7 @@ void px_centres_settle(px_centres *centres, const px_space *space)
     }
 }
 
-void px_centres_place(px_centres *centres, size_t centre, const px_space *space, size_t row)
+void px_centres_place(px_centres *centres, size_t centre, const px_kmeans_space *space, size_t row)
 {
     double *values = centres->values + centre * space->columns;
     px_raw_row_values(&space->ruler.raw, row, values);
@@ -100,7 +101,7 @@ void px_centres_place(px_centres *centres, size_t centre, const px_space *space,
 }
 
 typedef struct {
-    const px_space *space;
+    const px_kmeans_space *space;
     const px_centres *centres;
     const uint32_t *picks;
     const px_labelling *labelling;
@@ -122,7 +123,7 @@ static double bound(const assigning *a, size_t row, double *lows)
 {
     const size_t count = a->centres->count;
     const double own = a->space->squares[row], *squares = a->centres->squares;
-    const double share = 1 - a->space->slack, base = own - px_space_leeway(a->space, own);
+    const double share = 1 - a->space->slack, base = own - px_kmeans_space_leeway(a->space, own);
     if (!(own + a->centres->greatest_square + a->space->fuzz < TAME)) {
         memset(lows, 0, count * sizeof *lows);
         return INFINITY;
@@ -131,7 +132,7 @@ static double bound(const assigning *a, size_t row, double *lows)
     for (size_t c = 0; c < count; c++)
         lows[c] = base + share * squares[c] - 2 * lows[c];
     return least_of(lows, 0, count) +
-           2 * px_space_leeway(a->space, own + a->centres->greatest_square);
+           2 * px_kmeans_space_leeway(a->space, own + a->centres->greatest_square);
 }
 
 static uint32_t find_nearest(const assigning *a, size_t row, const double *lows, double high)
@@ -182,7 +183,7 @@ static void assign_block(void *context, size_t first, size_t count, double *prod
     }
 }
 
-bool px_assign(const px_space *space, const px_centres *centres, const uint32_t *picks,
+bool px_assign(const px_kmeans_space *space, const px_centres *centres, const uint32_t *picks,
                size_t count, const px_labelling *labelling, px_error *error)
 {
     return px_tableau_visit(space->tableau, picks, count, centres->factor, centres->count,

@@ -17,21 +17,22 @@ typedef struct {
     px_tableau *tableau;
     px_ruler ruler;
     double *squares;    /* of the rows' distances from the mean */
-    double slack, fuzz; /* see px_space_leeway() */
+    double slack, fuzz; /* see px_kmeans_space_leeway() */
     px_arena arena;
-} px_space;
+} px_kmeans_space;
 
 /* Fills in a zeroed one. The data and the centring must outlive it. */
-PX_MUST_USE bool px_space_open(px_space *space, const px_data *data, const px_centring *centring,
-                               px_simd simd, px_opencl *opencl, px_error *error);
-void px_space_free(px_space *space);
+PX_MUST_USE bool px_kmeans_space_open(px_kmeans_space *space, const px_data *data,
+                                      const px_centring *centring, px_simd simd, px_opencl *opencl,
+                                      px_error *error);
+void px_kmeans_space_free(px_kmeans_space *space);
 
 /* Collective: writes out rows, each of which one rank lists, where the others list PX_NONE. */
-PX_MUST_USE bool px_fetch_rows(const px_space *space, const size_t *rows, size_t count,
+PX_MUST_USE bool px_fetch_rows(const px_kmeans_space *space, const size_t *rows, size_t count,
                                double *values, px_error *error);
 
 /* How far off |x|^2 + |c|^2 - 2 x.c can be, given the sum of its first two terms. */
-static inline double px_space_leeway(const px_space *space, double squares)
+static inline double px_kmeans_space_leeway(const px_kmeans_space *space, double squares)
 {
     return space->slack * squares + space->fuzz;
 }
@@ -49,9 +50,9 @@ typedef struct {
 
 /* The arena remembers a failure. */
 px_centres px_centres_new(size_t count, size_t columns, px_arena *arena);
-void px_centres_settle(px_centres *centres, const px_space *space);
+void px_centres_settle(px_centres *centres, const px_kmeans_space *space);
 /* Puts one on a row. */
-void px_centres_place(px_centres *centres, size_t centre, const px_space *space, size_t row);
+void px_centres_place(px_centres *centres, size_t centre, const px_kmeans_space *space, size_t row);
 
 /* Bounds of distances, for several groups of centres at once. */
 enum { PX_BOUND_LANES = 4 };
@@ -71,14 +72,15 @@ typedef struct {
 #define PX_NO_CENTRE UINT32_MAX
 
 /* Of the listed rows; or for NULL, of the first `count`. */
-PX_MUST_USE bool px_assign(const px_space *space, const px_centres *centres, const uint32_t *picks,
-                           size_t count, const px_labelling *labelling, px_error *error);
+PX_MUST_USE bool px_assign(const px_kmeans_space *space, const px_centres *centres,
+                           const uint32_t *picks, size_t count, const px_labelling *labelling,
+                           px_error *error);
 
 /* Each row's squared distance to its centre. Without labels, that is the first. */
-void px_measure_rows(const px_space *space, const px_landmark *centres, const uint32_t *labels,
-                     double *squares);
+void px_measure_rows(const px_kmeans_space *space, const px_landmark *centres,
+                     const uint32_t *labels, double *squares);
 
 /* For a loop over the rows that does so much with each. */
-size_t px_space_threads(const px_space *space, size_t work);
+size_t px_kmeans_space_threads(const px_kmeans_space *space, size_t work);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static bool add_label(px_confusion *c, const px_rows *rows, size_t row, px_usage usage,
+static bool add_label(px_confusion *c, const px_rows *rows, size_t row, px_label_usage usage,
                       uint32_t *label, px_error *error)
 {
     const size_t column = c->key.items[usage];

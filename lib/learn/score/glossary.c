@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool px_glossary_add(px_glossary *glossary, px_span label, px_usage usage, uint32_t *number,
+bool px_glossary_add(px_glossary *glossary, px_span label, px_label_usage usage, uint32_t *number,
                      px_error *error)
 {
     const size_t known = glossary->labels.count;

@@ -8,7 +8,7 @@
 #include "table/number.h"
 
 /* Where a label occurs: in one of the two columns, or in the name of a prob_ column. */
-typedef enum { PX_AS_TRUTH, PX_AS_PREDICTION, PX_AS_HEADING, PX_USAGE_COUNT } px_usage;
+typedef enum { PX_AS_TRUTH, PX_AS_PREDICTION, PX_AS_HEADING, PX_USAGE_COUNT } px_label_usage;
 
 typedef struct {
     px_reading reading;
@@ -31,7 +31,7 @@ typedef struct {
     size_t class_count, *spellings; /* once settled: a label of each class */
 } px_glossary;
 
-PX_MUST_USE bool px_glossary_add(px_glossary *glossary, px_span label, px_usage usage,
+PX_MUST_USE bool px_glossary_add(px_glossary *glossary, px_span label, px_label_usage usage,
                                  uint32_t *number, px_error *error);
 
 /*

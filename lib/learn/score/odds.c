@@ -106,7 +106,8 @@ static bool match_columns(const px_odds *odds, const px_glossary *glossary, size
 }
 
 /* A class that occurs in this way but has no column, or PX_NONE. */
-static size_t find_uncovered(const px_glossary *glossary, const size_t *columns, px_usage usage)
+static size_t find_uncovered(const px_glossary *glossary, const size_t *columns,
+                             px_label_usage usage)
 {
     for (const px_gloss *t = glossary->terms; t < glossary->terms + glossary->labels.count; t++)
         if (t->occurs[usage] && t->class != PX_NONE && columns[t->class] == PX_NONE)

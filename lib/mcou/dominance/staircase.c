@@ -8,12 +8,12 @@
 
 static void move_flights(px_staircase *s, size_t to, size_t from)
 {
-    memmove(s->flights + to, s->flights + from, (s->count - from) * sizeof(px_flight *));
+    memmove(s->flights + to, s->flights + from, (s->count - from) * sizeof(px_stair_flight *));
     memmove(s->starts + to, s->starts + from, (s->count - from) * sizeof *s->starts);
     s->count = s->count - from + to;
 }
 
-static void set_count(px_flight *flight, size_t count)
+static void set_count(px_stair_flight *flight, size_t count)
 {
     for (size_t step = count; step < flight->count; step++)
         flight->steps[step].x = NAN;
@@ -21,7 +21,8 @@ static void set_count(px_flight *flight, size_t count)
 }
 
 /* Makes the steps of `source` from `first` on the end of a flight, from `place` on. */
-static void move_steps(px_flight *flight, size_t place, const px_flight *source, size_t first)
+static void move_steps(px_stair_flight *flight, size_t place, const px_stair_flight *source,
+                       size_t first)
 {
     const size_t count = source->count - first;
     memmove(flight->steps + place, source->steps + first, count * sizeof(px_stair));
@@ -29,12 +30,12 @@ static void move_steps(px_flight *flight, size_t place, const px_flight *source,
 }
 
 /* The caller must set its count. */
-static px_flight *insert_flight(px_staircase *s, size_t place, double start)
+static px_stair_flight *insert_flight(px_staircase *s, size_t place, double start)
 {
     if (!PX_RESERVE(s->starts, s->start_capacity, s->count + 1) ||
-        !px_reserve(&s->flights, &s->flight_capacity, s->count + 1, sizeof(px_flight *)))
+        !px_reserve(&s->flights, &s->flight_capacity, s->count + 1, sizeof(px_stair_flight *)))
         return NULL;
-    px_flight *flight = malloc(sizeof *flight);
+    px_stair_flight *flight = malloc(sizeof *flight);
     if (!flight)
         return NULL;
     flight->count = PX_FLIGHT_STEPS;
@@ -46,7 +47,7 @@ static px_flight *insert_flight(px_staircase *s, size_t place, double start)
 /* The first step is left of every point, and covers none. */
 static bool lay_first_step(px_staircase *s)
 {
-    px_flight *flight = insert_flight(s, 0, -INFINITY);
+    px_stair_flight *flight = insert_flight(s, 0, -INFINITY);
     if (!flight)
         return false;
     flight->steps[0] = (px_stair){-INFINITY, NAN, 0};
@@ -57,8 +58,8 @@ static bool lay_first_step(px_staircase *s)
 static bool split_flight(px_staircase *s, size_t number)
 {
     enum { HALF = PX_FLIGHT_STEPS / 2 };
-    px_flight *lower = s->flights[number],
-              *upper = insert_flight(s, number + 1, lower->steps[HALF].x);
+    px_stair_flight *lower = s->flights[number],
+                    *upper = insert_flight(s, number + 1, lower->steps[HALF].x);
     if (!upper)
         return false;
     move_steps(upper, 0, lower, HALF);
@@ -67,7 +68,7 @@ static bool split_flight(px_staircase *s, size_t number)
 }
 
 /* The first step from `step` on that is below y, or the flight's count. */
-static size_t first_below(const px_flight *flight, size_t step, double y)
+static size_t first_below(const px_stair_flight *flight, size_t step, double y)
 {
     while (step < flight->count && flight->steps[step].y >= y)
         step++;
@@ -79,7 +80,7 @@ static void clear_flights(px_staircase *s, size_t first, double y)
 {
     size_t number = first;
     for (; number < s->count; number++) {
-        px_flight *flight = s->flights[number];
+        px_stair_flight *flight = s->flights[number];
         const size_t kept = first_below(flight, 0, y);
         if (kept < flight->count) {
             move_steps(flight, 0, flight, kept);
@@ -96,7 +97,7 @@ bool px_staircase_add(px_staircase *stairs, const px_spot *spot, const px_stair 
 {
     if (stairs->count == 0 && !lay_first_step(stairs))
         return false;
-    px_flight *flight = stairs->flights[spot->flight];
+    px_stair_flight *flight = stairs->flights[spot->flight];
     const size_t place = spot->step + 1, kept = first_below(flight, place, step->y);
     if (kept == flight->count)
         clear_flights(stairs, spot->flight + 1, step->y);

@@ -15,11 +15,11 @@ typedef struct {
 typedef struct {
     px_stair steps[PX_FLIGHT_STEPS]; /* x is NaN in those not in use, so searches need no count */
     size_t count;
-} px_flight;
+} px_stair_flight;
 
 /* Start it zeroed. */
 typedef struct {
-    px_flight **flights;
+    px_stair_flight **flights;
     double *starts; /* the first x of each */
     size_t count, flight_capacity, start_capacity;
 } px_staircase;
@@ -51,7 +51,7 @@ PX_INLINE px_spot px_staircase_find(const px_staircase *stairs, double x, double
     if (stairs->count == 0)
         return (px_spot){0};
     const size_t number = px_last_at_most(stairs->starts, stairs->count, x);
-    const px_flight *flight = stairs->flights[number];
+    const px_stair_flight *flight = stairs->flights[number];
     const px_stair *last = flight->steps;
 #pragma GCC unroll 4
     for (size_t quarter = PX_FLIGHT_STEPS / 4; quarter > 0; quarter /= 4)
