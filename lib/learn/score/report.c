@@ -1,25 +1,18 @@
 /* Writes a scorecard. */
 #include "learn/score/scorecard.h"
 
-#include <stdlib.h>
+#include "table/draft.h"
 
 /* The result: columns of text, which say what a row is about, and then numbers. */
 typedef struct {
     const px_scorecard *card;
     px_writer *writer;
-    px_header captions;
-    px_text text;
-    px_cell *cells;
-    size_t cell_count, capacity;
-    px_matrix numbers;
+    px_draft draft;
 } report;
 
 static void report_free(report *r)
 {
-    px_header_free(&r->captions);
-    px_text_free(&r->text);
-    free(r->cells);
-    px_matrix_free(&r->numbers);
+    px_draft_free(&r->draft);
 }
 
 static bool check_name_is_free(const report *r, const char *name, px_error *error)
@@ -33,8 +26,7 @@ static bool declare_caption(report *r, size_t column, px_error *error)
 {
     const char *name = px_header_name(r->card->header, column);
     return check_name_is_free(r, name, error) &&
-           px_header_add(&r->captions, px_span_of(name), error) &&
-           px_writer_pass(r->writer, &r->captions, r->captions.count - 1, error);
+           px_draft_declare(&r->draft, r->writer, name, error);
 }
 
 /* Its name is two parts with an underscore between them, or the first alone. */
@@ -46,23 +38,12 @@ static bool declare_number(report *r, const char *first, const char *second, px_
            px_writer_add(r->writer, name, error);
 }
 
-static bool add_cell(report *r, px_span cell, px_error *error)
-{
-    if (cell.length > UINT32_MAX - r->text.length)
-        return px_fail(error, "the result has more than 4 GiB of text; use fewer groups");
-    if (!PX_RESERVE(r->cells, r->capacity, r->cell_count + 1))
-        return px_fail_memory(error);
-    r->cells[r->cell_count++] = (px_cell){(uint32_t)r->text.length, (uint32_t)cell.length};
-    px_text_add(&r->text, cell);
-    return px_text_check(&r->text, error);
-}
-
 /* A group's name is its cells, with a zero byte after each. */
 static bool add_group_cells(report *r, size_t group, px_error *error)
 {
     for (size_t i = 0, at = 0; i < r->card->by.count; i++) {
         const px_span cell = px_span_of(px_names_get(&r->card->groups, group).bytes + at);
-        if (!add_cell(r, cell, error))
+        if (!px_draft_add(&r->draft, cell, error))
             return false;
         at += cell.length + 1;
     }
@@ -91,10 +72,10 @@ static bool lay_out_metrics(report *r, px_error *error)
         for (px_metric metric = g->first; metric <= g->last; metric++)
             if (!declare_number(r, px_metric_names[metric], several ? g->name : NULL, error))
                 return false;
-    if (!px_matrix_resize(&r->numbers, px_scorecard_groups(card), r->writer->computed, error))
+    if (!px_matrix_resize(&r->draft.numbers, px_scorecard_groups(card), r->writer->computed, error))
         return false;
-    for (size_t group = 0; group < r->numbers.rows; group++) {
-        fill_metrics(card, group, px_row(&r->numbers, group));
+    for (size_t group = 0; group < r->draft.numbers.rows; group++) {
+        fill_metrics(card, group, px_row(&r->draft.numbers, group));
         if (!add_group_cells(r, group, error))
             return false;
     }
@@ -107,7 +88,7 @@ static bool lay_out_confusion(report *r, px_error *error)
     const px_glossary *glossary = &confusion->glossary;
     const size_t groups = px_scorecard_groups(r->card);
     if (!declare_caption(r, confusion->key.items[PX_AS_TRUTH], error) ||
-        !px_confusion_matrix(confusion, groups, &r->numbers, error))
+        !px_confusion_matrix(confusion, groups, &r->draft.numbers, error))
         return false;
     for (size_t c = 0; c < glossary->class_count; c++)
         if (!declare_number(r, "predicted", px_glossary_class(glossary, c).bytes, error))
@@ -115,7 +96,7 @@ static bool lay_out_confusion(report *r, px_error *error)
     for (size_t group = 0; group < groups; group++)
         for (size_t c = 0; c < glossary->class_count; c++)
             if (!add_group_cells(r, group, error) ||
-                !add_cell(r, px_glossary_class(glossary, c), error))
+                !px_draft_add(&r->draft, px_glossary_class(glossary, c), error))
                 return false;
     return true;
 }
@@ -128,10 +109,5 @@ bool px_scorecard_write(const px_scorecard *card, px_writer *writer, px_error *e
             return false;
     if (!(card->wants_confusion ? lay_out_confusion : lay_out_metrics)(&r, error))
         return false;
-    const px_rows captions = {.header = &r.captions,
-                              .count = r.numbers.rows,
-                              .width = r.captions.count,
-                              .text = (char *)px_text_span(&r.text).bytes,
-                              .cells = r.cells};
-    return px_writer_write(writer, &captions, &r.numbers, error);
+    return px_draft_flush(&r.draft, writer, error);
 }
