@@ -76,7 +76,6 @@ px_opencl *px_compute_choose(px_compute *compute, px_job job)
 {
     if (compute->choice == PX_DEVICE_AUTO && !suits_opencl(compute, job))
         return NULL;
-    compute->used_opencl |= compute->opencl != NULL;
     return compute->opencl;
 }
 

@@ -25,8 +25,8 @@ typedef struct {
 
     px_opencl *opencl; /* NULL until it is needed */
     bool searched;     /* auto has looked for a device */
-    bool used_opencl;
-    double seconds; /* spent computing: see px_compute_begin() */
+    bool used_opencl;  /* a kernel has run: a device that was chosen may yet get no work */
+    double seconds;    /* spent computing: see px_compute_begin() */
 } px_compute;
 
 /* Whether work that only the CPU can do must be refused. */

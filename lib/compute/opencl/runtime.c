@@ -113,6 +113,7 @@ static bool enqueue(const px_opencl *opencl, px_routine routine, const px_launch
 
 static struct px_built_program *find_program(px_opencl *opencl, const char *source, px_error *error)
 {
+    opencl->compute->used_opencl = true;
     for (struct px_built_program *built = opencl->programs; built; built = built->older)
         if (strcmp(built->source, source) == 0)
             return built;
