@@ -124,7 +124,7 @@ START_TEST(counts_and_fronts_equal_all_pairs)
         expect_counts_and_front(&scores, &compute);
         expect_points_of_front(&scores, &compute);
     }
-    ck_assert(compute.used_opencl == (compute.choice == PX_DEVICE_OPENCL));
+    ck_assert(has_run_a_kernel() == (compute.choice == PX_DEVICE_OPENCL));
 }
 END_TEST
 

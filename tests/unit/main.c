@@ -29,10 +29,16 @@ size_t full_or_quick(size_t full, size_t quick)
     return setting && *setting ? quick : full;
 }
 
+/* An open device points back at this, so it must outlive the call that opens it. */
+static px_compute compute;
+
+bool has_run_a_kernel(void)
+{
+    return compute.used_opencl;
+}
+
 px_compute open_test_device(void)
 {
-    /* An open device points back at this, and must outlive the call. */
-    static px_compute compute;
     compute = (px_compute){.simd = px_best_simd()};
     for (px_simd simd = PX_SIMD_BASELINE; simd < compute.simd; simd++)
         if (is_set_to("PESSIMAX_SIMD", px_simd_names[simd]))

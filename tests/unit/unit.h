@@ -18,6 +18,7 @@ extern px_error failure;
 
 /* The device that $PESSIMAX_DEVICE, $PESSIMAX_SIMD and $PESSIMAX_OPENCL_LAYOUT name. */
 px_compute open_test_device(void);
+bool has_run_a_kernel(void); /* since then */
 
 /* A count or a size: the second where $PESSIMAX_QUICK_TESTS is set. */
 size_t full_or_quick(size_t full, size_t quick);
