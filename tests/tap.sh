@@ -108,7 +108,9 @@ values() {
 # TABLE | all CONDITION: there is a row, and an awk condition on c["NAME"] holds for each.
 all() {
     awk -F, '
-        function near(a, b, tolerance) { return a - b <= tolerance && b - a <= tolerance }
+        function near(a, b, tolerance) { # to mawk, nan equals every number
+            return (a "" b) !~ /nan/ && a - b <= tolerance && b - a <= tolerance
+        }
         NR == 1 { split($0, names); next }
         { for (i = 1; i <= NF; i++) c[names[i]] = $i }
         !('"$1"') { print "fails in line " NR ": " $0; failed = 1 }
