@@ -15,7 +15,7 @@ struct px_evaluator {
     uint64_t fingerprint; /* 0 until it is needed */
 };
 
-px_evaluator *px_evaluator_new(const px_task *task, px_compute *compute, px_error *error)
+px_evaluator *px_evaluator_new(const px_formula_task *task, px_compute *compute, px_error *error)
 {
     px_evaluator *evaluator = px_allocate(sizeof *evaluator, error);
     if (!evaluator)

@@ -30,11 +30,11 @@ typedef struct {
     size_t variable_count;
     const px_matrix *scenarios; /* at least one row, even if it has no columns */
     px_reduction reduction;
-} px_task;
+} px_formula_task;
 
 typedef struct px_evaluator px_evaluator;
 
-px_evaluator *px_evaluator_new(const px_task *task, px_compute *compute, px_error *error);
+px_evaluator *px_evaluator_new(const px_formula_task *task, px_compute *compute, px_error *error);
 
 /* How many candidates all calls are likely to bring: it helps to choose the device. */
 void px_evaluator_expect(px_evaluator *evaluator, double candidates);

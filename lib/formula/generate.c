@@ -31,7 +31,7 @@ static void write_nodes(const px_plan *plan, uint16_t depends, px_text *source)
 
 void px_generate_opencl(const px_plan *plan, size_t lanes, size_t tile, px_text *source)
 {
-    const px_task *task = &plan->task;
+    const px_formula_task *task = &plan->task;
     px_text_format(
         source,
         "#define LANES %zu\n#define TILE %zu\n#define VARIABLES %zu\n#define TABLED %zu\n"

@@ -13,7 +13,7 @@ static void use(px_plan *plan, px_ref ref, bool in_loop)
     plan->hoisted[ref] |= in_loop && (depends == PX_ON_CANDIDATE || depends == PX_ON_SCENARIO);
 }
 
-bool px_plan_make(px_plan *plan, const px_task *task, px_error *error)
+bool px_plan_make(px_plan *plan, const px_formula_task *task, px_error *error)
 {
     const px_graph *graph = task->graph;
     plan->task = *task;

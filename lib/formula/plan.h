@@ -6,7 +6,7 @@
 #include "formula/evaluator.h"
 
 typedef struct {
-    px_task task;
+    px_formula_task task;
     uint32_t *uses; /* of each node, by targets and by nodes in use; 0 for the rest */
     bool *hoisted;  /* it depends on the candidate or the scenario alone, and the loop needs it */
 
@@ -22,7 +22,7 @@ typedef struct {
 } px_plan;
 
 /* Leaves the table for the CPU to fill. The plan must be freed even if this fails. */
-PX_MUST_USE bool px_plan_make(px_plan *plan, const px_task *task, px_error *error);
+PX_MUST_USE bool px_plan_make(px_plan *plan, const px_formula_task *task, px_error *error);
 void px_plan_free(px_plan *plan);
 
 /* The numbers in a row of results, and in all the rows of one candidate. */

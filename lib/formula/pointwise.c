@@ -30,11 +30,12 @@ px_pointwise *px_pointwise_new(const px_graph *graph, const px_target *targets, 
     px_target *copies = PX_NEW(&p->arena, px_target, count);
     for (size_t i = 0; copies && i < count; i++)
         copies[i] = targets[i];
-    const px_task task = {.graph = &p->graph,
-                          .targets = copies,
-                          .target_count = count,
-                          .variable_count = layout.variables + layout.uncertain + layout.outputs,
-                          .scenarios = &p->scenario};
+    const px_formula_task task = {.graph = &p->graph,
+                                  .targets = copies,
+                                  .target_count = count,
+                                  .variable_count =
+                                      layout.variables + layout.uncertain + layout.outputs,
+                                  .scenarios = &p->scenario};
     if (px_arena_check(&p->arena, error) && px_matrix_resize(&p->scenario, 1, 0, error) &&
         px_extract(&p->graph, graph, copies, count, as_variable, &layout, error))
         p->evaluator = px_evaluator_new(&task, compute, error);

@@ -203,7 +203,7 @@ static px_operand add_accumulator(compiler *c, double start, size_t column)
 
 static void compile_target(compiler *c, size_t number)
 {
-    const px_task *task = &c->plan->task;
+    const px_formula_task *task = &c->plan->task;
     const px_target *target = &task->targets[number];
     px_instruction instruction = {
         .opcode = PX_EMIT, .column = (uint32_t)number, .operands = {c->places[target->node]}};
@@ -232,7 +232,7 @@ static void compile_target(compiler *c, size_t number)
 /* `first` and `next` list the targets of each node, by their numbers plus one. */
 static void compile_inner_loop(compiler *c, size_t *first, size_t *next)
 {
-    const px_task *task = &c->plan->task;
+    const px_formula_task *task = &c->plan->task;
     for (size_t i = 0; i < task->target_count; i++) {
         next[i] = first[task->targets[i].node];
         first[task->targets[i].node] = i + 1;

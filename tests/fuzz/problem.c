@@ -76,11 +76,11 @@ static double worst_walked(const trial *t, size_t candidate, px_target target)
 
 static void check_evaluator(const trial *t)
 {
-    const px_task task = {.graph = &t->problem->graph,
-                          .targets = t->targets,
-                          .target_count = t->count,
-                          .variable_count = t->candidates.columns,
-                          .scenarios = &t->scenarios};
+    const px_formula_task task = {.graph = &t->problem->graph,
+                                  .targets = t->targets,
+                                  .target_count = t->count,
+                                  .variable_count = t->candidates.columns,
+                                  .scenarios = &t->scenarios};
     PX_AUTO(px_compute) compute = {.choice = PX_DEVICE_CPU, .simd = px_best_simd()};
     PX_AUTO(px_matrix) results = {0};
     PX_AUTO_POINTER(px_evaluator) evaluator = px_evaluator_new(&task, &compute, &failure);

@@ -46,7 +46,8 @@ static void predict(const trial *t, size_t candidate, px_reduction reduction, do
 
 static void run_trial(const trial *t, px_reduction reduction, double tolerance, px_compute *compute)
 {
-    const px_task task = {&t->graph, t->targets, t->target_count, INPUTS, &t->scenarios, reduction};
+    const px_formula_task task = {&t->graph, t->targets,    t->target_count,
+                                  INPUTS,    &t->scenarios, reduction};
     PX_AUTO(px_arena) arena = {0};
     PX_AUTO(px_matrix) results = {0};
     PX_AUTO_POINTER(px_evaluator) evaluator = px_evaluator_new(&task, compute, &failure);

@@ -139,12 +139,12 @@ START_TEST(a_device_computes_within_the_ranges)
     for (size_t k = 0; k < PX_LENGTH(targets); k++)
         targets[k] = (px_target){px_graph_apply(&graph, PX_POW + k, operands), true};
     const px_matrix one_scenario = {.values = (double[]){0}, .rows = 1};
-    const px_task task = {.graph = &graph,
-                          .targets = targets,
-                          .target_count = PX_LENGTH(targets),
-                          .variable_count = 2,
-                          .scenarios = &one_scenario,
-                          .reduction = PX_EXTREMES};
+    const px_formula_task task = {.graph = &graph,
+                                  .targets = targets,
+                                  .target_count = PX_LENGTH(targets),
+                                  .variable_count = 2,
+                                  .scenarios = &one_scenario,
+                                  .reduction = PX_EXTREMES};
     PX_AUTO_POINTER(px_evaluator) evaluator = px_evaluator_new(&task, &compute, &failure);
     MUST(evaluator && px_evaluate(evaluator, &points, &results, &failure));
 

@@ -263,11 +263,11 @@ static float *trained(fixture *f, const float *network, size_t epochs)
     return result;
 }
 
-static px_verdicts judged(fixture *f, const float *networks, size_t count)
+static px_mlp_verdicts judged(fixture *f, const float *networks, size_t count)
 {
     const size_t total = count * f->epoch.examples.count;
-    const px_verdicts verdicts = {PX_NEW(&f->arena, float, total * f->loss_count),
-                                  PX_NEW(&f->arena, uint32_t, total)};
+    const px_mlp_verdicts verdicts = {PX_NEW(&f->arena, float, total * f->loss_count),
+                                      PX_NEW(&f->arena, uint32_t, total)};
     MUST(px_mlp_judge(f->engine, networks, count, f->epoch.examples, verdicts, &failure));
     return verdicts;
 }
@@ -305,7 +305,7 @@ START_TEST(outputs_and_losses_match_a_plain_perceptron)
         PX_AUTO(fixture) f = {0};
         set_up(&f, &DESIGNS[d]);
         const float *networks = draw_networks(&f, NETWORKS);
-        const px_verdicts verdicts = judged(&f, networks, NETWORKS);
+        const px_mlp_verdicts verdicts = judged(&f, networks, NETWORKS);
         for (size_t n = 0, at = 0; n < NETWORKS; n++, at += DESIGNS[d].examples)
             check_verdicts(&f, networks + n * f.size, verdicts.losses + at * f.loss_count,
                            verdicts.guesses + at);
@@ -452,7 +452,7 @@ START_TEST(the_first_of_equal_outputs_is_the_guess)
     set_up(&f, &DESIGNS[5]);
     float *network = PX_NEW(&f.arena, float, f.size), *biases = network + f.size - f.outputs;
     biases[3] = biases[17] = 1000;
-    const px_verdicts verdicts = judged(&f, network, 1);
+    const px_mlp_verdicts verdicts = judged(&f, network, 1);
     for (size_t i = 0; i < f.epoch.examples.count; i++) {
         const uint32_t label = f.material.labels[f.epoch.examples.rows[i]];
         EXPECT(verdicts.guesses[i] == 3, "guess %zu is %u", i, verdicts.guesses[i]);

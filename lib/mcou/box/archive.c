@@ -37,12 +37,12 @@ bool px_archive_scan(px_archive *a, const px_matrix *candidates, px_matrix *resu
                      px_error *error)
 {
     const px_agenda *agenda = a->box->agenda;
-    const px_task task = {.graph = &agenda->problem->graph,
-                          .targets = agenda->targets,
-                          .target_count = agenda->count,
-                          .variable_count = candidates->columns,
-                          .scenarios = &a->scenarios,
-                          .reduction = PX_WITNESSES};
+    const px_formula_task task = {.graph = &agenda->problem->graph,
+                                  .targets = agenda->targets,
+                                  .target_count = agenda->count,
+                                  .variable_count = candidates->columns,
+                                  .scenarios = &a->scenarios,
+                                  .reduction = PX_WITNESSES};
     if (!a->evaluator)
         a->evaluator = px_evaluator_new(&task, a->box->compute, error);
     return a->evaluator && px_evaluate(a->evaluator, candidates, results, error);

@@ -92,12 +92,12 @@ bool px_hunt_start(px_hunt *hunt, const px_problem *problem, px_target target, p
         return true;
     if (!lay_out_scenarios(hunt, nets, error))
         return false;
-    const px_task task = {.graph = &t->graph,
-                          .targets = &t->target,
-                          .target_count = 1,
-                          .variable_count = t->variables.count,
-                          .scenarios = &hunt->scenarios,
-                          .reduction = hunt->net ? PX_OUTCOMES : PX_WITNESSES};
+    const px_formula_task task = {.graph = &t->graph,
+                                  .targets = &t->target,
+                                  .target_count = 1,
+                                  .variable_count = t->variables.count,
+                                  .scenarios = &hunt->scenarios,
+                                  .reduction = hunt->net ? PX_OUTCOMES : PX_WITNESSES};
     hunt->scan = px_evaluator_new(&task, compute, error);
     return hunt->scan;
 }

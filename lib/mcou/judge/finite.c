@@ -13,12 +13,12 @@ static bool is_fused(const px_finite *f)
 
 static px_evaluator *evaluator_for(px_finite *f, px_reduction reduction, px_error *error)
 {
-    const px_task task = {.graph = &f->agenda->problem->graph,
-                          .targets = f->agenda->targets,
-                          .target_count = f->agenda->count,
-                          .variable_count = f->agenda->problem->variables.count,
-                          .scenarios = &f->conditions->scenarios,
-                          .reduction = reduction};
+    const px_formula_task task = {.graph = &f->agenda->problem->graph,
+                                  .targets = f->agenda->targets,
+                                  .target_count = f->agenda->count,
+                                  .variable_count = f->agenda->problem->variables.count,
+                                  .scenarios = &f->conditions->scenarios,
+                                  .reduction = reduction};
     px_evaluator **evaluator = &f->evaluators[reduction];
     if (!*evaluator)
         *evaluator = px_evaluator_new(&task, f->compute, error);

@@ -41,14 +41,14 @@ typedef struct {
     double mean_batch;            /* of all ranks together */
     double first_rate, last_rate; /* between which it falls evenly, batch by batch */
     double decay;
-    float *losses; /* receives each example's as it was met, laid out as px_verdicts has them */
+    float *losses; /* receives each example's as it was met, laid out as px_mlp_verdicts has them */
 } px_epoch;
 
 /* How networks do on examples: network by network, and in each example by example. */
 typedef struct {
     float *losses;     /* the log loss; or for each target, its squared error */
     uint32_t *guesses; /* the likeliest class, the first among equals; or NULL */
-} px_verdicts;
+} px_mlp_verdicts;
 
 typedef struct px_mlp_engine px_mlp_engine;
 
@@ -78,7 +78,7 @@ PX_MUST_USE bool px_mlp_train(px_mlp_engine *engine, const px_epoch *epochs, siz
 
 /* `networks` are `count` arrays, one after another. The caller bounds the size of the verdicts. */
 PX_MUST_USE bool px_mlp_judge(px_mlp_engine *engine, const float *networks, size_t count,
-                              px_examples examples, px_verdicts verdicts, px_error *error);
+                              px_examples examples, px_mlp_verdicts verdicts, px_error *error);
 
 /* The output units for each example, before any softmax. They depend on no other example. */
 PX_MUST_USE bool px_mlp_run(px_mlp_engine *engine, const float *network, px_examples examples,

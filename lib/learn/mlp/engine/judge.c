@@ -91,7 +91,7 @@ static bool hold_trial(px_mlp_engine *engine, const float *networks, size_t coun
 }
 
 bool px_mlp_judge(px_mlp_engine *engine, const float *networks, size_t count, px_examples examples,
-                  px_verdicts verdicts, px_error *error)
+                  px_mlp_verdicts verdicts, px_error *error)
 {
     const size_t total = count * examples.count;
     uint32_t *guesses = engine->topology->classifies ? verdicts.guesses : NULL;

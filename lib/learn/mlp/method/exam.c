@@ -29,7 +29,7 @@ typedef struct {
     size_t first, count;   /* the block's place among all the examples */
     size_t room;
     uint32_t *rows, *perturbations;
-    px_verdicts verdicts;
+    px_mlp_verdicts verdicts;
 } block;
 
 static void list_examples(const block *b)

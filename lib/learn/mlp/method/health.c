@@ -81,7 +81,7 @@ static bool probe(const px_course *c, const float *network, const px_epoch *samp
                   px_error *error)
 {
     uint32_t guesses[PROBES];
-    const px_verdicts verdicts = {sample->losses, c->material.labels ? guesses : NULL};
+    const px_mlp_verdicts verdicts = {sample->losses, c->material.labels ? guesses : NULL};
     return px_mlp_judge(c->engine, network, 1, sample->examples, verdicts, error) &&
            px_lesson_loss(c, sample, loss, error);
 }
