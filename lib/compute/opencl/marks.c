@@ -1,5 +1,7 @@
 #include "compute/opencl/marks.h"
 
+#include "base/base.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -13,7 +15,7 @@ static bool find_path(uint64_t fingerprint, char path[PATH_MAX])
     static const struct {
         const char *variable, *below;
     } caches[] = {{"POCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pocl"}, {"HOME", "/.cache/pocl"}};
-    for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
+    for (size_t i = 0; i < PX_LENGTH(caches); i++) {
         const char *top = getenv(caches[i].variable);
         if (top && *top)
             return snprintf(path, PATH_MAX, "%s%s/pessimax-%016" PRIx64, top, caches[i].below,
