@@ -59,7 +59,7 @@ static bool handle_guest(px_guest *guest, enum lws_callback_reasons event, px_sp
     case LWS_CALLBACK_HTTP_WRITEABLE: return px_http_continue(guest);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return px_http_allow_upgrade(guest, data.bytes);
     case LWS_CALLBACK_ESTABLISHED: return px_guest_arrive(guest);
-    case LWS_CALLBACK_RECEIVE: return px_guest_read(guest, data);
+    case LWS_CALLBACK_RECEIVE: px_guest_read(guest, data); return true;
     case LWS_CALLBACK_RECEIVE_PONG: guest->stirred = guest->gate->clock; return true;
     case LWS_CALLBACK_SERVER_WRITEABLE: return px_guest_write(guest);
     case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:

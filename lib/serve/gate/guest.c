@@ -47,12 +47,25 @@ void px_guest_cut_off(px_guest *guest, const char *reason)
     shutdown(lws_get_socket_fd(guest->socket), SHUT_RDWR); /* the library would wait for the peer */
 }
 
-/* Is false, which has the library send the closing frame. */
-static bool see_off(px_guest *guest, enum lws_close_status status, const char *reason)
+/*
+ * The closing frame waits for our turn to write. Told to close while it reads, the library loses
+ * its place among the frames, and lets a ping overwrite the status.
+ */
+static void see_off(px_guest *guest, enum lws_close_status status, const char *reason)
 {
-    lws_close_reason(guest->socket, status, (unsigned char *)reason, reason ? strlen(reason) : 0);
     throttle(guest, false);
     px_guest_depart(guest, reason);
+    guest->farewell = (px_farewell){status, reason};
+    lws_callback_on_writable(guest->socket);
+}
+
+/* Is false, which has the library send the closing frame. */
+static bool say_farewell(px_guest *guest)
+{
+    const char *reason = guest->farewell.reason;
+    lws_close_reason(guest->socket, guest->farewell.status, (unsigned char *)reason,
+                     reason ? strlen(reason) : 0);
+    guest->farewell = (px_farewell){0};
     return false;
 }
 
@@ -100,19 +113,22 @@ static bool has_room_for(const px_guest *guest, size_t length)
            door->unfinished_bytes - guest->incoming.length + length <= door->rules.most_unfinished;
 }
 
-bool px_guest_read(px_guest *guest, px_span piece)
+void px_guest_read(px_guest *guest, px_span piece)
 {
     if (guest->presence != PX_VISITOR)
-        return true;
+        return;
     const bool binary = lws_frame_is_binary(guest->socket);
     const size_t most = binary ? guest->rules.most_binary : guest->rules.most_text,
                  length = guest->incoming.length + piece.length,
                  announced = lws_remaining_packet_payload(guest->socket);
-    if (length > most || announced > most - length)
-        return see_off(guest, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "a message is too long");
-    if (!has_room_for(guest, length) || !px_gather_piece(&guest->incoming, piece))
-        return see_off(guest, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION,
-                       "there is no memory for a message");
+    if (length > most || announced > most - length) {
+        see_off(guest, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, "a message is too long");
+        return;
+    }
+    if (!has_room_for(guest, length) || !px_gather_piece(&guest->incoming, piece)) {
+        see_off(guest, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, "there is no memory for a message");
+        return;
+    }
     door_of(guest)->unfinished_bytes += piece.length;
 
     guest->spoke = guest->stirred = guest->gate->clock;
@@ -122,7 +138,6 @@ bool px_guest_read(px_guest *guest, px_span piece)
         deliver(guest, binary ? PX_BINARY_MESSAGE : PX_TEXT_MESSAGE);
     if (guest->presence == PX_VISITOR && is_in_debt(guest))
         throttle(guest, true);
-    return true;
 }
 
 void px_guest_ask_for_room(px_guest *guest)
@@ -161,6 +176,8 @@ static bool send_ping(px_guest *guest)
 bool px_guest_write(px_guest *guest)
 {
     const px_host *host = &guest->gate->host;
+    if (guest->farewell.status != LWS_CLOSE_STATUS_NOSTATUS)
+        return say_farewell(guest);
     if (!px_guest_is_with_host(guest))
         return true;
     guest->wants_room = false;
@@ -171,8 +188,10 @@ bool px_guest_write(px_guest *guest)
             break;
         if (!guest->outgoing && guest->visit)
             guest->outgoing = host->next(host->context, guest->visit);
+        if (!guest->outgoing && guest->presence == PX_DISMISSED)
+            see_off(guest, LWS_CLOSE_STATUS_NORMAL, NULL);
         if (!guest->outgoing)
-            return guest->presence == PX_VISITOR || see_off(guest, LWS_CLOSE_STATUS_NORMAL, NULL);
+            return true;
         if (!send_piece(guest))
             return false;
     }

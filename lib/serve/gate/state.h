@@ -18,6 +18,11 @@ typedef enum {
     PX_DEPARTED   /* the host has done with it, and its socket is closing */
 } px_presence;
 
+typedef struct {
+    enum lws_close_status status;
+    const char *reason;
+} px_farewell;
+
 /* Any connection, though the host sees only WebSockets. Times are on the gate's clock. */
 struct px_guest {
     px_gate *gate;
@@ -39,6 +44,7 @@ struct px_guest {
     size_t sent;
     bool wants_room, owed_ping;
     double asked, pinged; /* for room; when it was */
+    px_farewell farewell; /* that is still to be said */
 };
 
 typedef struct {
@@ -101,7 +107,7 @@ bool px_http_continue(px_guest *guest);
 bool px_http_allow_upgrade(px_guest *guest, const char *protocol);
 
 bool px_guest_arrive(px_guest *guest);
-bool px_guest_read(px_guest *guest, px_span piece);
+void px_guest_read(px_guest *guest, px_span piece);
 bool px_guest_write(px_guest *guest);
 void px_guest_ask_for_room(px_guest *guest);
 
