@@ -50,7 +50,8 @@ static px_job next_job(px_evaluator *evaluator, size_t candidates, bool finite)
     static const double WORTH_A_LAUNCH = 1e-3;
     const px_plan *plan = &evaluator->plan;
     evaluator->candidates_seen += (double)candidates;
-    if ((double)candidates * plan->candidate_seconds < WORTH_A_LAUNCH)
+    if (evaluator->compute->choice == PX_DEVICE_CPU ||
+        (double)candidates * plan->candidate_seconds < WORTH_A_LAUNCH)
         return (px_job){0};
     const double in_all = fmax(evaluator->candidates_seen, evaluator->candidates_expected);
     return (px_job){.core_seconds = in_all * plan->candidate_seconds,
