@@ -51,16 +51,12 @@ static bool run(px_app *app, const void *context, px_error *error)
                                  .budget = s->budget,
                                  .witnesses = app->witness,
                                  .checkpoint = s->checkpoint_path,
+                                 .history = s->history_path ? &history : NULL,
                                  .compute = &app->compute};
     if (s->budget.generations == 0 && s->budget.evaluations == 0 && s->budget.seconds == 0)
         search.budget.generations = DEFAULT_GENERATIONS;
-    if (s->history_path) {
-        search.history = &history;
-        history.output = px_app_open_output(app, s->history_path, error);
-        if (!history.output)
-            return false;
-    }
-    if (!px_app_check_apart(app, s->checkpoint_path, error) ||
+    if (!px_app_open_output(app, s->history_path, &history.output, error) ||
+        !px_app_check_kept_file(app, "checkpoint", s->checkpoint_path, error) ||
         !px_app_load_problem(app, &problem, error) ||
         !px_app_load_conditions(app, &problem, s->init_path, &conditions, error))
         return false;

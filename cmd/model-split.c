@@ -45,11 +45,9 @@ static bool run(px_app *app, const void *context, px_error *error)
     px_output *outputs[PX_SPLIT_PARTS];
     if (!check_settings(app, s, error))
         return false;
-    for (px_split_part part = 0; part < PX_SPLIT_PARTS; part++) {
-        outputs[part] = px_app_open_output(app, s->paths[part], error);
-        if (!outputs[part])
+    for (px_split_part part = 0; part < PX_SPLIT_PARTS; part++)
+        if (!px_app_open_output(app, s->paths[part], &outputs[part], error))
             return false;
-    }
 
     px_split_choice choice = s->choice;
     choice.seed = app->seed;
@@ -95,6 +93,7 @@ int main(int argc, char **argv)
         .example = "model-split --stratify class --train train.csv --test test.csv iris.csv",
         .takes =
             PX_TAKES_WHERE | PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_EXCEL | PX_TAKES_SEED,
+        .names_its_outputs = true,
         .options = options,
         .run = run,
         .settings = &s};

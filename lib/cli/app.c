@@ -52,24 +52,6 @@ static bool answer(px_app *app, const px_tool *tool, const px_option_group *grou
     return true;
 }
 
-bool px_app_check_apart(const px_app *app, const char *path, px_error *error)
-{
-    for (size_t i = 0; path && i < app->output_count; i++)
-        if (px_output_leads_to(&app->outputs[i], path))
-            return px_fail_usage(error, "%s is named for two outputs", path);
-    return true;
-}
-
-px_output *px_app_open_output(px_app *app, const char *path, px_error *error)
-{
-    if (!px_is_first_rank(app->compute.cluster))
-        path = "/dev/null";
-    if (!px_app_check_apart(app, path, error))
-        return NULL;
-    px_output *output = &app->outputs[app->output_count++];
-    return px_output_open(output, path, error) ? output : NULL;
-}
-
 static bool write_stats(px_app *app, const char *tool, double seconds, px_output *output,
                         px_error *error)
 {
@@ -96,16 +78,12 @@ static bool write_stats(px_app *app, const char *tool, double seconds, px_output
 static bool work(px_app *app, const px_tool *tool, px_error *error)
 {
     const double start = px_now();
-    px_output *stats = NULL;
-    app->writer.output = px_app_open_output(app, app->output_path, error);
-    if (!app->writer.output)
-        return false;
-    if (app->stats_path) {
-        stats = px_app_open_output(app, app->stats_path, error);
-        if (!stats)
-            return false;
-    }
-    if (!px_compute_start(&app->compute, error) || !tool->run(app, tool->settings, error))
+    const char *path = app->output_path ? app->output_path : "-";
+    px_output *stats;
+    if (!px_app_open_output(app, tool->names_its_outputs ? "/dev/null" : path, &app->writer.output,
+                            error) ||
+        !px_app_open_output(app, app->stats_path, &stats, error) ||
+        !px_compute_start(&app->compute, error) || !tool->run(app, tool->settings, error))
         return false;
     if (app->filter && app->rows > 0 && !app->has_kept_rows)
         px_tell(&app->console.monitor, PX_NOTE, "no row meets --where");
@@ -168,8 +146,9 @@ static bool serve(px_app *app, const px_tool *tool, const px_option_group *group
         !px_check_same_command(app, tool, groups, error))
         return false;
     if (answer(app, tool, groups, &text))
-        return px_text_check(&text, error) && px_app_open_output(app, NULL, error) &&
-               px_output_write(app->outputs, px_text_span(&text), error);
+        return px_text_check(&text, error) &&
+               px_app_open_output(app, "-", &app->writer.output, error) &&
+               px_output_write(app->writer.output, px_text_span(&text), error);
     if (!*tool->operands && app->operands.count > 0)
         return px_fail_usage(error, "\"%s\" is no option, and this tool takes no operands; %s",
                              px_excerpt_of(px_span_of(app->operands.items[0])).text,

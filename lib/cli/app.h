@@ -52,6 +52,7 @@ typedef struct {
     px_writer writer;                   /* leads to the first output */
     px_output outputs[PX_MOST_OUTPUTS]; /* the first is -o, or standard output */
     size_t output_count;
+    bool writes_standard_output;
     bool is_partial;        /* the tool fails, but its files are worth keeping as FILE.partial */
     bool has_saved_partial; /* the first output's FILE.partial, which goes once FILE is there */
     size_t rows;            /* for --stats: those read, or as the tool sets it */
@@ -62,7 +63,8 @@ typedef struct {
     const char *operands; /* as --help shows them after the options */
     const char *summary, *example;
     unsigned takes;
-    bool has_one_working_rank;               /* the first, which may then use the others' cores */
+    bool has_one_working_rank; /* the first, which may then use the others' cores */
+    bool names_its_outputs;    /* in options of its own, so that the first leads nowhere */
     const px_option *options, *data_options; /* the second are a trainer's */
     const px_option *network_options;        /* those of cli/planning.h */
     /*
@@ -102,11 +104,13 @@ void px_app_clear_for_rows(px_app *app);
 PX_MUST_USE bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers,
                               px_error *error);
 
-/* A further output, which shares the fate of the first. */
-px_output *px_app_open_output(px_app *app, const char *path, px_error *error);
+/* A further output, which shares the fate of the first. Without a path it is NULL. */
+PX_MUST_USE bool px_app_open_output(px_app *app, const char *path, px_output **output,
+                                    px_error *error);
 
-/* Fails if an output would replace this file, which the tool keeps up itself. It may be NULL. */
-PX_MUST_USE bool px_app_check_apart(const px_app *app, const char *path, px_error *error);
+/* A file that the tool writes by itself may be neither "-" nor an output. The path may be NULL. */
+PX_MUST_USE bool px_app_check_kept_file(const px_app *app, const char *option, const char *path,
+                                        px_error *error);
 
 /* Loads -p and -e. The problem must have a variable. */
 PX_MUST_USE bool px_app_load_problem(px_app *app, px_problem *problem, px_error *error);

@@ -119,21 +119,15 @@ static bool check_request(const px_strings *operands, const px_planning_request 
            px_fail_usage(error, "only one table can come from standard input");
 }
 
-static bool open_output(px_app *app, const char *path, px_output **output, px_error *error)
-{
-    *output = path ? px_app_open_output(app, path, error) : NULL;
-    return *output || !path;
-}
-
 bool px_planning_open(px_app *app, const px_planning_request *r, px_planning_outputs *outputs,
                       px_error *error)
 {
     return check_request(&app->operands, r, error) &&
-           open_output(app, r->summary_path, &outputs->summary, error) &&
-           open_output(app, r->trace_path, &outputs->trace, error) &&
-           open_output(app, r->unmet_path, &outputs->unmet, error) &&
-           open_output(app, r->costs_path, &outputs->costs, error) &&
-           px_app_check_apart(app, r->export_path, error);
+           px_app_open_output(app, r->summary_path, &outputs->summary, error) &&
+           px_app_open_output(app, r->trace_path, &outputs->trace, error) &&
+           px_app_open_output(app, r->unmet_path, &outputs->unmet, error) &&
+           px_app_open_output(app, r->costs_path, &outputs->costs, error) &&
+           px_app_check_kept_file(app, "export", r->export_path, error);
 }
 
 static bool read_table(px_planning *p, px_error *error)

@@ -27,7 +27,7 @@ static bool check_options(const px_app *app, const px_problem *problem, px_error
     if (!certify && app->proof_budget > 0)
         return px_fail_usage(error, "--certify-budget needs --certify");
     return px_simulator_check(&app->simulator, error) &&
-           px_app_check_apart(app, app->simulator.log_path, error);
+           px_app_check_kept_file(app, "exec-log", app->simulator.log_path, error);
 }
 
 bool px_app_simulates(const px_app *app)

@@ -74,3 +74,36 @@ bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers, px
     px_app_clear_for_rows(app);
     return px_writer_write(&app->writer, rows, numbers, error);
 }
+
+static bool check_apart(const px_app *app, const char *path, px_error *error)
+{
+    for (size_t i = 0; i < app->output_count; i++)
+        if (px_output_leads_to(&app->outputs[i], path))
+            return px_fail_usage(error, "%s is named for two outputs", path);
+    return true;
+}
+
+bool px_app_open_output(px_app *app, const char *path, px_output **output, px_error *error)
+{
+    *output = NULL;
+    if (!path)
+        return true;
+    if (px_is_standard_stream(path) && app->writes_standard_output)
+        return px_fail_usage(error, "two outputs cannot share standard output; name a file for "
+                                    "one, as with -o");
+    app->writes_standard_output |= px_is_standard_stream(path);
+    if (!px_is_first_rank(app->compute.cluster))
+        path = "/dev/null";
+    if (!check_apart(app, path, error))
+        return false;
+    *output = &app->outputs[app->output_count++];
+    return px_output_open(*output, path, error);
+}
+
+bool px_app_check_kept_file(const px_app *app, const char *option, const char *path,
+                            px_error *error)
+{
+    if (px_is_standard_stream(path))
+        return px_fail_usage(error, "--%s needs a file, since it is read again", option);
+    return !path || check_apart(app, path, error);
+}

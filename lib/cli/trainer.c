@@ -52,16 +52,9 @@ static bool open_files(px_app *app, const px_training *training, px_output **out
     if (px_is_standard_stream(training->import_path) && px_app_reads_standard_input(app))
         return px_fail_usage(error, "two tables cannot both come from standard input; name a file "
                                     "for one");
-    size_t streams = !app->output_path || px_is_standard_stream(app->output_path);
-    for (size_t i = 0; i < PX_MOST_EXPORTS; i++) {
-        const char *path = training->exports[i].path;
-        streams += px_is_standard_stream(path);
-        if (streams > 1)
-            return px_fail_usage(error, "the model and its tables cannot share standard output; "
-                                        "name a file for all but one");
-        if (path && !(outputs[i] = px_app_open_output(app, path, error)))
+    for (size_t i = 0; i < PX_MOST_EXPORTS; i++)
+        if (!px_app_open_output(app, training->exports[i].path, &outputs[i], error))
             return false;
-    }
     return true;
 }
 

@@ -12,7 +12,6 @@ typedef struct {
     const px_validation *options;
     px_measure measure;
     px_output *model_output, *fold_output, *exports[PX_MOST_EXPORTS];
-    size_t streams; /* the outputs that are standard output */
 
     px_grid grid;
     px_rubric rubric;
@@ -66,16 +65,6 @@ static bool check_ranks(const course *c, px_error *error)
     return true;
 }
 
-/* The path may be NULL. */
-static bool open_file(course *c, const char *path, px_output **output, px_error *error)
-{
-    c->streams += px_is_standard_stream(path);
-    if (c->streams > 1)
-        return px_fail_usage(error, "the scores, the model and other tables cannot share standard "
-                                    "output; name a file for all but one");
-    return !path || (*output = px_app_open_output(c->app, path, error));
-}
-
 /* A trainer's further files are those of the model that is refitted. */
 static bool open_export(course *c, size_t number, px_error *error)
 {
@@ -88,17 +77,16 @@ static bool open_export(course *c, size_t number, px_error *error)
                              "the trainer would write %s of a model that is not kept; give "
                              "--refit too",
                              path);
-    return open_file(c, path, &c->exports[number], error);
+    return px_app_open_output(c->app, path, &c->exports[number], error);
 }
 
 static bool open_files(course *c, px_error *error)
 {
-    c->streams = !c->app->output_path || px_is_standard_stream(c->app->output_path);
     for (size_t i = 0; i < PX_MOST_EXPORTS; i++)
         if (!open_export(c, i, error))
             return false;
-    return open_file(c, c->options->model_path, &c->model_output, error) &&
-           open_file(c, c->options->fold_path, &c->fold_output, error);
+    return px_app_open_output(c->app, c->options->model_path, &c->model_output, error) &&
+           px_app_open_output(c->app, c->options->fold_path, &c->fold_output, error);
 }
 
 static bool read_data(course *c, px_error *error)

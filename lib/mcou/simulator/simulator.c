@@ -38,8 +38,6 @@ bool px_simulator_check(const px_simulator_options *options, px_error *error)
         return px_fail_usage(error, "%s needs --exec or --exec-each", idle_option(options));
     if (command && !command[strspn(command, " \t\n")])
         return px_fail_usage(error, "the simulator's command is empty");
-    if (options->log_path && strcmp(options->log_path, "-") == 0)
-        return px_fail_usage(error, "--exec-log needs a file, since it is read again");
     return true;
 }
 

@@ -96,9 +96,6 @@ bool px_svm_settle(void *settings, px_training *training, px_error *error)
     px_data_choice *data = &training->data;
     data->targets = o->one_class ? PX_UNUSED_TARGET : PX_ONE_TARGET;
     training->exports[0] = (px_export){o->libsvm_path, px_libsvm_write};
-    if (o->libsvm_path && strcmp(o->libsvm_path, "-") == 0)
-        return px_fail_usage(error, "--libsvm-model: standard output is for our own model; name a "
-                                    "file");
     return read_numbers(o, error) && check_kernel(o, error) &&
            (!o->one_class || check_one_class(o, data, error)) &&
            px_refuse_idle(o->tube_text && o->nu > 0, "tube", "with --nu, which finds the tube",
