@@ -1,6 +1,7 @@
 /* Makes points of rows. */
 #include "learn/svm/points.h"
 
+#include "base/pages.h"
 #include "base/threads.h"
 
 #include <omp.h>
@@ -183,9 +184,11 @@ bool px_points_reserve(px_points *points, const px_frame *frame, px_precision pr
     if (points->frame != frame || points->precision != precision || points->capacity < count) {
         px_points_free(points);
         points->lifts = PX_NEW(&points->arena, double, count);
-        if (!frame->sparse)
-            points->panels =
-                px_arena_take(&points->arena, count * frame->dimension, px_value_size(precision));
+        if (!frame->sparse) {
+            const size_t values = count * frame->dimension, size = px_value_size(precision);
+            points->panels = px_arena_take(&points->arena, values, size);
+            px_prefer_huge_pages(points->panels, values * size);
+        }
         if (!px_arena_check(&points->arena, error))
             return false;
         points->frame = frame;
