@@ -3,6 +3,7 @@
 import filecmp
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from measure import available, medians, report, require, run, versus
@@ -27,11 +28,24 @@ def run_on(ranks, tool, *arguments):
     return run(*launcher(ranks), tool, *own, *arguments)
 
 
+def run_side_by_side(tool, *arguments):
+    """The slower of two whole runs at once. Ranks that keep step can at best halve its time."""
+
+    def run_as(name):
+        return run(tool, "-q", "-j", 1, "-o", os.devnull, "--stats", f"{name}.csv", *arguments)
+
+    with ThreadPoolExecutor() as pool:
+        return max(pool.map(run_as, ("left", "right")), key=lambda timing: timing.inner)
+
+
 def two_against_one(work, tool, *arguments, least=GAIN_OF_TWO):
     """Reports the gain in compute_seconds, and leaves 1.out and 2.out for the caller to compare."""
     jobs = [lambda n=n: vars(run_on(n, tool, *arguments)) for n in (1, 2)]
-    one, two = medians(*jobs)
-    detail = f"{versus(two['inner'], one['inner'])}; whole {one['seconds'] / two['seconds']:.2f}"
+    one, two, twins = medians(*jobs, lambda: vars(run_side_by_side(tool, *arguments)))
+    detail = (
+        f"{versus(two['inner'], one['inner'])}; whole {one['seconds'] / two['seconds']:.2f}; "
+        f"the machine allows {2 * one['inner'] / twins['inner']:.2f}"
+    )
     report(
         f"{work}: two ranks against one", one["inner"] / two["inner"], least=least, detail=detail
     )
