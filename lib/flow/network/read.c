@@ -12,6 +12,7 @@ typedef struct {
     px_supply_columns amounts;
     px_names supplied; /* the nodes that have had their row */
     px_text name;
+    bool is_over_time; /* some node is named DEPOT@PERIOD */
 } reading;
 
 static void reading_free(reading *r)
@@ -32,21 +33,30 @@ static bool explain_columns(const char *layout, px_error *error)
     return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
-/* A depot beside a period is the node DEPOT@PERIOD. The name lasts until the next call. */
+/*
+ * A depot beside a period is the node DEPOT@PERIOD, unless only the name itself is a node.
+ * The name lasts until the next call.
+ */
 static bool read_name(reading *r, px_record row, size_t column, px_span *name, px_error *error)
 {
+    const px_names *nodes = &r->network->nodes;
     double period;
+    px_error unused;
     if (!px_cell_name(row, column, name, error))
         return false;
-    if (r->period == PX_NONE || px_names_find(&r->network->nodes, *name) != PX_NONE)
+    if (r->period == PX_NONE || !r->is_over_time)
         return true;
-    if (!px_cell_periods(row, r->period, &period, error))
-        return false;
+    const bool is_node = px_names_find(nodes, *name) != PX_NONE;
+    if (!px_cell_periods(row, r->period, &period, is_node ? &unused : error))
+        return is_node;
     r->name.length = 0;
     px_text_add(&r->name, *name);
     px_text_format(&r->name, "@%" PRId64, (int64_t)period);
-    *name = px_text_span(&r->name);
-    return px_text_check(&r->name, error);
+    if (!px_text_check(&r->name, error))
+        return false;
+    if (!is_node || px_names_find(nodes, px_text_span(&r->name)) != PX_NONE)
+        *name = px_text_span(&r->name);
+    return true;
 }
 
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
@@ -183,20 +193,20 @@ static bool read_rows(px_reader *reader, reading *r,
     return false;
 }
 
-/* The column means nothing to a network that is not over time. */
-static size_t find_period(const px_header *header, const px_network *network)
+/* For a table of supplies or scenarios. */
+static reading begin_amounts(const px_header *header, px_network *network)
 {
-    for (size_t node = 0; node < network->nodes.count; node++)
-        if (px_count_byte(px_names_get(&network->nodes, node), '@') > 0)
-            return px_header_lookup(header, px_span_of("period"));
-    return PX_NONE;
+    reading r = {.network = network, .period = px_header_lookup(header, px_span_of("period"))};
+    for (size_t node = 0; node < network->nodes.count && !r.is_over_time; node++)
+        r.is_over_time = px_count_byte(px_names_get(&network->nodes, node), '@') > 0;
+    return r;
 }
 
 bool px_read_supplies(px_reader *reader, px_network *network, const px_monitor *monitor,
                       px_error *error)
 {
     const px_header *header = px_reader_header(reader);
-    PX_AUTO(reading) r = {.network = network, .period = find_period(header, network)};
+    PX_AUTO(reading) r = begin_amounts(header, network);
     if (!find_column(header, "node", &r.from, error) ||
         !px_find_supply_columns(header, &r.amounts, error))
         return explain_columns("supplies have node, and supply or demand", error);
@@ -273,11 +283,11 @@ static bool read_wide_row(reading *r, px_record row, px_error *error)
     return true;
 }
 
-/* Whether a table has a column for each scenario. Row labels may precede the nodes. */
+/* Whether a table has a column for each scenario. Row labels and periods may precede the nodes. */
 static bool find_wide_columns(const px_header *header, reading *r)
 {
     size_t first = 0;
-    while (first + 1 < header->count && !px_column_is_named(header, first))
+    while (first + 1 < header->count && (first == r->period || !px_column_is_named(header, first)))
         first++;
     const px_span corner = px_span_of(px_header_name(header, first));
     size_t scenarios = 0;
@@ -294,7 +304,7 @@ bool px_read_scenarios(px_reader *reader, px_network *network, px_error *error)
 {
     const px_header *header = px_reader_header(reader);
     const size_t nodes = network->nodes.count;
-    PX_AUTO(reading) r = {.network = network, .period = find_period(header, network)};
+    PX_AUTO(reading) r = begin_amounts(header, network);
     const bool is_wide = find_wide_columns(header, &r);
     if (!is_wide && !(find_column(header, "scenario", &r.scenario, error) &&
                       find_column(header, "node", &r.from, error) &&
