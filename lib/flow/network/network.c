@@ -1,7 +1,10 @@
 #include "flow/network/network.h"
 
 #include "flow/core/digraph.h"
+#include "table/number.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 bool px_network_node(px_network *network, px_span name, uint32_t *node, px_error *error)
@@ -39,6 +42,49 @@ bool px_network_check_size(const px_network *network, px_error *error)
     return network->nodes.count + network->arc_count <= most->size / px_scenario_count(network) ||
            px_fail(error, "an upload may have at most %zu nodes and arcs, counted in each scenario",
                    most->size);
+}
+
+/* Takes the period off a name DEPOT@PERIOD. NaN if it has none. */
+static double take_period(px_span *name)
+{
+    size_t start = name->length;
+    while (start > 0 && name->bytes[start - 1] != '@')
+        start--;
+    double period;
+    if (start == 0 || px_parse_number(px_span_after(*name, start), &period) != PX_NUMBER)
+        return NAN;
+    name->length = start - 1;
+    return period;
+}
+
+/* A depot's node in another period is spelt much the same, but is not the one that was meant. */
+const char *px_suggest_node(const px_network *network, const bool *eligible,
+                            px_suggestion *suggestion)
+{
+    px_span depot = suggestion->typed;
+    const double wanted = take_period(&depot);
+    double first = INFINITY, last = -INFINITY;
+    bool is_misspelt = false; /* such as a@02 for a@2 */
+    for (size_t node = 0; node < network->nodes.count; node++) {
+        if (eligible && !eligible[node])
+            continue;
+        px_span name = px_names_get(&network->nodes, node);
+        px_suggest(suggestion, name.bytes);
+        const double period = take_period(&name);
+        if (px_span_equal(name, depot)) {
+            first = fmin(first, period);
+            last = fmax(last, period);
+            is_misspelt |= period == wanted;
+        }
+    }
+    if (first > last || is_misspelt)
+        return px_suggestion_or(suggestion, "names must match exactly");
+    snprintf(suggestion->hint, sizeof suggestion->hint,
+             "that depot has the periods %.15g to %.15g%s", first, last,
+             isnan(wanted)                     ? "; give one in a column \"period\", or after an @"
+             : first < wanted && wanted < last ? ", but not that one"
+                                               : "");
+    return suggestion->hint;
 }
 
 void px_network_free(px_network *network)

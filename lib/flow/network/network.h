@@ -3,6 +3,7 @@
 #define PX_FLOW_NETWORK_NETWORK_H
 
 #include "base/names.h"
+#include "base/suggest.h"
 
 /* The largest cost of any kind, which leaves room for every product and sum. */
 #define PX_DEAREST 1e100
@@ -46,6 +47,10 @@ PX_MUST_USE bool px_network_node(px_network *network, px_span name, uint32_t *no
 PX_MUST_USE bool px_network_add(px_network *network, px_arc arc, px_error *error);
 PX_MUST_USE bool px_network_check_size(const px_network *network, px_error *error);
 void px_network_free(px_network *network);
+
+/* The end of a message about a name that is none of the nodes, or of those that are `eligible`. */
+const char *px_suggest_node(const px_network *network, const bool *eligible,
+                            px_suggestion *suggestion);
 
 /* Certain demand counts as one scenario. */
 static inline size_t px_scenario_count(const px_network *network)

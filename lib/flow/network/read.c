@@ -1,6 +1,5 @@
 #include "flow/network/read.h"
 
-#include "base/suggest.h"
 #include "flow/network/cells.h"
 #include "table/number.h"
 
@@ -246,11 +245,8 @@ static bool read_change(reading *r, px_record row, px_span scenario_name, px_err
     const size_t node = px_names_find(&network->nodes, name);
     if (node == PX_NONE) {
         px_suggestion suggestion = {.typed = name};
-        for (size_t other = 0; other < network->nodes.count; other++)
-            px_suggest(&suggestion, px_names_get(&network->nodes, other).bytes);
         return px_fail_at(row, r->from, error, "the network has no node \"%s\"; %s",
-                          px_excerpt_of(name).text,
-                          px_suggestion_or(&suggestion, "names must match exactly"));
+                          px_excerpt_of(name).text, px_suggest_node(network, NULL, &suggestion));
     }
     double *supply = &network->scenario_supplies[scenario * network->nodes.count + node];
     if (!isnan(*supply))

@@ -1,8 +1,6 @@
 /* A misspelt name makes another node, and so a valid network that is not the one that was meant. */
 #include "flow/network/read.h"
 
-#include "base/suggest.h"
-
 static bool is_space(uint32_t character)
 {
     return character <= ' ' || character == 0xa0 || (character >= 0x2000 && character <= 0x200d) ||
@@ -74,12 +72,8 @@ static void note_stranded(const px_network *network, size_t node, const bool *ha
                           const px_monitor *monitor)
 {
     px_suggestion suggestion = {.typed = px_names_get(&network->nodes, node)};
-    for (size_t other = 0; other < network->nodes.count; other++)
-        if (has_arcs[other])
-            px_suggest(&suggestion, px_names_get(&network->nodes, other).bytes);
     px_tell(monitor, PX_NOTE, "no arc starts or ends at \"%s\"; %s",
-            px_node_excerpt(network, node).text,
-            px_suggestion_or(&suggestion, "names must match exactly"));
+            px_node_excerpt(network, node).text, px_suggest_node(network, has_arcs, &suggestion));
 }
 
 bool px_review_network(const px_network *network, const px_monitor *monitor, px_error *error)
