@@ -233,34 +233,52 @@ void px_attribute_note_twins(const px_attribute *attribute, const px_header *hea
     }
 }
 
+/* Accountants put a loss in brackets. */
+static size_t sign_length(px_span text, bool follows_digits)
+{
+    static const char minus[] = "\u2212";
+    if (follows_digits)
+        return px_span_starts(text, ")");
+    return px_span_starts(text, minus) ? strlen(minus) : memchr("+-(", text.bytes[0], 3) != NULL;
+}
+
 /* Such as 12% or -$1,200.50: one unit, and otherwise only what a number has. */
 static bool is_amount(px_span text)
 {
-    static const char *const units[] = {"%", "$", "\u20ac", "\u00a3", "\u00a5"};
-    size_t digits = 0, signs = 0;
+    static const char *const units[] = {"%",      "$",      "R$",     "\u20ac",
+                                        "\u00a3", "\u00a5", "\u20a9", "\u20b9"};
+    size_t digits = 0, unit_count = 0;
     for (size_t length; text.length > 0; text = px_span_after(text, length)) {
-        const char c = text.bytes[0];
-        digits += px_is_digit(c);
-        length = px_is_digit(c) || (c == '-' && digits == 0) ? 1 : separator_length(text);
-        signs += length == 0;
+        const bool is_digit = px_is_digit(text.bytes[0]);
+        digits += is_digit;
+        length = is_digit + sign_length(text, digits > 0) + separator_length(text);
+        unit_count += length == 0;
         for (size_t i = 0; length == 0 && i < PX_LENGTH(units); i++)
             length = px_span_starts(text, units[i]) ? strlen(units[i]) : 0;
         if (length == 0)
             return false;
     }
-    return digits > 0 && signs == 1;
+    return digits > 0 && unit_count == 1;
+}
+
+size_t px_attribute_first_amount(const px_attribute *attribute)
+{
+    size_t amounts = 0, others = 0, first = PX_NONE;
+    for (size_t i = 0; i < attribute->names.count; i++) {
+        const px_span name = px_names_get(&attribute->names, i);
+        if (!is_amount(name))
+            others += reading_of(name) != PX_MISSING;
+        else if (amounts++ == 0)
+            first = i;
+    }
+    return amounts > others ? first : PX_NONE;
 }
 
 void px_attribute_note_amounts(const px_attribute *attribute, const px_header *header,
                                const px_monitor *monitor)
 {
-    size_t amounts = 0, first = 0;
-    for (size_t i = attribute->names.count; i-- > 0;)
-        if (is_amount(px_names_get(&attribute->names, i))) {
-            amounts++;
-            first = i;
-        }
-    if (2 * amounts > attribute->names.count)
+    const size_t first = px_attribute_first_amount(attribute);
+    if (first != PX_NONE)
         px_tell(monitor, PX_NOTE,
                 "%s: column \"%s\": \"%s\" and its like count as text; if they are amounts, save "
                 "them as plain numbers",

@@ -68,7 +68,11 @@ static inline bool px_attribute_identifies(const px_attribute *attribute, size_t
            2 * attribute->names.count > px_attribute_rows(attribute);
 }
 
-/* Warns if most names are percentages or prices, which spreadsheets save as they show them. */
+/* Spreadsheets save percentages and prices as they show them. PX_NONE unless most names are such.
+ */
+size_t px_attribute_first_amount(const px_attribute *attribute);
+
+/* Warns of those. */
 void px_attribute_note_amounts(const px_attribute *attribute, const px_header *header,
                                const px_monitor *monitor);
 

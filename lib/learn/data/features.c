@@ -97,6 +97,13 @@ bool px_features_sift(px_features *features, const px_rows *rows, px_row_sieve *
     return true;
 }
 
+static const char *if_too_many(const px_attribute *a)
+{
+    return px_attribute_first_amount(a) == PX_NONE
+               ? "leave it out with --ignore"
+               : "save amounts as plain numbers, without % or a currency";
+}
+
 /* Reading stops at the limit, so the true counts are not known. Strays may be the real cause. */
 static bool check_limit(const px_attribute *a, const px_header *header, px_error *error)
 {
@@ -104,8 +111,9 @@ static bool check_limit(const px_attribute *a, const px_header *header, px_error
            (px_attribute_judge_words(a, IF_STRAY, error) &&
             px_fail(error,
                     "%s: column \"%s\": more than %d different texts are too many for "
-                    "categories; leave it out with --ignore",
-                    header->file, px_column_excerpt(header, a->column).text, PX_MOST_CATEGORIES));
+                    "categories; %s",
+                    header->file, px_column_excerpt(header, a->column).text, PX_MOST_CATEGORIES,
+                    if_too_many(a)));
 }
 
 /* If the words have only just shown, all the cells before them were empty. */
@@ -177,16 +185,17 @@ static bool check_categories(const px_attribute *a, const px_header *header,
     const px_excerpt name = px_column_excerpt(header, a->column);
     if (!px_attribute_judge_words(a, IF_STRAY, error) || !check_limit(a, header, error))
         return false;
-    px_attribute_note_amounts(a, header, monitor);
     if (px_attribute_identifies(a, FEW_CATEGORIES))
         return px_fail(error,
                        "%s: column \"%s\": %zu different texts in %zu rows are too many for "
-                       "categories; leave it out with --ignore",
-                       header->file, name.text, a->names.count, px_attribute_rows(a));
+                       "categories; %s",
+                       header->file, name.text, a->names.count, px_attribute_rows(a),
+                       if_too_many(a));
     if (a->names.count == 0)
         return px_fail(error,
                        "%s: column \"%s\": every value is missing; leave it out with --ignore",
                        header->file, name.text);
+    px_attribute_note_amounts(a, header, monitor);
     px_attribute_note_twins(a, header, monitor);
     px_tell(monitor, PX_DETAIL, "%s: column \"%s\" is text, and becomes %zu indicator%s",
             header->file, name.text, a->names.count, px_plural(a->names.count));

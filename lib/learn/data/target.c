@@ -160,6 +160,8 @@ bool px_target_reader_finish(px_target_reader *reader, const px_header *header, 
         return true;
     }
     dataset->encoding.task = PX_CLASSIFY;
+    if (!reader->told)
+        px_attribute_note_amounts(&reader->labels, header, monitor);
     if (!check_classes(reader, error))
         return px_fail_within(error, "%s: column \"%s\": ", header->file,
                               px_column_excerpt(header, reader->labels.column).text);
