@@ -106,14 +106,25 @@ values() {
 }
 
 # TABLE | all CONDITION: there is a row, and an awk condition on c["NAME"] holds for each.
+# To mawk a missing column is 0 and nan equals every number, so both fail, unless nan is expected.
 all() {
-    awk -F, '
-        function near(a, b, tolerance) { # to mawk, nan equals every number
+    condition=$1 awk -F, '
+        function near(a, b, tolerance) {
             return (a "" b) !~ /nan/ && a - b <= tolerance && b - a <= tolerance
+        }
+        function is_sound(    name) {
+            for (name in used)
+                if (!(name in c) || (c[name] ~ /^-?nan$/ && ENVIRON["condition"] !~ /nan/))
+                    return 0
+            return 1
+        }
+        BEGIN {
+            for (rest = ENVIRON["condition"]; match(rest, /c\["[^"]*"\]/); rest = substr(rest, RSTART + 1))
+                used[substr(rest, RSTART + 3, RLENGTH - 5)]
         }
         NR == 1 { split($0, names); next }
         { for (i = 1; i <= NF; i++) c[names[i]] = $i }
-        !('"$1"') { print "fails in line " NR ": " $0; failed = 1 }
+        !is_sound() || !('"$1"') { print "fails in line " NR ": " $0; failed = 1 }
         END { exit failed || NR < 2 }'
 }
 
