@@ -32,6 +32,16 @@ static bool explain_columns(const char *layout, px_error *error)
     return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
+static bool names_another_period(px_span name, double period)
+{
+    const char *sign = memrchr(name.bytes, '@', name.length);
+    double own;
+    return sign &&
+           px_parse_number(px_span_after(name, (size_t)(sign + 1 - name.bytes)), &own) ==
+               PX_NUMBER &&
+           own != period;
+}
+
 /*
  * A depot beside a period is the node DEPOT@PERIOD, unless only the name itself is a node.
  * The name lasts until the next call.
@@ -55,7 +65,10 @@ static bool read_name(reading *r, px_record row, size_t column, px_span *name, p
         return false;
     if (!is_node || px_names_find(nodes, px_text_span(&r->name)) != PX_NONE)
         *name = px_text_span(&r->name);
-    return true;
+    return !names_another_period(*name, period) ||
+           px_fail_at(row, r->period, error,
+                      "\"%s\" is not in period %" PRId64 "; give only the depot, or no period",
+                      px_excerpt_of(*name).text, (int64_t)period);
 }
 
 static bool read_node(reading *r, px_record row, size_t column, uint32_t *node, px_error *error)
