@@ -35,6 +35,11 @@ def sphere(criteria, parts):
     return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
+def scattered_simplex(criteria):
+    """In many criteria, a lattice of 1,000 points has none off the simplex's edge."""
+    return np.random.default_rng(1).dirichlet(np.ones(criteria), 1000)
+
+
 def zdt3_front():
     return curve(
         lambda x: 1 - np.sqrt(x) - x * np.sin(10 * np.pi * x),
@@ -59,6 +64,7 @@ class Case:
     front: np.ndarray  # about 1,000 points of the true one
     population: int = 100
     generations: int = 250
+    remark: str = ""
 
     @property
     def criteria(self):
@@ -104,7 +110,7 @@ def compare(case, has_speed_target):
     best = min(peers, key=igd.get)
     share = igd["ours"] / igd[best]
     detail = f"{igd['ours']:.4g} against {igd[best]:.4g} by {best}"
-    label = f"{case.name.upper()}, {case.criteria} criteria: IGD+ as a share of the best"
+    label = f"{case.name.upper()}, {case.criteria} criteria{case.remark}: IGD+ as a share of the best"
     report(label, share, most=1.05, detail=detail)
     report(
         "  times as fast as NSGA-II",
@@ -144,6 +150,7 @@ def harder():
         Case("wfg4", 14, sphere(3, 43) * [2, 4, 6]),
         Case("dtlz2", 17, sphere(8, 5), population=120),
         Case("dtlz1", 14, simplex(10, 4) / 2, population=220),
+        Case("dtlz1", 14, scattered_simplex(10) / 2, population=220, remark=", scattered"),
     ):
         compare(case, has_speed_target=False)
 
