@@ -12,10 +12,10 @@ static bool plan(px_app *app, const px_planning_request *request, px_error *erro
 {
     PX_AUTO(px_planning) p = {.app = app, .request = request};
     if (!px_is_first_rank(app->compute.cluster))
-        return !px_planning_wants_search(&p) || px_planning_assist(&p, error);
+        return !px_planning_wants_search(app, request) || px_planning_assist(&p, error);
     if (!px_planning_load(&p, error))
         return false;
-    if (!px_planning_wants_search(&p))
+    if (!px_planning_wants_search(app, request))
         return true;
     px_compute_begin(&app->compute);
     const bool found = px_planning_start(&p, error) && px_planning_search(&p, error);
@@ -29,6 +29,12 @@ static bool run(px_app *app, const void *given, px_error *error)
     if (s->link)
         return px_join_swarm(app, &s->request, s->link, s->name, error);
     return s->name ? px_fail_usage(error, "--name needs --join") : plan(app, &s->request, error);
+}
+
+static bool writes_no_flows(const px_app *app, const void *given)
+{
+    const settings *s = given;
+    return s->link || !px_planning_wants_search(app, &s->request);
 }
 
 int main(int argc, char **argv)
@@ -58,6 +64,7 @@ int main(int argc, char **argv)
         .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED | PX_TAKES_EXCEL | PX_TAKES_MPI,
         .options = options,
         .network_options = network_options,
+        .skips_first_output = writes_no_flows,
         .run = run,
         .settings = &s};
     return px_tool_main(&tool, argc, argv);

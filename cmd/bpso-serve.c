@@ -14,6 +14,12 @@ static void reword(px_option *option)
     }
 }
 
+static bool writes_no_flows(const px_app *app, const void *given)
+{
+    const px_serving_request *request = given;
+    return !px_planning_wants_search(app, &request->planning);
+}
+
 int main(int argc, char **argv)
 {
     static const char *const methods[] = {
@@ -43,6 +49,7 @@ int main(int argc, char **argv)
         .takes = PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_SEED | PX_TAKES_EXCEL,
         .options = options,
         .network_options = network_options,
+        .skips_first_output = writes_no_flows,
         .run = px_serve,
         .settings = &request};
     return px_tool_main(&tool, argc, argv);

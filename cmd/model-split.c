@@ -72,6 +72,12 @@ static bool run(px_app *app, const void *context, px_error *error)
     return false;
 }
 
+static bool names_its_outputs(const px_app *app, const void *context)
+{
+    (void)app, (void)context;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
     settings s = {0};
@@ -93,7 +99,7 @@ int main(int argc, char **argv)
         .example = "model-split --stratify class --train train.csv --test test.csv iris.csv",
         .takes =
             PX_TAKES_WHERE | PX_TAKES_DIALECT | PX_TAKES_SOURCE | PX_TAKES_EXCEL | PX_TAKES_SEED,
-        .names_its_outputs = true,
+        .skips_first_output = names_its_outputs,
         .options = options,
         .run = run,
         .settings = &s};

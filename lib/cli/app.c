@@ -79,9 +79,10 @@ static bool work(px_app *app, const px_tool *tool, px_error *error)
 {
     const double start = px_now();
     const char *path = app->output_path ? app->output_path : "-";
+    if (tool->skips_first_output && tool->skips_first_output(app, tool->settings))
+        path = "/dev/null";
     px_output *stats;
-    if (!px_app_open_output(app, tool->names_its_outputs ? "/dev/null" : path, &app->writer.output,
-                            error) ||
+    if (!px_app_open_output(app, path, &app->writer.output, error) ||
         !px_app_open_output(app, app->stats_path, &stats, error) ||
         !px_compute_start(&app->compute, error) || !tool->run(app, tool->settings, error))
         return false;

@@ -63,10 +63,11 @@ typedef struct {
     const char *operands; /* as --help shows them after the options */
     const char *summary, *example;
     unsigned takes;
-    bool has_one_working_rank; /* the first, which may then use the others' cores */
-    bool names_its_outputs;    /* in options of its own, so that the first leads nowhere */
+    bool has_one_working_rank;               /* the first, which may then use the others' cores */
     const px_option *options, *data_options; /* the second are a trainer's */
     const px_option *network_options;        /* those of cli/planning.h */
+    /* If it is set and says so, the first output leads nowhere, and standard output stays free. */
+    bool (*skips_first_output)(const px_app *app, const void *settings);
     /*
      * The outputs are open. If this succeeds on every rank they are published, and otherwise not.
      * Those of all ranks but the first lead nowhere.

@@ -219,10 +219,9 @@ bool px_planning_load(px_planning *p, px_error *error)
     return px_planning_open(p->app, p->request, &p->outputs, error) && px_planning_read(p, error);
 }
 
-bool px_planning_wants_search(const px_planning *p)
+bool px_planning_wants_search(const px_app *app, const px_planning_request *r)
 {
-    const px_planning_request *r = p->request;
-    return !r->export_path || r->seconds > 0 || r->iterations > 0 || p->app->output_path ||
+    return !r->export_path || r->seconds > 0 || r->iterations > 0 || app->output_path ||
            r->summary_path || r->trace_path || r->unmet_path || r->costs_path;
 }
 

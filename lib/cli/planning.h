@@ -75,7 +75,7 @@ void px_planning_price_shortage(px_planning *planning);
 PX_MUST_USE bool px_planning_reduce(px_planning *planning, px_error *error);
 
 /* False if an export is all that was asked for. */
-bool px_planning_wants_search(const px_planning *planning);
+bool px_planning_wants_search(const px_app *app, const px_planning_request *request);
 
 /* Gives the design a feasible routing, or fails and writes the summary. Signals now stop the work.
  */

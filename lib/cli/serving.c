@@ -201,7 +201,7 @@ bool px_serve(px_app *app, const void *request, px_error *error)
     if (!open_control(&s, r, error) || !px_bureau_open(&s.bureau, error))
         return false;
     px_defer_signals();
-    if (!px_planning_wants_search(&(px_planning){.app = app, .request = &r->planning})) {
+    if (!px_planning_wants_search(app, &r->planning)) {
         s.planning = px_bureau_load(&s.bureau, NULL, error);
         return s.planning;
     }
