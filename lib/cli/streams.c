@@ -1,6 +1,7 @@
 /* A tool's input and output tables. */
 #include "cli/app.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool px_app_reads_standard_input(const px_app *app)
@@ -75,6 +76,27 @@ bool px_app_write(px_app *app, const px_rows *rows, const px_matrix *numbers, px
     return px_writer_write(&app->writer, rows, numbers, error);
 }
 
+static bool names_standard_output(const char *path)
+{
+    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"};
+    for (size_t i = 0; path && i < PX_LENGTH(names); i++)
+        if (strcmp(path, names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Replacing the file to which the shell has sent our data would lose those. It may be NULL. */
+static bool check_not_redirected(const px_app *app, const char *path, px_error *error)
+{
+    struct stat file, stream;
+    if (!app->writes_standard_output || !path || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        fstat(STDOUT_FILENO, &stream) != 0)
+        return true;
+    return file.st_dev != stream.st_dev || file.st_ino != stream.st_ino ||
+           px_fail_usage(error, "%s is named for one output, and standard output leads there too",
+                         path);
+}
+
 static bool check_apart(const px_app *app, const char *path, px_error *error)
 {
     for (size_t i = 0; i < app->output_count; i++)
@@ -88,22 +110,25 @@ bool px_app_open_output(px_app *app, const char *path, px_output **output, px_er
     *output = NULL;
     if (!path)
         return true;
-    if (px_is_standard_stream(path) && app->writes_standard_output)
+    if (names_standard_output(path) && app->writes_standard_output)
         return px_fail_usage(error, "two outputs cannot share standard output; name a file for "
                                     "one, as with -o");
-    app->writes_standard_output |= px_is_standard_stream(path);
+    app->writes_standard_output |= names_standard_output(path);
     if (!px_is_first_rank(app->compute.cluster))
         path = "/dev/null";
     if (!check_apart(app, path, error))
         return false;
     *output = &app->outputs[app->output_count++];
-    return px_output_open(*output, path, error);
+    bool ok = px_output_open(*output, path, error);
+    for (size_t i = 0; ok && i < app->output_count; i++)
+        ok = check_not_redirected(app, app->outputs[i].path, error);
+    return ok;
 }
 
 bool px_app_check_kept_file(const px_app *app, const char *option, const char *path,
                             px_error *error)
 {
-    if (px_is_standard_stream(path))
+    if (names_standard_output(path))
         return px_fail_usage(error, "--%s needs a file, since it is read again", option);
-    return !path || check_apart(app, path, error);
+    return !path || (check_apart(app, path, error) && check_not_redirected(app, path, error));
 }
