@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Seconds: between looks at the bound, and at all else; and for the workers' last words. */
-static const double BUSY_WAIT = 0.02, IDLE_WAIT = 0.25, GRACE = 0.5;
+static const double BUSY_WAIT = 0.02, IDLE_WAIT = 0.25, GRACE = 2;
 
 px_control *px_control_new(const px_control_settings *settings, px_error *error)
 {
