@@ -62,6 +62,12 @@ lay_wire() {
     export wire wired
 }
 
+# Sets $bounder to the server's child.
+find_bound_process() {
+    bounder=$(grep -hs "(pessimax-bound) . $server " /proc/[0-9]*/stat | cut -d' ' -f1) || true
+    [[ $bounder ]]
+}
+
 has_ended() {
     ! kill -0 "$1" 2>/dev/null
 }
