@@ -159,12 +159,14 @@ run_test() {
         cd "$folder" || exit
         [[ $device != opencl ]] || has_opencl || skip "no OpenCL device"
         [[ -z $device ]] || export PESSIMAX_DEVICE=$device
+        # One mpirun that ends would remove the folder in which another is starting.
+        export OMPI_MCA_orte_tmpdir_base=$folder.mpi
         set -eEo pipefail
         trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
         "$name"
     )
     status=$?
-    rm -rf "$folder"
+    rm -rf "$folder" "$folder.mpi"
     label="$((++count)) - ${label//_/ }${device:+ ($device)}"
     case $status in
     0) echo "ok $label" ;;
