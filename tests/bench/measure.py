@@ -45,10 +45,10 @@ def output_of(*command):
     return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def medians(*jobs, patience=PATIENCE):
+def medians(*jobs, rounds=ROUNDS, patience=PATIENCE):
     """The median of each figure of each job. They take turns, so all meet the same noise."""
     results, spent = [[] for _ in jobs], [0] * len(jobs)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for i, job in enumerate(jobs):
             if spent[i] < patience:
                 start = time.perf_counter()

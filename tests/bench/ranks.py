@@ -9,6 +9,7 @@ from pathlib import Path
 from measure import available, medians, report, require, run, versus
 
 GAIN_OF_TWO = 1.7
+ROUNDS, PATIENCE = 15, 45  # more than usual, since no gain can be far above that target
 
 
 def has_mpi():
@@ -41,7 +42,8 @@ def run_side_by_side(tool, *arguments):
 def two_against_one(work, tool, *arguments, least=GAIN_OF_TWO):
     """Reports the gain in compute_seconds, and leaves 1.out and 2.out for the caller to compare."""
     jobs = [lambda n=n: vars(run_on(n, tool, *arguments)) for n in (1, 2)]
-    one, two, twins = medians(*jobs, lambda: vars(run_side_by_side(tool, *arguments)))
+    jobs.append(lambda: vars(run_side_by_side(tool, *arguments)))
+    one, two, twins = medians(*jobs, rounds=ROUNDS, patience=PATIENCE)
     detail = (
         f"{versus(two['inner'], one['inner'])}; whole {one['seconds'] / two['seconds']:.2f}; "
         f"the machine allows {2 * one['inner'] / twins['inner']:.2f}"
