@@ -44,8 +44,7 @@ bool px_network_check_size(const px_network *network, px_error *error)
                    most->size);
 }
 
-/* Takes the period off a name DEPOT@PERIOD. NaN if it has none. */
-static double take_period(px_span *name)
+double px_take_period(px_span *name)
 {
     size_t start = name->length;
     while (start > 0 && name->bytes[start - 1] != '@')
@@ -62,7 +61,7 @@ const char *px_suggest_node(const px_network *network, const bool *eligible,
                             px_suggestion *suggestion)
 {
     px_span depot = suggestion->typed;
-    const double wanted = take_period(&depot);
+    const double wanted = px_take_period(&depot);
     double first = INFINITY, last = -INFINITY;
     bool is_misspelt = false; /* such as a@02 for a@2 */
     for (size_t node = 0; node < network->nodes.count; node++) {
@@ -70,7 +69,7 @@ const char *px_suggest_node(const px_network *network, const bool *eligible,
             continue;
         px_span name = px_names_get(&network->nodes, node);
         px_suggest(suggestion, name.bytes);
-        const double period = take_period(&name);
+        const double period = px_take_period(&name);
         if (px_span_equal(name, depot)) {
             first = fmin(first, period);
             last = fmax(last, period);

@@ -48,6 +48,9 @@ PX_MUST_USE bool px_network_add(px_network *network, px_arc arc, px_error *error
 PX_MUST_USE bool px_network_check_size(const px_network *network, px_error *error);
 void px_network_free(px_network *network);
 
+/* Takes the period off a name DEPOT@PERIOD. NaN if it has none. */
+double px_take_period(px_span *name);
+
 /* The end of a message about a name that is none of the nodes, or of those that are `eligible`. */
 const char *px_suggest_node(const px_network *network, const bool *eligible,
                             px_suggestion *suggestion);

@@ -34,12 +34,8 @@ static bool explain_columns(const char *layout, px_error *error)
 
 static bool names_another_period(px_span name, double period)
 {
-    const char *sign = memrchr(name.bytes, '@', name.length);
-    double own;
-    return sign &&
-           px_parse_number(px_span_after(name, (size_t)(sign + 1 - name.bytes)), &own) ==
-               PX_NUMBER &&
-           own != period;
+    const double own = px_take_period(&name);
+    return !isnan(own) && own != period;
 }
 
 /*

@@ -68,8 +68,7 @@ static inline bool px_attribute_identifies(const px_attribute *attribute, size_t
            2 * attribute->names.count > px_attribute_rows(attribute);
 }
 
-/* Spreadsheets save percentages and prices as they show them. PX_NONE unless most names are such.
- */
+/* Spreadsheets save percentages and prices as text. PX_NONE unless most names are such. */
 size_t px_attribute_first_amount(const px_attribute *attribute);
 
 /* Warns of those. */
