@@ -239,7 +239,10 @@ static size_t sign_length(px_span text, bool follows_digits)
     static const char minus[] = "\u2212";
     if (follows_digits)
         return px_span_starts(text, ")");
-    return px_span_starts(text, minus) ? strlen(minus) : memchr("+-(", text.bytes[0], 3) != NULL;
+    if (px_span_starts(text, minus))
+        return strlen(minus);
+    const char first = text.bytes[0];
+    return first == '+' || first == '-' || first == '(';
 }
 
 /* Such as 12% or -$1,200.50: one unit, and otherwise only what a number has. */
