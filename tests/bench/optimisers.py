@@ -110,8 +110,8 @@ def compare(case, has_speed_target):
     best = min(peers, key=igd.get)
     share = igd["ours"] / igd[best]
     detail = f"{igd['ours']:.4g} against {igd[best]:.4g} by {best}"
-    label = f"{case.name.upper()}, {case.criteria} criteria{case.remark}: IGD+ as a share of the best"
-    report(label, share, most=1.05, detail=detail)
+    label = f"{case.name.upper()}, {case.criteria} criteria{case.remark}"
+    report(f"{label}: IGD+ as a share of the best", share, most=1.05, detail=detail)
     report(
         "  times as fast as NSGA-II",
         seconds["NSGA-II"] / seconds["ours"],
