@@ -32,15 +32,15 @@ static bool explain_columns(const char *layout, px_error *error)
     return px_fail(error, "%s; %s", complaint.message, layout);
 }
 
-static bool names_another_period(px_span name, double period)
+/* NAN if the name has none. */
+static double period_in(px_span name)
 {
-    const double own = px_take_period(&name);
-    return !isnan(own) && own != period;
+    return px_take_period(&name);
 }
 
 /*
- * A depot beside a period is the node DEPOT@PERIOD, unless only the name itself is a node.
- * The name lasts until the next call.
+ * A depot beside a period is the node DEPOT@PERIOD, unless that is none and the name itself is
+ * one, or has a period. The name lasts until the next call.
  */
 static bool read_name(reading *r, px_record row, size_t column, px_span *name, px_error *error)
 {
@@ -59,9 +59,12 @@ static bool read_name(reading *r, px_record row, size_t column, px_span *name, p
     px_text_format(&r->name, "@%" PRId64, (int64_t)period);
     if (!px_text_check(&r->name, error))
         return false;
-    if (!is_node || px_names_find(nodes, px_text_span(&r->name)) != PX_NONE)
+    const double own = period_in(*name);
+    if ((!is_node && isnan(own)) || px_names_find(nodes, px_text_span(&r->name)) != PX_NONE) {
         *name = px_text_span(&r->name);
-    return !names_another_period(*name, period) ||
+        return true;
+    }
+    return isnan(own) || own == period ||
            px_fail_at(row, r->period, error,
                       "\"%s\" is not in period %" PRId64 "; give only the depot, or no period",
                       px_excerpt_of(*name).text, (int64_t)period);
