@@ -154,6 +154,13 @@ static bool stat_directory(const char *path, struct stat *status)
     return found;
 }
 
+bool px_is_named_by(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
 bool px_output_leads_to(const px_output *output, const char *path)
 {
     const char *own = output->path;

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include <sys/stat.h>
+
 /*
  * A regular file is written under a temporary name beside it, and renamed at the end. Where the
  * file system allows, it has no name at all until it is closed, so that even SIGKILL leaves
@@ -23,6 +25,9 @@ typedef struct {
 PX_MUST_USE bool px_output_open(px_output *output, const char *path, px_error *error);
 
 PX_MUST_USE bool px_output_write(px_output *output, px_span bytes, px_error *error);
+
+/* Whether the path, which may be NULL, leads to this file. */
+bool px_is_named_by(const struct stat *file, const char *path);
 
 /* Whether publishing would replace the file of this name, which need not exist. */
 bool px_output_leads_to(const px_output *output, const char *path);

@@ -72,13 +72,6 @@ static bool load_upload(const px_bureau *bureau, px_planning *p, const px_upload
     return true;
 }
 
-static bool is_named_by(const struct stat *file, const char *path)
-{
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
-}
-
 /* What an earlier run has left may be hours of work, and our first flows are poor. */
 static bool set_aside_partial(const px_bureau *bureau, px_error *error)
 {
@@ -91,7 +84,7 @@ static bool set_aside_partial(const px_bureau *bureau, px_error *error)
     if (!px_arena_check(&arena, error))
         return false;
     if (stat(partial, &file) != 0 || !S_ISREG(file.st_mode) ||
-        is_named_by(&file, bureau->request->init_path))
+        px_is_named_by(&file, bureau->request->init_path))
         return true;
     size_t number = 0;
     do {

@@ -88,11 +88,10 @@ static bool names_standard_output(const char *path)
 /* Replacing the file to which the shell has sent our data would lose those. It may be NULL. */
 static bool check_not_redirected(const px_app *app, const char *path, px_error *error)
 {
-    struct stat file, stream;
-    if (!app->writes_standard_output || !path || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        fstat(STDOUT_FILENO, &stream) != 0)
+    struct stat file;
+    if (!app->writes_standard_output || fstat(STDOUT_FILENO, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    return file.st_dev != stream.st_dev || file.st_ino != stream.st_ino ||
+    return !px_is_named_by(&file, path) ||
            px_fail_usage(error, "%s is named for one output, and standard output leads there too",
                          path);
 }
