@@ -115,7 +115,7 @@ static int open_descriptor(px_output *output, const char *path)
 
 bool px_output_open(px_output *output, const char *path, px_error *error)
 {
-    const bool standard = !path || strcmp(path, "-") == 0;
+    const bool standard = strcmp(path, "-") == 0;
     const char *name = standard ? "standard output" : path;
     *output = (px_output){0};
     /* A copy, so that every output can be closed alike; above 2, in case one of those is shut. */

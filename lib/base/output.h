@@ -21,7 +21,7 @@ typedef struct {
     px_text *text;         /* if this alone is set, what is written is appended there */
 } px_output;
 
-/* `path` must outlive the output. NULL and "-" are standard output. */
+/* `path` must outlive the output. "-" is standard output. */
 PX_MUST_USE bool px_output_open(px_output *output, const char *path, px_error *error);
 
 PX_MUST_USE bool px_output_write(px_output *output, px_span bytes, px_error *error);
